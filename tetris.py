@@ -35,8 +35,6 @@ The nine functions named here are the original's. If they are what you came for,
     frame    all that the screen shows at one moment     draw_game(game)
 """
 
-from __future__ import annotations
-
 import errno
 import io
 import math
@@ -50,7 +48,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import count, zip_longest
 from time import perf_counter, sleep, strftime
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, Optional
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("tetris: the game needs Python 3.9 or newer")
 
 __version__ = "1.0.0"
 __all__ = [
@@ -84,7 +85,7 @@ def filled_cells(shape: Shape) -> tuple[Cell, ...]:
 
 def read_shapes(sheet: str) -> dict[str, list[Shape]]:
     """Read the picture under each letter of a sheet, and give every piece its four turns."""
-    letters, *lines = sheet.strip("\n").splitlines()
+    letters, *lines = sheet.lstrip("\n").splitlines()
     shapes = {}
     for piece in letters.split():
         rows = [line[letters.index(piece) :].split(" ")[0] for line in lines]
@@ -185,7 +186,7 @@ COMBO_POINTS = 50
 COLORS = {  # A shade of the 256 that shows on dark and on light, then the nearest of the old 16.
     "cyan": (44, 96), "yellow": (220, 93), "purple": (135, 35), "green": (40, 32),
     "red": (203, 91), "blue": (33, 94), "orange": (208, 33), "grey": (244, 90),
-    "magenta": (127, 35), "dark cyan": (30, 36), "light magenta": (207, 95),
+    "magenta": (127, 35), "dark cyan": (30, 36), "gold": (178, 93), "light magenta": (207, 95),
     "light blue": (69, 94), "light green": (76, 92), "light cyan": (38, 96), "light red": (9, 91),
 }  # fmt: skip
 
@@ -199,6 +200,7 @@ class Look(NamedTuple):
     }  # fmt: skip
     tile: str = "  "  # Drawn on the piece's colour. With no tile or no colour, glyphs are drawn.
     glyphs: dict[str, str] = {}  # A piece with no glyph shows its letter twice.
+    ghost: str = "[]"
     empty: str = " ."
     wall: str = "|"
     corner: str = "+"
@@ -246,7 +248,7 @@ CLASSIC = Rules(
     fall_time=lambda level: max(150, 1000 - 80 * (level - 1)),
     kicks=lambda piece, turn, step: [(0, 0), (0, -1), (0, 1), (0, -2), (0, 2)],
     keys={"a": "rotate", "d": "debug"},
-    look=Look(tile="[]", wall="##", corner="##", floor="#"),
+    look=Look(tile="[]", ghost="::", wall="##", corner="##", floor="#"),
 )
 
 ASCII = Rules(
@@ -278,7 +280,7 @@ TINY = Rules(
     keys=WASD,
     look=Look(
         colors={"I": "light blue", "L": "light green", "J": "light cyan", "T": "light red",
-                "S": "light magenta", "Z": "magenta", "O": "yellow"},
+                "S": "light magenta", "Z": "magenta", "O": "gold"},
         tile="", empty="  ", glyphs={"I": "11", "O": "##"}, stats=("Lines: {lines}",),
     ),
 )  # fmt: skip
@@ -333,7 +335,7 @@ class Setup(NamedTuple):
     rules: Rules = CLASSIC
     mode: str = "marathon"
     level: int = 1
-    size: tuple[int, int] | None = None
+    size: Optional[tuple[int, int]] = None
     randomizer: str = ""
     seed: int = 0
     pieces: str = ""  # Dealt in this order, over and over.
@@ -367,7 +369,7 @@ class Game:
         self.held = ""
         self.may_hold = True
         self.rested = self.restarts = self.lowest_row = 0  # For the lock delay.
-        self.kick: int | None = None  # Which kick the last movement used, if it was a turn.
+        self.kick: Optional[int] = None  # Which kick the last movement used, if it was a turn.
         self.combo = 0
         self.back_to_back = False
         self.awards: list[str] = []  # The names of the latest feat, and the lock that earned it.
@@ -421,7 +423,7 @@ def rotate_block(game: Game, step: int = 1) -> bool:
     return True
 
 
-def rotate_with_kick(game: Game, shape: Shape, kicks: Sequence[Cell]) -> int | None:
+def rotate_with_kick(game: Game, shape: Shape, kicks: Sequence[Cell]) -> Optional[int]:
     """Give the block a new shape at the first kick that fits, and return that kick's index."""
     for index, (rows, columns) in enumerate(kicks):
         if not check_collision(game, shape, game.row + rows, game.column + columns):
@@ -494,7 +496,10 @@ def lock_block(game: Game) -> None:
 
 def drop_distance(game: Game) -> int:
     """Count the rows that the block could fall."""
-    rows = 0
+    air, stack_top = EMPTY * game.width, game.row
+    while game.board.get(stack_top) == air:
+        stack_top += 1
+    rows = max(0, stack_top - game.row - len(game.shape))  # Empty rows need no testing.
     while not check_collision(game, game.shape, game.row + rows + 1, game.column):
         rows += 1
     return rows
@@ -550,7 +555,7 @@ def note_spawn(game: Game) -> None:
         move_block(game, 1, 0)
 
 
-def note_movement(game: Game, restart: bool, kick: int | None = None) -> None:
+def note_movement(game: Game, restart: bool, kick: Optional[int] = None) -> None:
     """Remember a movement, for T-spins and for the lock delay."""
     game.kick = kick
     bottom_row = game.row + filled_cells(game.shape)[-1][0]
@@ -601,7 +606,7 @@ def add_bonuses(game: Game, points: int, cleared: int, spin: str) -> int:
         if game.combo > 1:
             points += COMBO_POINTS * (game.combo - 1)
             awards.append(f"COMBO {game.combo - 1}")
-        if not any(line.strip(EMPTY) for line in game.board.values()):
+        if not any(line.strip(EMPTY) for line in reversed(game.board.values())):
             points += ALL_CLEAR_AGAIN_POINTS if again and rows == 4 else ALL_CLEAR_POINTS[rows]
             awards.append("ALL CLEAR")
     if any(awards):
@@ -642,9 +647,9 @@ def next_due(game: Game) -> int:
 
 def pass_time(game: Game, limit: int) -> None:
     """Jump to the next fall or lock and do it, or stop at the limit if that comes first."""
-    due, resting = next_due(game), is_resting(game)
+    due = next_due(game)
     time = min(due, limit)
-    if resting:
+    if is_resting(game):
         game.rested += time - game.time
     game.time = time
     if game.next_fall <= time:  # The falls keep their beat, even while a resting block skips them.
@@ -763,11 +768,11 @@ def draw_cell(look: Look, color: bool, mark: str) -> Line:
     if mark == FLASH:
         return paint("==", paper("yellow", color))
     if mark.islower():
-        return paint("::", ink(shade, color))
+        return paint(look.ghost, ink(shade, color, BOLD))
     if look.tile and color:
         return paint(look.tile, paper(shade, color))
     glyph = look.glyphs.get(mark, "%%" if mark == "X" else mark * 2)
-    return paint(glyph, ink(shade, color and mark in look.colors))
+    return paint(glyph, ink(shade, color and mark in look.colors, BOLD))
 
 
 def draw_pieces(game: Game, view: View, title: str, pieces: Iterable[str]) -> list[Line]:
@@ -823,9 +828,9 @@ def draw_text(texts: tuple[str, ...], color: bool) -> list[Line]:
     return lines
 
 
-def ink(name: str, color: bool) -> str:
+def ink(name: str, color: bool, weight: str = "0") -> str:
     """Give the style for text in a colour, if colours are wanted."""
-    return f"0;38;5;{COLORS[name][0]}" if color else PLAIN
+    return f"{weight};38;5;{COLORS[name][0]}" if color else PLAIN
 
 
 def paper(name: str, color: bool) -> str:
@@ -864,7 +869,7 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     return changes
 
 
-def frame_difference(old: Frame | None, new: Frame) -> str:
+def frame_difference(old: Optional[Frame], new: Frame) -> str:
     """Give the text that turns the old frame into the new one, or with None, any screen at all."""
     changes = changed_spots(old or [], new)
     if old is not None and not changes:
@@ -1203,9 +1208,11 @@ else:
             self.old_cursor = (wintypes.DWORD * 2)()  # Its size, and whether it shows.
             kernel32.GetConsoleCursorInfo(self.screen, self.old_cursor)
             knows_ansi = kernel32.SetConsoleMode(self.screen, self.output_mode.value | ANSI_OUTPUT)
-            kernel32.SetConsoleMode(self.screen, self.output_mode)
             self.legacy = legacy or not knows_ansi
-            self.output = legacy_output() if self.legacy else sys.stdout
+            try:
+                self.output = legacy_output() if self.legacy else sys.stdout
+            finally:  # Undo our test above, and colorama's, which it never undoes.
+                kernel32.SetConsoleMode(self.screen, self.output_mode)
             self.down: dict[int, str] = {}  # The virtual keys that are held, and their names.
 
         def catch_signals(self, undo: ExitStack) -> None:
@@ -1752,7 +1759,7 @@ def best_scores(scores: Iterable[Score], rules: str, mode: str) -> list[Score]:
     return rivals[:10]
 
 
-def format_scores(best: Sequence[Score], newest: Score | None = None) -> list[str]:
+def format_scores(best: Sequence[Score], newest: Optional[Score] = None) -> list[str]:
     """Write a short line for each score, and point at the newest."""
     lines = []
     for rank, score in enumerate(best, start=1):
@@ -1878,6 +1885,7 @@ class Session:
         self.notes = format_legend(keys, [*ACTIONS, *keys.values()])
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
         self.paused, self.ghost = False, game.rules.ghost
+        self.held.clear()
         self.debug_log(f"start {game.rules.name} seed={game.setup.seed}")
 
     def state(self) -> str:
@@ -2034,7 +2042,7 @@ class Playing(Session):
     def begin(self, game: Game, replay: bytes) -> None:
         """Go on with a game from the end of its replay."""
         self.show(game, PLAY_KEYS | game.rules.keys | dict(self.settings["bind"]))
-        self.menu: Menu | None = None
+        self.menu: Optional[Menu] = None
         self.replay = bytearray()
         self.record(replay if replay.endswith(b"\n") else replay + b"\n")
 
@@ -2303,7 +2311,7 @@ def complain(message: str) -> None:
     print(f"tetris: {text}", file=sys.stderr)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Do what the command line asks, and return the exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Run the tests on real Windows CPython from Linux: test-under-wine.sh [pytest's arguments]
+# It needs wine and micromamba, and keeps what it fetches in $WINE_HOME.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+version=${WINDOWS_PYTHON:-3.11}
+home=${WINE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/onefile-tetris-wine}
+python=$home/python-$version
+export WINEPREFIX=$home/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
+# ucrtbase=n,b loads Microsoft's own C runtime. The kbhit in Wine's stand-in misses arrow keys.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b'
+# No window may open, and Linux's pip settings name paths that Windows would misread.
+unset DISPLAY WAYLAND_DISPLAY PIP_FIND_LINKS
+
+mkdir -p "$home"
+if [ ! -e "$python/ready" ]; then
+    rm -rf "$python"
+    micromamba create -q -y --platform win-64 -p "$python" -c conda-forge "python=$version"
+    rm -rf "${python:?}/lib" # A stray twin of Lib, which would hide it.
+    touch "$python/ready"
+fi
+if [ ! -e "$WINEPREFIX/ready" ]; then
+    { wineboot -i && wine winecfg -v win10 && wineserver -w; } 2>&1 | cat
+    touch "$WINEPREFIX/ready"
+fi
+
+# As activating the environment would do. A virtual environment finds the C runtime this way too.
+WINEPATH="Z:$python;Z:$python/Library/bin"
+export WINEPATH=${WINEPATH//\//\\}
+# Under Wine, Python dies if its output is a file, so give it a pipe.
+wine "$python/python.exe" tests/run.py "$@" </dev/null 2>&1 | cat

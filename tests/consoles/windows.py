@@ -1,0 +1,72 @@
+"""A Windows console with no window, driven through windows_host.py, which lives in it."""
+
+import ctypes
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from consoles import Driver
+
+UNDER_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+
+# A key's virtual key, scan code, character and modifiers. 0x100 marks the grey arrow keys.
+KEYS = {
+    "left": (0x25, 75, 0, 0x100), "up": (0x26, 72, 0, 0x100), "right": (0x27, 77, 0, 0x100),
+    "down": (0x28, 80, 0, 0x100), "esc": (0x1B, 1, 27, 0), "space": (0x20, 57, 32, 0),
+    "enter": (0x0D, 28, 13, 0), "tab": (0x09, 15, 9, 0), "f1": (0x70, 59, 0, 0),
+    "keypad left": (0x25, 75, 0, 0), "shift": (0x10, 42, 0, 0x10),
+}  # fmt: skip
+
+
+class WindowsConsole(Driver):
+    FLAGS = ("--legacy-console",) if UNDER_WINE else ()  # Wine prints escape sequences as text.
+
+    def __init__(self, command, window=(80, 24)):
+        self.host = subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("windows_host.py")],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+            creationflags=subprocess.CREATE_NO_WINDOW,
+        )  # fmt: skip
+        self.resize(*window)
+        self.modes_before = self.modes()
+        self.ask("start", command)
+
+    def ask(self, *request):
+        print(json.dumps(request), file=self.host.stdin, flush=True)
+        answer = self.host.stdout.readline()
+        assert not answer.startswith("Traceback"), answer + self.host.stdout.read()
+        return json.loads(answer)
+
+    def press(self, *names):
+        if names == ("ctrl-c",):
+            self.ask("interrupt", 0)
+            return
+        keys = [KEYS.get(name) or self.key_for(name) for name in names]
+        self.ask("type", [(down, *key) for key in keys for down in (1, 0)])
+
+    @staticmethod
+    def key_for(character):
+        return ord(character.upper()) if character.isascii() else 0, 0, ord(character), 0
+
+    def resize(self, width, height):
+        self.ask("resize", width, height)
+
+    def text(self):
+        return "\n".join("".join(chr(code) for code, _ in row) for row in self.ask("read"))
+
+    def backgrounds(self, character):
+        cells = [cell for row in self.ask("read") for cell in row]
+        return {style >> 4 & 15 for code, style in cells if chr(code) == character}
+
+    def modes(self):
+        return self.ask("modes")
+
+    def status(self):
+        return self.ask("status")
+
+    def kill(self):
+        self.ask("kill")
+
+    def close(self):
+        self.host.communicate(timeout=30)

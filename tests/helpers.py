@@ -1,0 +1,71 @@
+"""Short ways to set up a game, shared by the tests."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import tetris
+
+ROOT = Path(__file__).resolve().parent.parent
+GAME = ROOT / "tetris.py"
+SAMPLES = ROOT / "tests" / "samples"
+
+
+def replay(text):
+    """Make a replay's bytes from its lines, with semicolons between them."""
+    return ("tetris-replay 1\n" + text.replace("; ", "\n") + "\n").encode()
+
+
+def played(text):
+    return tetris.run_replay(replay(text))
+
+
+def stack(game):
+    """Give the rows that are not empty."""
+    return [row for row in game.board.values() if row.strip(".")]
+
+
+def actions_in(path):
+    lines = Path(path).read_text().splitlines()
+    return [line.split()[1] for line in lines if line[:1].isdigit() and not line.endswith("end")]
+
+
+def command(*arguments, script=GAME, **options):
+    """Run a script with no terminal."""
+    options.setdefault("stdin", subprocess.DEVNULL)
+    words = [sys.executable, str(script), *map(str, arguments)]
+    return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+
+
+def session(text="", **flags):
+    """Make a session whose clock the test moves by hand."""
+    data = replay(text)
+    return tetris.Playing(tetris.load_settings(flags), tetris.run_replay(data), data)
+
+
+def send(session, *keys):
+    """Send keys: "left" is a tap, and "left press" or "left release" is that."""
+    keys = [tetris.Key(*key.split()) if isinstance(key, str) else key for key in keys]
+    tetris.handle_input(session, keys)
+    session.repeat_keys()
+
+
+def let_pass(session, milliseconds):
+    """Move the clock as the loop does, from one wake-up to the next."""
+    while milliseconds > 0:
+        step = min(session.wait(), milliseconds)
+        session.tick(step)
+        session.repeat_keys()
+        milliseconds -= step
+
+
+def shown(session):
+    return tetris.frame_text(session.draw((80, 24)))
+
+
+def with_prelude(prelude):
+    """Write a script that runs the game after some changes to it."""
+    path = Path("changed.py")
+    start = f"import sys\nsys.path.insert(0, {str(ROOT)!r})\nimport tetris\n"
+    path.write_text(f"{start}{prelude}\nsys.exit(tetris.main())\n")
+    return path.resolve()

@@ -1,0 +1,44 @@
+"""Run the tests in an environment of their own: python tests/run.py [pytest's arguments]
+
+The environment is made on first use, under .venv, with one for each system and Python version.
+"""
+
+import configparser
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def requirements():
+    config = configparser.ConfigParser()
+    config.read(ROOT / "setup.cfg")
+    return config["options.extras_require"]["test"].split()
+
+
+def prepare():
+    """Return the environment's Python, with what setup.cfg lists for the tests installed."""
+    folder = ROOT / ".venv" / f"{sys.platform}-{sys.implementation.cache_tag}"
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    receipt, wanted = folder / "installed.txt", " ".join(requirements())
+    if not (python.exists() and receipt.exists() and receipt.read_text() == wanted):
+        print(f"Installing {wanted} in {folder}", flush=True)
+        venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements()], check=True)
+        receipt.write_text(wanted)
+    return python
+
+
+def main():
+    try:
+        python = prepare()
+    except (OSError, subprocess.CalledProcessError) as error:
+        hint = "It needs a network, and on Debian or Ubuntu the package python3-venv."
+        return f"Could not make the tests' environment: {error}\n{hint}"
+    return subprocess.call([python, "-m", "pytest", *sys.argv[1:]], cwd=ROOT)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

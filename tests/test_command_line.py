@@ -1,0 +1,55 @@
+import io
+import sys
+
+import pytest
+
+import tetris
+from helpers import command
+
+
+@pytest.mark.parametrize(
+    "flags, cause",
+    [
+        ("--level 0", "level must be a whole number from 1 to 99"),
+        ("--level", "--level"),
+        ("--size 10", "WIDTHxHEIGHT"),
+        ("--seed -1", "0 or more"),
+        ("--rules nes", "choose from classic, ascii, tiny, csharp, modern"),
+        ("--rules ascii --pieces S", "ascii has no piece 'S'"),
+        ("--randomizer dice", "uniform, bag"),
+        ("--das soon", "das must be"),
+        ("--bind h", "KEY=ACTION"),
+        ("--bind f13=left", "unknown key"),
+        ("--bind h=end", "unknown action"),
+        ("--config gone.txt", "gone.txt: cannot read it"),
+        ("--replay gone.txt", "gone.txt: cannot read it"),
+        ("--replay a --record b", "cannot go with"),
+        ("--replay a --resume", "not allowed with"),
+        ("--resume", "no saved game"),
+        ("--lev 3", "unrecognized"),
+        ("", "needs a terminal"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2(flags, cause):
+    result = command(*flags.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    [line] = result.stderr.splitlines()
+    assert cause in line
+
+
+def test_without_a_terminal_no_file_is_made(tmp_path):
+    assert command("--record", "game.txt", "--log", "log.txt").returncode == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("stream", [None, io.StringIO()], ids=["pythonw", "IDLE"])
+def test_streams_that_are_not_files_are_told_how_to_get_a_terminal(monkeypatch, capsys, stream):
+    monkeypatch.setattr(sys, "stdin", stream)
+    assert tetris.main([]) == 2
+    assert "winpty" in capsys.readouterr().err
+
+
+def test_help_and_version():
+    text = command("--help").stdout
+    assert all(f"--{name}" in text for name in [*tetris.FLAGS, "resume", "replay", "check"])
+    assert command("--version").stdout == f"tetris {tetris.__version__}\n"

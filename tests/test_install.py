@@ -1,0 +1,84 @@
+"""The installed command and the launchers. Installing needs a package index."""
+
+import configparser
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+
+WINDOWS = sys.platform == "win32"
+
+
+def run(*words, **options):
+    result = subprocess.run(list(map(str, words)), capture_output=True, input=b"", **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def plays(screen):
+    screen.wait_for("Quit")
+    screen.press(*["space"] * 30)
+    screen.wait_for("GAME OVER")
+    screen.quit()
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of what is shipped, in a folder with an awkward name."""
+    folder = tmp_path / "my games"
+    shutil.copytree(ROOT / "platform", folder / "platform")
+    for name in ("tetris.py", "setup.cfg", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def from_wheel(project):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "wheels", project)
+    return next(Path("wheels").glob("*.whl"))
+
+
+def from_git(project):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    folder = project.rename("repository").resolve()
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for words in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "test"]):
+        run("git", *words, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [from_wheel, from_git])
+def test_installed_outside_the_checkout_it_plays(console, project, source):
+    package = source(project)
+    venv.create("env", symlinks=not WINDOWS)
+    scripts = Path("env", "Scripts" if WINDOWS else "bin").resolve()
+    python = shutil.which("python", path=str(scripts))
+    run(sys.executable, "-m", "pip", "--python", python, "install", package)
+    plays(console(shutil.which("tetris", path=str(scripts)), *console.flags))
+
+
+@pytest.mark.skipif(not WINDOWS, reason="it is for Windows")
+def test_the_double_click_launcher_plays(console, project, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    plays(console("cmd", "/c", project / "platform" / "windows" / "tetris.cmd", *console.flags))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is for Linux")
+def test_the_desktop_launcher_plays(console, project, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    run("sh", project / "platform" / "linux" / "install-launcher.sh")
+    entry = configparser.ConfigParser(interpolation=None)
+    entry.read(tmp_path / "data" / "applications" / "onefile-tetris.desktop")
+    entry = entry["Desktop Entry"]
+    assert entry["Terminal"] == "true"
+    plays(console("sh", "-c", 'cd "$0" && exec ' + entry["Exec"], entry["Path"]))
+
+
+def test_platform_is_not_a_package():
+    """One of that name would hide the standard library's, and pytest would not start."""
+    assert list((ROOT / "platform").rglob("__init__.py")) == []
