@@ -1234,6 +1234,7 @@ else:
         def enter(self) -> None:
             raw_mode = self.input_mode.value & ~COOKED_INPUT | WINDOW_INPUT
             kernel32.SetConsoleMode(self.keyboard, raw_mode)
+            self.first_record(kernel32.PeekConsoleInputW)  # Or Wine would gather no keys.
             if self.legacy:  # There is no second screen, so scroll the user's text out of the way.
                 self.write("\n" * self.size()[1])
                 kernel32.SetConsoleCursorInfo(self.screen, (wintypes.DWORD * 2)(1, False))
@@ -1255,26 +1256,29 @@ else:
                 sys.stdout.flush()
 
         def read_keys(self, until: float) -> list[Key]:
+            seconds = max(0, until - perf_counter())
+            if self.down:  # Many terminals fake a key's release, so the real one wakes nobody.
+                seconds = min(seconds, RELEASE_WAIT)
+            wait = FOREVER if seconds == math.inf else math.ceil(seconds * 1000)
+            handles = (wintypes.HANDLE * 2)(self.keyboard, self.alarm)
+            if kernel32.WaitForMultipleObjects(2, handles, False, wait) == WAIT_FAILED:
+                self.stop()
+            released = [number for number in self.down if not is_down(number)]
             keys = self.read_records()
-            if not keys:
-                seconds = max(0, until - perf_counter())
-                if self.down:  # Many terminals fake a key's release, so the real one wakes nobody.
-                    seconds = min(seconds, RELEASE_WAIT)
-                wait = FOREVER if seconds == math.inf else math.ceil(seconds * 1000)
-                handles = (wintypes.HANDLE * 2)(self.keyboard, self.alarm)
-                if kernel32.WaitForMultipleObjects(2, handles, False, wait) == WAIT_FAILED:
-                    self.stop()
-                keys = self.read_records()
             if len({key.name for key in keys if len(key.name) == 1}) >= PASTE_VARIETY:
                 keys = [key for key in keys if key == RESIZED]  # Windows does not mark pastes.
-            released = [number for number in self.down if not is_down(number)]
             return keys + [Key(self.down.pop(number), RELEASE) for number in released]
+
+        def first_record(self, function: Any) -> bytes:
+            """Peek at, or read, the first record in the console's queue, if there is one."""
+            record, found = ctypes.create_string_buffer(20), wintypes.DWORD()
+            function(self.keyboard, record, 1, byref(found))
+            return record.raw if found.value else b""
 
         def read_records(self) -> list[Key]:
             """Empty the console's queue. A record left in it would end every wait at once."""
             keys: list[Key] = []
-            record, got = ctypes.create_string_buffer(20), wintypes.DWORD()
-            while kernel32.PeekConsoleInputW(self.keyboard, record, 1, byref(got)) and got.value:
+            while record := self.first_record(kernel32.PeekConsoleInputW):
                 kind, down, _, number, _, character, modifiers = struct.unpack("HIHHHHI", record)
                 pressed = kind == KEY_RECORD and down and not modifiers & LEFT_ALT
                 if pressed and (0 < character < 128 or number in VIRTUAL_ARROWS) and msvcrt.kbhit():
@@ -1283,7 +1287,7 @@ else:
                         data += msvcrt.getch()
                     keys += [self.press(key.name, number) for key in decode_getch(data)]
                     continue
-                kernel32.ReadConsoleInputW(self.keyboard, record, 1, byref(got))
+                self.first_record(kernel32.ReadConsoleInputW)  # Not for getch: take it ourselves.
                 if pressed and character and ord("A") <= number <= ord("Z"):  # Cyrillic, say.
                     keys.append(self.press(name_key(number), number))
                 elif kind == RESIZE_RECORD:
@@ -1320,6 +1324,7 @@ else:
         for shade, basic in COLORS.values():
             text = text.replace(f"38;5;{shade}m", f"{basic}m")
             text = text.replace(f"48;5;{shade}m", f"{basic + 10}m")
+        text = text.replace("[0;30;", "[0;22;30;")  # Not bold, which would turn black into grey.
         return text.replace(CLEAR, "\x1b[J")
 
     def system_folder(purpose: str) -> str:

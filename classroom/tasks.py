@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import tetris
+from picture import picture
 
 Module = Any  # The real tetris.py, or a student's.
 
@@ -71,22 +72,6 @@ class Scene(NamedTuple):
         """Is the block somewhere that it cannot be?"""
         game = self.game(tetris)
         return tetris.check_collision(game, game.shape, game.row, game.column)
-
-
-def picture(game: Any, block: bool = True) -> str:
-    """Draw a well with its row numbers. The block is @, or ! where it hits something."""
-    cells = tetris.block_cells(game) if block else []
-    used = [row for row, line in game.board.items() if set(line) != {"."}]
-    used += [row for row, _ in cells]
-    lines = []
-    for row in range(min([0, *used]), max([game.height, *used]) + 1):
-        inside = game.board.get(row, "=" * game.width if row == game.height else " " * game.width)
-        marks = dict(enumerate(f"   |{inside}|", start=-4))
-        for column in (column for cell_row, column in cells if cell_row == row):
-            marks[column] = "@" if marks.get(column) == "." else "!"
-        line = "".join(marks.get(column, " ") for column in range(min(marks), max(marks) + 1))
-        lines.append(f"{row:2}{line}")
-    return "\n".join(lines)
 
 
 def scenes(rules: str, count: int) -> list[Scene]:

@@ -63,6 +63,25 @@ def test_an_interrupt_wakes_a_paused_game_which_saves_and_ends(launch, home, cau
     assert actions_in(home / "saved-game.txt") == ["drop"]
 
 
+def test_the_game_is_saved_before_the_handler_for_a_closed_window_returns(launch, home):
+    """Wine never reports a closed window, so a thread does what Windows documents that it does."""
+    closer = """
+import os, threading, time
+console = tetris.open_console(True)
+tetris.open_console = lambda legacy: console
+def close():
+    while not os.path.exists("close"): time.sleep(0.01)
+    console.interrupt(2)
+    os._exit(9)
+threading.Thread(target=close, daemon=True).start()"""
+    screen = launch(script=with_prelude(closer))
+    screen.press("space", "p")
+    screen.wait_for("PAUSED")
+    Path("close").touch()
+    screen.wait_for_exit()
+    assert actions_in(home / "saved-game.txt") == ["drop"]
+
+
 def test_keypad_arrows_and_cyrillic_letters_work_but_a_paste_does_not(launch):
     screen = launch("--rules ascii --record game.txt")
     screen.press(*"a quick brown fox drops")
