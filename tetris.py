@@ -88,7 +88,8 @@ def read_shapes(sheet: str) -> dict[str, list[Shape]]:
     letters, *lines = sheet.lstrip("\n").splitlines()
     shapes = {}
     for piece in letters.split():
-        rows = [line[letters.index(piece) :].split(" ")[0] for line in lines]
+        start = letters.index(piece)
+        rows = [line[start:].partition(" ")[0] for line in lines]
         turns = [tuple(row for row in rows if row)]
         for _ in range(3):
             turns.append(rotate_clockwise(turns[-1]))
@@ -358,7 +359,7 @@ class Game:
         self.score = self.lines = self.locked = 0
         self.level = setup.rules.level(setup.level, 0, 0)
         self.time = self.next_fall = 0
-        self.full_rows: list[int] = []  # Those that the last lock cleared.
+        self.full_rows: set[int] = set()  # Those that the last lock cleared, for the flash.
 
         self.random = random.Random(setup.seed)
         self.bag: list[str] = []
@@ -397,7 +398,7 @@ def spawn_block(game: Game, piece: str = "") -> bool:
     game.next_fall = game.time + game.rules.fall_time(game.level)
     if check_collision(game, game.shape, game.row, game.column):
         return False
-    note_spawn(game)
+    enter_well(game)  # This, and each note_movement below, matters only in `modern`.
     return True
 
 
@@ -480,7 +481,7 @@ def lock_block(game: Game) -> None:
     """Merge the block into the board, clear, score, update the level, and spawn the next."""
     cells, spin = block_cells(game), find_spin(game)
     stamp(game.board, cells, game.piece)
-    game.full_rows = [row for row, _ in cells if EMPTY not in game.board[row]]
+    game.full_rows = {row for row, _ in cells if EMPTY not in game.board[row]}
     cleared = clear_lines(game)
     game.locked += 1
     game.lines += cleared
@@ -496,10 +497,10 @@ def lock_block(game: Game) -> None:
 
 def drop_distance(game: Game) -> int:
     """Count the rows that the block could fall."""
-    air, stack_top = EMPTY * game.width, game.row
+    air, stack_top = EMPTY * game.width, game.row  # For speed, first skip the empty rows.
     while game.board.get(stack_top) == air:
         stack_top += 1
-    rows = max(0, stack_top - game.row - len(game.shape))  # Empty rows need no testing.
+    rows = max(0, stack_top - game.row - len(game.shape))
     while not check_collision(game, game.shape, game.row + rows + 1, game.column):
         rows += 1
     return rows
@@ -527,9 +528,10 @@ def deal_piece(game: Game) -> str:
     game.dealt += 1
     if game.setup.pieces:
         return game.setup.pieces[(game.dealt - 1) % len(game.setup.pieces)]
-    if (game.setup.randomizer or game.rules.randomizer) == "uniform":
-        game.bag.clear()  # A bag that is refilled for every piece is no better than a die.
-    return draw_from_bag(game.bag, list(game.rules.shapes), game.random)
+    pieces = list(game.rules.shapes)
+    if (game.setup.randomizer or game.rules.randomizer) == "bag":
+        return draw_from_bag(game.bag, pieces, game.random)
+    return pieces[int(game.random.random() * len(pieces))]  # The original's rand() % 7.
 
 
 def draw_from_bag(bag: list[str], pieces: Sequence[str], chance: random.Random) -> str:
@@ -547,7 +549,7 @@ CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
 T_CORNERS = ((0, 0), (0, 2), (2, 2), (2, 0))  # Clockwise, so turn n points between n and n + 1.
 
 
-def note_spawn(game: Game) -> None:
+def enter_well(game: Game) -> None:
     """Start a block's lock delay afresh, and bring one that spawned above the well into view."""
     game.lowest_row = -HIDDEN_ROWS
     note_movement(game, restart=False)
@@ -572,6 +574,15 @@ def is_resting(game: Game) -> bool:
     return check_collision(game, game.shape, game.row + 1, game.column)
 
 
+def rest_until(game: Game, time: int) -> None:
+    """Count time toward the lock. The falls that are skipped meanwhile still keep their beat."""
+    game.rested += time - game.time
+    if game.next_fall <= time:
+        fall_time = game.rules.fall_time(game.level)
+        skipped = (time - game.next_fall) // fall_time + 1
+        game.next_fall += skipped * fall_time
+
+
 def hold_block(game: Game) -> None:
     """Swap the block for the held piece, or for the next one, once between locks."""
     if game.rules.hold and game.may_hold:
@@ -585,7 +596,7 @@ def find_spin(game: Game) -> str:
     if not game.rules.bonuses or game.piece != "T" or game.kick is None:
         return ""
     filled = [check_collision(game, ("#",), game.row + i, game.column + j) for i, j in T_CORNERS]
-    if sum(filled) < 3:
+    if filled.count(True) < 3:
         return ""
     beside_point = filled[game.turn] and filled[(game.turn + 1) % 4]
     return "T-SPIN" if beside_point or game.kick == len(SRS[0]) - 1 else "MINI T-SPIN"
@@ -650,11 +661,10 @@ def pass_time(game: Game, limit: int) -> None:
     due = next_due(game)
     time = min(due, limit)
     if is_resting(game):
-        game.rested += time - game.time
+        rest_until(game, time)
+    elif time == due:
+        game.next_fall += game.rules.fall_time(game.level)
     game.time = time
-    if game.next_fall <= time:  # The falls keep their beat, even while a resting block skips them.
-        fall_time = game.rules.fall_time(game.level)
-        game.next_fall = time + fall_time - (time - game.next_fall) % fall_time
     if time == due and not move_block(game, 1, 0):
         lock_block(game)
 
@@ -697,7 +707,7 @@ def draw_game(game: Game, view: View = View()) -> Frame:
     width, height = window_needed(game)
     spare_width, spare_height = view.window[0] - width, view.window[1] - height
     if spare_width < 0 or spare_height < 0:
-        notice = [f"Need {width}x{height}", "The window is too small.", "PAUSED"]
+        notice = [f"Need {width}x{height}", "The window is too small.", "PAUSED", "Ctrl-C quits."]
         return [(paint(text[: view.window[0] - 1]),) for text in notice[: view.window[1]]]
     queue = draw_pieces(game, view, "Next", game.queue) if game.queue else []
     notes = draw_text(view.notes, view.color)
@@ -718,15 +728,16 @@ def draw_game(game: Game, view: View = View()) -> Frame:
 def well_width(game: Game) -> int:
     """Measure the well with its walls, or its heading if that is wider."""
     look = game.rules.look
-    heading = look.heading and describe(game, look.heading)
+    heading = describe(game, look.heading) if look.heading else ""
     return max(2 * game.width + 2 * len(look.wall), len(heading))
 
 
 def window_needed(game: Game) -> tuple[int, int]:
     """Give the smallest window that shows the whole game."""
     panels = STATS_WIDTH + (QUEUE_WIDTH if len(game.queue) > 1 else 0) + NOTES_WIDTH + GAP
-    above = (-game.rules.spawn_row or 1) + (2 if game.rules.look.heading else 1)
-    return panels + well_width(game), max(above + game.height + 1, PANEL_HEIGHT)
+    titles = 2 if game.rules.look.heading else 1  # The banner is one.
+    roof = max(-game.rules.spawn_row, 1)  # The rows where a block spawns, or else a line.
+    return panels + well_width(game), max(titles + roof + game.height + 1, PANEL_HEIGHT)
 
 
 def draw_well(game: Game, view: View) -> list[Line]:
@@ -792,7 +803,7 @@ def draw_stats(game: Game, view: View) -> list[Line]:
     texts = [f"{game.rules.name} {mode}", "", *look.stats]
     if mode != "marathon":
         time = game.time if mode == "sprint" else ULTRA_TIME - game.time // 1000 * 1000
-        texts.append(f"Time: {format_time(time)[:-3]}")
+        texts.append(f"Time: {format_time(time)[:-3]}")  # Hundredths would mean more frames.
     if view.debug:
         texts += ["", "Debug", "score: {score}", "level: {level}", "piece: {piece}", *look.debug]
         texts.append(f"state: {view.state or game.state}")
@@ -877,7 +888,8 @@ def frame_difference(old: Optional[Frame], new: Frame) -> str:
     parts = [HOME + CLEAR if old is None else HOME]
     cursor, style = (0, 0), PLAIN
     # A style is longer to write than a jump, so all the spots of one style go together.
-    for (row, column), (character, wanted) in sorted(changes.items(), key=lambda item: item[1][1]):
+    in_order = sorted((wanted, place, character) for place, (character, wanted) in changes.items())
+    for wanted, (row, column), character in in_order:
         if (row, column) != cursor:
             parts.append(GO_TO.format(row + 1, column + 1))
         if wanted != style:
@@ -909,8 +921,9 @@ class Key(NamedTuple):
 
 
 RESIZED, CONTINUED, KEYS_LOST = Key("resized"), Key("continued"), Key("keys lost")
-KEY_NAMES = {8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "esc", 32: "space"}
-KEY_NAMES[127] = "backspace"
+KEY_NAMES = {
+    8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "esc", 32: "space", 127: "backspace",
+}  # fmt: skip
 
 
 def name_key(code: int) -> str:
@@ -935,6 +948,8 @@ def decode_getch(data: bytes) -> list[Key]:
     return [Key(name) for name in names if name]
 
 
+# ---- Decoding a terminal's bytes is all detail. On a first reading, skip to "The consoles". ------
+
 # What a terminal sends, one item at a time. Whatever is not a key must be passed over whole, or its
 # tail would be played as letters.
 TERMINAL_INPUT = rb"""(?xs)
@@ -953,8 +968,10 @@ ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
 # code:shifted:base;modifiers:event, where `base` is the key in that place on a US keyboard.
 KITTY_NUMBERS = rb"(\d{,7}):?(\d{,7}):?(\d{,7})(?:;(\d{,3}):?(\d?))?(?:;[\d:]*)?"
 KITTY_EVENTS = {1: PRESS, 2: REPEAT, 3: RELEASE}
-KITTY_KEYPAD = {57412: "-", 57413: "+", 57414: "enter", 57417: "left", 57418: "right"}
-KITTY_KEYPAD |= {57419: "up", 57420: "down"} | {57399 + digit: str(digit) for digit in range(10)}
+KITTY_KEYPAD = {
+    57412: "-", 57413: "+", 57414: "enter", 57417: "left", 57418: "right", 57419: "up",
+    57420: "down", **{57399 + digit: str(digit) for digit in range(10)},
+}  # fmt: skip
 SHIFT, CTRL, LOCKS = 1, 4, 64 + 128  # Bits of `modifiers` - 1. The locks are Caps and Num.
 KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
 
@@ -996,6 +1013,8 @@ def decode_sequence(numbers: bytes, letter: bytes, usual_kind: str) -> Key:
     return Key("ctrl-" + name if modifiers == CTRL else "", kind)
 
 
+# ---- The consoles --------------------------------------------------------------------------------
+
 # "?" and a number switch one of the terminal's modes on (h) or off (l). 1049 is a second screen,
 # which keeps the user's text safe until we leave; 25 is the cursor.
 ENTER_SCREEN = "\x1b[?1049h\x1b[?25l"
@@ -1012,6 +1031,13 @@ NO_TERMINAL = (
 def silence_output() -> None:
     """Send what we print nowhere, so that our last words to a reader who has left cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def handle_signals(undo: ExitStack, handler: Callable[..., None], *numbers: int) -> None:
+    """Set a handler for some signals, and have `undo` put the old ones back."""
+    for number in numbers:
+        old_handler = signal.signal(number, handler)
+        undo.callback(signal.signal, number, old_handler)
 
 
 class Console:
@@ -1051,8 +1077,7 @@ class Console:
 
     def catch_signals(self, undo: ExitStack) -> None:
         """Handle signals until `undo` closes. Left alone, most would skip our `finally` blocks."""
-        for number in (signal.SIGINT, signal.SIGTERM):
-            undo.callback(signal.signal, number, signal.signal(number, self.stop))
+        handle_signals(undo, self.stop, signal.SIGINT, signal.SIGTERM)
 
 
 if sys.platform != "win32":
@@ -1060,6 +1085,7 @@ if sys.platform != "win32":
     import termios
 
     ESC_WAIT, SEQUENCE_WAIT = 0.1, 1.0  # Seconds to wait for the rest of something unfinished.
+    ANSWER_WAIT = 0.5
 
     class TermiosConsole(Console):
         """A terminal on Linux or macOS."""
@@ -1071,17 +1097,15 @@ if sys.platform != "win32":
 
         def catch_signals(self, undo: ExitStack) -> None:
             super().catch_signals(undo)
-            for number in (signal.SIGHUP, signal.SIGQUIT):  # The terminal closed; Ctrl-\.
-                undo.callback(signal.signal, number, signal.signal(number, self.stop))
-            # These three only put their number in a pipe, for `read_keys` to find between frames.
+            handle_signals(undo, self.stop, signal.SIGHUP, signal.SIGQUIT)  # A hang-up; Ctrl-\.
+            # A resize, Ctrl-Z and fg only put their number in a pipe, for `read_keys` to find.
             self.signals, sender = os.pipe()
             undo.callback(os.close, self.signals)
             undo.callback(os.close, sender)
             os.set_blocking(sender, False)
             undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(sender))
-            for number in (signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT):  # Resize, Ctrl-Z, fg.
-                undo.callback(signal.signal, number, signal.signal(number, lambda *_: None))
-                signal.siginterrupt(number, False)
+            handle_signals(undo, lambda *_: None, signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
+            signal.siginterrupt(signal.SIGCONT, False)  # Or `bg` would break the wait in `enter`.
 
         def enter(self) -> None:
             termios.tcdrain(0)  # In the background, this waits until the terminal is ours.
@@ -1103,11 +1127,23 @@ if sys.platform != "win32":
             termios.tcsetattr(0, termios.TCSANOW, modes)
 
         def leave(self) -> None:
+            if self.kitty:
+                self.leave_kitty()
             if self.old_modes:
-                self.write((LEAVE_KITTY if self.kitty else "") + LEAVE_REPORTS + LEAVE_SCREEN)
+                self.write(LEAVE_REPORTS + LEAVE_SCREEN)
                 with suppress(termios.error):  # The terminal may be gone.
                     termios.tcsetattr(0, termios.TCSAFLUSH, self.old_modes)  # Drops unread keys.
             self.old_modes, self.kitty, self.releases = [], False, False
+
+        def leave_kitty(self) -> None:
+            """Wait until the terminal has heard, or over ssh Q's release would reach the shell."""
+            self.write(LEAVE_KITTY + ASK_KITTY)
+            deadline = perf_counter() + ANSWER_WAIT
+            with suppress(OSError):
+                while select.select([0], [], [], max(0, deadline - perf_counter()))[0]:
+                    data = os.read(0, 4096)
+                    if not data or b"?" in data or perf_counter() > deadline:
+                        return
 
         def write(self, text: str) -> None:
             data = text.encode("ascii", "replace")
@@ -1368,14 +1404,14 @@ def quote(text: str) -> str:
     return ascii(text if len(text) <= 40 else text[:40] + "...")
 
 
-def read_choice(what: str, choices: Collection[str], text: str) -> str:
+def parse_choice(what: str, choices: Collection[str], text: str) -> str:
     """Read one of a few words."""
     if text.lower() not in choices:
         raise BadInput(f"unknown {what} {quote(text)}: choose from {', '.join(choices)}")
     return text.lower()
 
 
-def read_number(what: str, lowest: int, highest: float, text: str) -> int:
+def parse_number(what: str, lowest: int, highest: float, text: str) -> int:
     """Read a whole number."""
     if text.isascii() and text.isdigit() and len(text) <= 600 and lowest <= int(text) <= highest:
         return int(text)
@@ -1383,7 +1419,7 @@ def read_number(what: str, lowest: int, highest: float, text: str) -> int:
     raise BadInput(f"{what} must be a whole number {limits}, not {quote(text)}")
 
 
-def read_size(text: str) -> tuple[int, int]:
+def parse_size(text: str) -> tuple[int, int]:
     """Read a size such as 10x20."""
     match = re.fullmatch(r"([0-9]{1,3})\s*[xX]\s*([0-9]{1,3})", text)
     if not match or not all(4 <= int(side) <= 100 for side in match.groups()):
@@ -1391,68 +1427,69 @@ def read_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def read_binding(text: str) -> tuple[str, str]:
+def parse_binding(text: str) -> tuple[str, str]:
     """Read a binding such as h=left."""
     key, equals, action = (part.strip().lower() for part in text.rpartition("="))
     if not equals:
         raise BadInput(f"bind needs KEY=ACTION, such as h=left, not {quote(text)}")
     if not re.fullmatch("[!-~]", key):
-        read_choice("key name", sorted({*KEY_NAMES.values(), *ARROWS.values()}), key)
+        parse_choice("key name", sorted({*KEY_NAMES.values(), *ARROWS.values()}), key)
     moves = [name for name in ACTIONS if name != "end"]
-    return key, read_choice("action", [*moves, *COMMANDS], action)
+    return key, parse_choice("action", [*moves, *COMMANDS], action)
 
 
-def read_path(text: str) -> str:
+def parse_path(text: str) -> str:
     """Read a file's name. In the settings file, no shell has dealt with its quotes or its ~."""
     if not text.strip('"') or "\0" in text:
         raise BadInput(f"expected a file's name, not {quote(text)}")
     return os.path.expanduser(text.strip('"'))
 
 
-def read_pieces(text: str) -> str:
+def parse_pieces(text: str) -> str:
     """Read pieces' letters. Which ones exist depends on the rules, so that is checked later."""
     if not text:
         raise BadInput("pieces needs some letters, such as IOT")
     return text.upper()
 
 
-def read_switch(text: str) -> bool:
+def parse_switch(text: str) -> bool:
     """Read what follows a switch in the settings file, where its name alone means yes."""
-    return read_choice("value", ("yes", "no"), text or "yes") == "yes"
+    return parse_choice("value", ("yes", "no"), text or "yes") == "yes"
 
 
 class Flag(NamedTuple):
     """A setting, which reads alike on the command line and in a file."""
 
     value: str  # What --help calls its value. A switch has none.
-    read: Callable[[str], Any]
+    parse: Callable[[str], Any]
     help: str
 
 
 SETUP_FLAGS = {
-    "rules": Flag("NAME", lambda text: RULES[read_choice("rule set", RULES, text)],
+    "rules": Flag("NAME", lambda text: RULES[parse_choice("rule set", RULES, text)],
                   "classic (the default), ascii, tiny, csharp or modern"),
-    "mode": Flag("NAME", partial(read_choice, "mode", MODES),
+    "mode": Flag("NAME", partial(parse_choice, "mode", MODES),
                  "marathon (endless, the default), sprint (40 lines) or ultra (2 minutes)"),
-    "level": Flag("N", partial(read_number, "level", 1, 99), "the starting level, 1 to 99"),
-    "size": Flag("WxH", read_size, "the well's size, from 4x4 to 100x100"),
-    "randomizer": Flag("NAME", partial(read_choice, "randomizer", ("uniform", "bag")),
+    "level": Flag("N", partial(parse_number, "level", 1, 99), "the starting level, 1 to 99"),
+    "size": Flag("WxH", parse_size, "the well's size, from 4x4 to 100x100"),
+    "randomizer": Flag("NAME", partial(parse_choice, "randomizer", ("uniform", "bag")),
                        "uniform (like a die) or bag (every piece once, then again)"),
-    "seed": Flag("N", partial(read_number, "seed", 0, math.inf),
-                 "any number: the same one always deals the same pieces"),
-    "pieces": Flag("LETTERS", read_pieces, "deal these pieces in order, over and over, as in IOT"),
+    "seed": Flag("N", partial(parse_number, "seed", 0, math.inf),
+                 "0 or more: the same number always deals the same pieces"),
+    "pieces": Flag("LETTERS", parse_pieces,
+                   "deal these pieces in order, over and over, as in IOT"),
 }  # fmt: skip
 FLAGS = SETUP_FLAGS | {
-    "bind": Flag("KEY=ACTION", read_binding, "give a key an action, as in h=left; may be repeated"),
-    "das": Flag("MS", partial(read_number, "das", 0, 10_000),
+    "bind": Flag("KEY=ACTION", parse_binding, "give a key an action, as in h=left; may be repeated"),
+    "das": Flag("MS", partial(parse_number, "das", 0, 10_000),
                 "milliseconds before a held key repeats (170)"),
-    "arr": Flag("MS", partial(read_number, "arr", 0, 10_000),
+    "arr": Flag("MS", partial(parse_number, "arr", 0, 10_000),
                 "milliseconds between its repeats (40); 0 goes straight to the wall"),
-    "record": Flag("FILE", read_path, "write the replay to a new file"),
-    "log": Flag("FILE", read_path, "append every action and change of state to a file"),
-    "debug": Flag("", read_switch, "start with the debug panel open"),
-    "no-color": Flag("", read_switch, "give each piece its own glyph instead of a colour"),
-    "legacy-console": Flag("", read_switch, "on Windows, try this if the screen fills with codes"),
+    "record": Flag("FILE", parse_path, "write the replay to a new file"),
+    "log": Flag("FILE", parse_path, "append every action and change of state to a file"),
+    "debug": Flag("", parse_switch, "start with the debug panel open"),
+    "no-color": Flag("", parse_switch, "give each piece its own glyph instead of a colour"),
+    "legacy-console": Flag("", parse_switch, "on Windows, try this if the screen fills with codes"),
 }  # fmt: skip
 DEFAULTS: Settings = {"das": 170, "arr": 40, "debug": False, "legacy-console": False}
 
@@ -1464,8 +1501,6 @@ def naming(path: str, verb: str) -> Iterator[None]:
     """Turn the system's complaint about a file into a plain message."""
     try:
         yield
-    except FileExistsError:
-        raise BadInput(f"{path}: cannot {verb} it: the name is taken by an existing file") from None
     except OSError as error:
         raise BadInput(f"{path}: cannot {verb} it: {error.strerror or error}") from None
 
@@ -1508,20 +1543,20 @@ class Reader:
             raise BadInput(f"{self.name}: line {self.number}: {error}") from None
 
 
-def read_version(reader: Reader) -> None:
+def parse_version(reader: Reader) -> None:
     """Pass the line that names a format, if we know its version."""
     if reader.value != "1":
         raise BadInput(f"this game reads format version 1, not version {quote(reader.value)}")
     reader.advance()
 
 
-def read_settings(reader: Reader, flags: dict[str, Flag], until: str = "") -> Settings:
+def parse_settings(reader: Reader, flags: dict[str, Flag], until: str = "") -> Settings:
     """Read `name value` lines, up to the end or to a word that matches a pattern."""
     settings: Settings = {}
     pieces_line = 0
     while reader.word and not (until and re.match(until, reader.word)):
-        name = read_choice("setting", flags, reader.word)
-        value = flags[name].read(reader.value)
+        name = parse_choice("setting", flags, reader.word)
+        value = flags[name].parse(reader.value)
         if name == "bind":
             value = [*settings.get(name, []), value]
         elif name in settings:
@@ -1530,9 +1565,11 @@ def read_settings(reader: Reader, flags: dict[str, Flag], until: str = "") -> Se
             pieces_line = reader.number
         settings[name] = value
         reader.advance()
-    line, reader.number = reader.number, pieces_line  # Only now do we know the rules to check by.
-    make_setup(settings)
-    reader.number = line
+    try:  # Only now do we know the rules, which may come after the pieces.
+        check_pieces(settings.get("rules", CLASSIC), settings.get("pieces", ""))
+    except BadInput:
+        reader.number = pieces_line
+        raise
     return settings
 
 
@@ -1563,30 +1600,30 @@ def add_row(setup: Setup, row: str) -> Setup:
     return setup._replace(rows=(*setup.rows, row))
 
 
-def read_setup(reader: Reader) -> Setup:
+def parse_setup(reader: Reader) -> Setup:
     """Read a replay up to its events."""
     if reader.word != "tetris-replay":
         cause = "this is not a replay" if reader.word else "the file is empty"
         raise BadInput(f"{cause}: a replay begins with 'tetris-replay 1'")
-    read_version(reader)
-    setup = make_setup(read_settings(reader, SETUP_FLAGS, until=r"row$|[^a-z]"))
+    parse_version(reader)
+    setup = make_setup(parse_settings(reader, SETUP_FLAGS, until=r"row$|[^a-z]"))
     while reader.word == "row":
         setup = add_row(setup, reader.value.upper())
         reader.advance()
     return setup
 
 
-def read_events(reader: Reader) -> Iterator[Event]:
+def parse_events(reader: Reader) -> Iterator[Event]:
     """Read the rest of a replay, an event at a time, so that a long one takes no more memory."""
     last = 0
     while reader.word:
         if reader.word in SETUP_FLAGS or reader.word == "row":
             raise BadInput(f"{reader.word} comes too late: the order is settings, rows, events")
-        time = read_number("an event's time", 0, math.inf, reader.word)
+        time = parse_number("an event's time", 0, math.inf, reader.word)
         if time < last:
             raise BadInput(f"time runs backwards, from {last} to {time}")
         last = time
-        yield time, read_choice("action", ACTIONS, reader.value)
+        yield time, parse_choice("action", ACTIONS, reader.value)
         reader.advance()
 
 
@@ -1594,8 +1631,9 @@ def run_replay(data: bytes, name: str = "replay") -> Game:
     """Play a replay's bytes to the end, with no waiting, and return the game."""
     reader = Reader(data, name)
     with reader.blame():
-        game = init_game(read_setup(reader))
-        for limit, (time, action) in enumerate(read_events(reader), start=IDLE_LOCK_LIMIT + 1):
+        game = init_game(parse_setup(reader))
+        for events, (time, action) in enumerate(parse_events(reader), start=1):
+            limit = events + IDLE_LOCK_LIMIT
             while time - game.time > 60_000 and game.state == RUNNING and game.locked < limit:
                 play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
             if game.locked < limit:
@@ -1607,7 +1645,7 @@ def run_replay(data: bytes, name: str = "replay") -> Game:
 
 def format_setup(setup: Setup) -> str:
     """Write the start of a replay."""
-    size = setup.size and "{}x{}".format(*setup.size)
+    size = "{}x{}".format(*setup.size) if setup.size else ""
     values = setup._asdict() | {"rules": setup.rules.name, "size": size, "seed": str(setup.seed)}
     settings = [f"{name} {values[name]}\n" for name in SETUP_FLAGS if values[name]]
     return "".join(["tetris-replay 1\n", *settings, *(f"row {row}\n" for row in setup.rows)])
@@ -1639,12 +1677,6 @@ def summarize(game: Game) -> dict[str, Any]:
 # ---- What the game writes and keeps --------------------------------------------------------------
 
 
-def create(path: str, mode: str) -> str:
-    """See that a file can be written, and return its path. Mode "x" refuses one that exists."""
-    with naming(path, "write"), io.FileIO(path, mode):
-        return path
-
-
 def append(path: str, data: bytes) -> None:
     """Append all the data or none of it, since half a line would spoil a replay."""
     with naming(path, "finish writing"), io.FileIO(path, "a") as file:
@@ -1655,11 +1687,13 @@ def append(path: str, data: bytes) -> None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def numbered_path(path: str) -> str:
-    """Find the first free name among game-2.txt, game-3.txt and so on."""
+def free_path(path: str) -> str:
+    """Find the first free name among game.txt, game-2.txt, game-3.txt and so on."""
     stem, extension = os.path.splitext(path)
-    paths = (f"{stem}-{number}{extension}" for number in count(2))
-    return next(path for path in paths if not os.path.lexists(path))
+    numbers = count(2)
+    while os.path.lexists(path):
+        path = f"{stem}-{next(numbers)}{extension}"
+    return path
 
 
 def stored_path(name: str, purpose: str = "data") -> str:
@@ -1681,8 +1715,8 @@ def load_settings(flags: Settings) -> Settings:
         reader = Reader(read_file(path), path)
         with reader.blame():
             if reader.word == "tetris-settings":
-                read_version(reader)
-            stored = read_settings(reader, FLAGS)
+                parse_version(reader)
+            stored = parse_settings(reader, FLAGS)
     settings = DEFAULTS | {"no-color": bool(os.environ.get("NO_COLOR"))} | stored | flags
     return settings | {"bind": stored.get("bind", []) + flags.get("bind", [])}
 
@@ -1875,14 +1909,14 @@ class Session:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.held = HeldKeys(settings["das"], settings["arr"])
+        self.held_keys = HeldKeys(settings["das"], settings["arr"])
         self.done, self.debug, self.speed = False, settings["debug"], 1.0
         self.now = self.flash_until = 0.0  # Real milliseconds.
         self.problems: list[str] = []  # Told at the end, since printing would spoil the screen.
         self.paths: dict[str, str] = {}  # Of the "log" and the "record", while they can be written.
         self.logged = ""
         if "log" in settings:
-            self.paths["log"] = create(settings["log"], "a")
+            self.open_file("log", settings["log"], "a")
 
     def show(self, game: Game, keys: dict[str, str]) -> None:
         """Put a game on the console."""
@@ -1890,7 +1924,7 @@ class Session:
         self.notes = format_legend(keys, [*ACTIONS, *keys.values()])
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
         self.paused, self.ghost = False, game.rules.ghost
-        self.held.clear()
+        self.held_keys.clear()
         self.debug_log(f"start {game.rules.name} seed={game.setup.seed}")
 
     def state(self) -> str:
@@ -1900,7 +1934,7 @@ class Session:
     def pause(self, paused: bool = True) -> None:
         """Stop the clock, or start it."""
         self.paused = paused
-        self.held.clear()
+        self.held_keys.clear()
         self.debug_log("")
 
     def act(self, time: int, action: str = "end") -> None:
@@ -1930,8 +1964,8 @@ class Session:
 
     def repeat_keys(self) -> None:
         """Repeat the held keys that are due."""
-        due, game = self.held.due, self.game
-        for action, gap in self.held.gaps.items():
+        due, game = self.held_keys.due, self.game
+        for action, gap in self.held_keys.gaps.items():
             while self.state() == RUNNING and due.get(action, math.inf) <= self.now:
                 place = game.row, game.column
                 due[action] += gap
@@ -1944,7 +1978,7 @@ class Session:
         wait = self.flash_until - self.now if self.now < self.flash_until else math.inf
         if self.state() == RUNNING:
             wait = min(wait, (self.next_time() - self.clock) / self.speed)
-            wait = min(wait, min(self.held.due.values(), default=math.inf) - self.now)
+            wait = min(wait, min(self.held_keys.due.values(), default=math.inf) - self.now)
         return max(wait, 0)
 
     def next_time(self) -> float:
@@ -1975,20 +2009,24 @@ class Session:
                 self.logged = facts
                 self.write("log", f"{self.game.time:7} {action or '-':12} {facts}\n".encode())
 
+    def open_file(self, purpose: str, path: str, mode: str) -> None:
+        """See that the log or the record can be written. Mode "x" never overwrites."""
+        with naming(path, "write"), io.FileIO(path, mode):
+            self.paths[purpose] = path
+
     def write(self, purpose: str, data: bytes) -> None:
         """Append to the log or the record, but never again after a failure has left a gap."""
-        if path := self.paths.pop(purpose, ""):
-            with self.carrying_on():
-                append(path, data)
-                self.paths[purpose] = path
+        if purpose in self.paths and not self.attempt(append, self.paths[purpose], data):
+            del self.paths[purpose]
 
-    @contextmanager
-    def carrying_on(self) -> Iterator[None]:
-        """Let the game go on after trouble with a file, and keep the message for the end."""
+    def attempt(self, job: Callable[..., object], *arguments: object) -> bool:
+        """Do a job with a file. If it fails, the game goes on, and the end says why."""
         try:
-            yield
+            job(*arguments)
         except BadInput as error:
             self.problems.append(str(error))
+            return False
+        return True
 
 
 class Watching(Session):
@@ -2041,13 +2079,14 @@ class Playing(Session):
     def __init__(self, settings: Settings, game: Game, replay: bytes) -> None:
         super().__init__(settings)
         if "record" in settings:
-            self.paths["record"] = create(settings["record"], "x")
+            self.open_file("record", free_path(settings["record"]), "x")
         self.begin(game, replay)
 
     def begin(self, game: Game, replay: bytes) -> None:
         """Go on with a game from the end of its replay."""
         self.show(game, PLAY_KEYS | game.rules.keys | dict(self.settings["bind"]))
         self.menu: Optional[Menu] = None
+        self.game_keys, self.game_notes = self.keys, self.notes  # For when the menu closes.
         self.replay = bytearray()
         self.record(replay if replay.endswith(b"\n") else replay + b"\n")
 
@@ -2056,9 +2095,10 @@ class Playing(Session):
         game = run_replay(replay, name)
         self.put_away()
         if "record" in self.settings:
-            with self.carrying_on():
-                self.paths["record"] = create(numbered_path(self.settings["record"]), "x")
+            self.attempt(self.open_file, "record", free_path(self.settings["record"]), "x")
+        ghost = self.ghost if game.rules is self.game.rules else game.rules.ghost
         self.begin(game, replay)
+        self.ghost = ghost
 
     def record(self, data: bytes) -> None:
         """Add to the replay, and at once to its file, so that a killed game keeps every move."""
@@ -2075,7 +2115,7 @@ class Playing(Session):
         locked = self.game.locked
         super().act(time, action)
         if self.game.locked > locked:
-            self.held.due.pop("down", 0)  # Or one press would bury piece after piece.
+            self.held_keys.due.pop("down", 0)  # Or one press would bury piece after piece.
         if action != "end" or self.game.state != RUNNING:
             self.record(format_event(time, action).encode())
         if self.game.state != RUNNING:
@@ -2086,10 +2126,8 @@ class Playing(Session):
         game, scores, new = self.game, self.scores(), make_score(self.game)
         if is_ranked(game):
             scores.append(new)
-            with self.carrying_on():
-                add_score(new)
-        with self.carrying_on():
-            forget_game(bytes(self.replay))
+            self.attempt(add_score, new)
+        self.attempt(forget_game, bytes(self.replay))
         self.notes = [
             f"Time: {format_time(game.time)}",
             f"Pieces/s: {format_pace(new)}",
@@ -2102,20 +2140,17 @@ class Playing(Session):
 
     def scores(self) -> list[Score]:
         """Read the scores, if they can be read."""
-        with self.carrying_on():
-            return read_scores()
-        return []
+        scores: list[Score] = []
+        self.attempt(lambda: scores.extend(read_scores()))
+        return scores
 
     def put_away(self) -> bool:
         """End the record, and save the game if it is unfinished and was really begun."""
         if self.game.state == RUNNING:
             self.record(format_event(self.game.time, "end").encode())
         self.paths.pop("record", "")
-        if self.game.state == RUNNING and self.game.locked:
-            with self.carrying_on():
-                save_game(bytes(self.replay))
-                return True
-        return False
+        worth_saving = self.game.state == RUNNING and self.game.locked > 0
+        return worth_saving and self.attempt(save_game, bytes(self.replay))
 
     def close(self) -> str:
         return super().close() + (" To go on, use --resume." if self.put_away() else "")
@@ -2123,13 +2158,8 @@ class Playing(Session):
     def obey(self, command: str) -> None:
         if command == "restart" and self.state() != RUNNING:
             self.switch(new_replay(self.game.setup, self.settings))
-        elif command == "menu" and not self.menu:  # It borrows the keys and the notes' place.
-            self.pause()
-            self.menu, self.covered = Menu(self.game.setup, self.scores()), (self.keys, self.notes)
-            kept = {key: action for key, action in self.keys.items() if action in ("menu", "quit")}
-            self.keys = kept | MENU_KEYS
         elif command == "menu":
-            self.menu, (self.keys, self.notes) = None, self.covered
+            self.toggle_menu()
         elif self.menu and command == "start":
             self.start_from(self.menu)
         elif self.menu and command in MENU_KEYS.values():
@@ -2139,17 +2169,27 @@ class Playing(Session):
         if self.menu:
             self.notes = self.menu.notes()
 
+    def toggle_menu(self) -> None:
+        """Open or close the menu, which borrows the keys and the notes' place."""
+        if self.menu:
+            self.menu, self.keys, self.notes = None, self.game_keys, self.game_notes
+            return
+        self.pause()
+        self.game_keys, self.game_notes = self.keys, self.notes
+        kept = {key: action for key, action in self.keys.items() if action in ("menu", "quit")}
+        self.menu, self.keys = Menu(self.game.setup, self.scores()), kept | MENU_KEYS
+
     def start_from(self, menu: Menu) -> None:
         """Start the game that is chosen in the menu."""
+        path = stored_path(SAVED_GAME)
         if menu.row < len(menu.ROWS) - 1:
             self.switch(new_replay(menu.setup, self.settings))
-            return
-        menu.message = "It cannot be read."
-        with self.carrying_on():
-            if saved := read_stored(SAVED_GAME):
-                self.switch(saved, stored_path(SAVED_GAME))
-                self.pause()
+        elif not os.path.exists(path):
             menu.message = "No game is saved."
+        elif self.attempt(lambda: self.switch(read_file(path), path)):
+            self.pause()
+        else:
+            menu.message = "It cannot be read."
 
 
 # ==================================================================================================
@@ -2165,9 +2205,9 @@ def handle_input(session: Session, keys: list[Key]) -> None:
     for key in keys:
         action = "quit" if key.name in ("ctrl-c", "ctrl-\\") else session.keys.get(key.name, "")
         if key == KEYS_LOST:
-            session.held.clear()
+            session.held_keys.clear()
         elif key.kind == RELEASE:
-            session.held.release(key.name, session.now)
+            session.held_keys.release(key.name, session.now)
         elif session.done or not action or (key.kind == REPEAT and action not in REPEATABLE):
             continue
         elif action not in ACTIONS:
@@ -2175,7 +2215,7 @@ def handle_input(session: Session, keys: list[Key]) -> None:
             session.obey(action)
         elif session.state() == RUNNING:
             if key.kind == PRESS:
-                session.held.press(key.name, action, session.now)
+                session.held_keys.press(key.name, action, session.now)
             session.act(session.game.time, action)
 
 
@@ -2229,14 +2269,19 @@ def start(flags: Settings) -> None:
             raise BadInput("there is no saved game to resume: leave out --resume to start one")
     else:
         name, replay = "the new game", new_replay(make_setup(settings), settings)
+    if os.path.lexists(flags.get("record", "")):
+        raise BadInput(f"{flags['record']}: the file already exists: record under a new name")
     game = run_replay(replay, name)
     console = open_console(settings["legacy-console"])
     if "replay" in flags:
         reader = Reader(replay, name)
-        run(console, Watching(settings, read_setup(reader), read_events(reader)))
+        run(console, Watching(settings, parse_setup(reader), parse_events(reader)))
     else:
         session = Playing(settings, game, replay)
-        session.pause("resume" in flags)
+        if "resume" in flags:
+            session.pause()
+        elif os.path.exists(stored_path(SAVED_GAME)):
+            session.notes += ["", "Saved game: in the menu"]
         run(console, session)
 
 
@@ -2273,7 +2318,7 @@ def print_scores() -> None:
         print("No scores yet. Play a game to its end!")
 
 
-def read_command_line(arguments: Sequence[str]) -> Settings:
+def parse_command_line(arguments: Sequence[str]) -> Settings:
     """Read the flags that were given, and no others."""
     import argparse  # Here, so that a player who gives no flags does not wait for it.
 
@@ -2294,13 +2339,13 @@ def read_command_line(arguments: Sequence[str]) -> Settings:
     for name, flag in FLAGS.items():
         add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
         if flag.value:
-            add(metavar=flag.value, type=flag.read, action="append" if name == "bind" else "store")
+            add(metavar=flag.value, type=flag.parse, action="append" if name == "bind" else "store")
         else:
             add(action="store_true")
     parser.add_argument("--config", metavar="FILE", help="take the flags above from this file")
     add = partial(parser.add_mutually_exclusive_group().add_argument, metavar="FILE")
     add("--resume", nargs="?", const="", help="go on with the unfinished game, or with a replay")
-    add("--replay", type=read_path, help="watch a replay")
+    add("--replay", type=parse_path, help="watch a replay")
     add("--check", nargs="+", help="print the result of each replay, as JSON")
     parser.add_argument("--scores", action="store_true", help="print the best scores")
     parser.add_argument("--version", action="version", version=f"tetris {__version__}")
@@ -2320,7 +2365,7 @@ def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Do what the command line asks, and return the exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        flags = read_command_line(arguments) if arguments else {}
+        flags = parse_command_line(arguments) if arguments else {}
         if "check" in flags:
             return check(flags["check"])
         if "scores" in flags:
@@ -2336,6 +2381,10 @@ def main(arguments: Optional[Sequence[str]] = None) -> int:
     except BrokenPipeError:  # Whoever read our output has had enough, as `head` does.
         silence_output()
         return 0
+    except OSError as error:  # Our output goes to a full disk, say.
+        complain(str(error))
+        silence_output()
+        return 2
     except Exception as error:  # A bug: ours, or that of a student who is changing a function.
         import traceback
 

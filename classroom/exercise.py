@@ -1,8 +1,8 @@
 """Exercises that mark themselves.
 
     python classroom/exercise.py list
-    python classroom/exercise.py start collision my-work     writes my-work/tetris.py
-    python classroom/exercise.py check collision my-work     runs it: check only code you trust
+    python classroom/exercise.py start collision ada     writes ada/tetris.py
+    python classroom/exercise.py check collision ada     runs it: check only code you trust
 """
 
 from __future__ import annotations

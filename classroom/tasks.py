@@ -164,6 +164,8 @@ def collision_cases() -> Iterator[Case]:
 
     def pitfall(scene: Scene, result: str) -> str:
         cells = tetris.block_cells(scene.game(tetris))
+        if "IndexError" in result and len(scene.game(tetris).shape) != 4:
+            return "not every box is 4x4: take its size from the shape"
         if "IndexError" in result or "KeyError" in result:
             return "indexing before the bounds check"
         if any(column < 0 for _, column in cells):
@@ -215,7 +217,7 @@ def drop_cases() -> Iterator[Case]:
     def run(scene: Scene, module: Module) -> str:
         game = scene.game(module)
         module.hard_drop(game)
-        return f"{picture(game, block=False)}\nscore {game.score}\nlocked {game.locked}"
+        return f"{picture(game, block=not game.locked)}\nscore {game.score}\nlocked {game.locked}"
 
     def pitfall(scene: Scene, result: str) -> str:
         if "locked 1" not in result:
@@ -353,9 +355,10 @@ EXERCISES = {
         "tell whether a shape would hit a wall, the floor or the stack",
         """Return True if the shape, with its box's top left corner at (top, left), hits anything.
 
-        Only its # cells count; filled_cells(shape) lists them, from the box's corner. A cell hits
-        if its row is not a key of game.board (the hidden rows above 0 are), if its column is
-        outside 0 to game.width - 1, or if game.board[row][column] is not EMPTY.""",
+        Shapes come in several sizes, and only their # cells count: filled_cells(shape) lists
+        those, from the box's corner. A cell hits if its row is not a key of game.board (the
+        hidden rows above 0 are), if its column is outside 0 to game.width - 1, or if
+        game.board[row][column] is not EMPTY. Return False if none does.""",
         collision_cases,
     ),
     "clearing": Exercise(

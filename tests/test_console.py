@@ -126,6 +126,17 @@ def test_a_quit_game_resumes_paused_where_it_was(launch):
     assert "column: 1" in screen.text() and "modern marathon" in screen.text()
 
 
+def test_a_record_in_the_settings_file_takes_the_next_free_name(launch, home):
+    home.mkdir()
+    (home / "settings.txt").write_text("record game.txt")
+    for key in "space", "left":
+        screen = launch()
+        screen.press(key)
+        screen.quit()
+    assert (actions_in("game.txt"), actions_in("game-2.txt")) == (["drop"], ["left"])
+    launch(first="Saved game")
+
+
 def test_the_menu_starts_another_game(launch):
     screen = launch()
     screen.press("m")

@@ -125,6 +125,12 @@ def test_feats_are_named_on_the_screen(name, awards):
     assert all(award in tetris.frame_text(tetris.draw_game(game)) for award in awards)
 
 
+def test_a_students_check_collision_may_say_no_with_none(monkeypatch):
+    real = tetris.check_collision
+    monkeypatch.setattr(tetris, "check_collision", lambda *place: real(*place) or None)
+    assert played("rules modern; pieces T; " + "0 down; " * 20 + "0 rotate; 0 drop").locked == 1
+
+
 def test_a_sixth_rule_set_plays_draws_and_replays(monkeypatch):
     shapes = tetris.read_shapes("""
         F      U

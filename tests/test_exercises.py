@@ -93,6 +93,7 @@ MISTAKES = [
     ("collision", "left + j < 0 or ", "", "column -1 is the last"),
     ("collision", " or top + i >= game.height", "", "indexing before the bounds check"),
     ("collision", "[top + i][left + j]", "[i][j]", "mixing box and board"),
+    ("collision", "enumerate(shape)", "[(n, shape[n]) for n in range(4)]", "not every box is 4x4"),
     ("collision", "< -HIDDEN_ROWS", "< 0", "hidden rows above row 0 are free"),
     ("clearing", "count += 1", "count += 1; row -= 1", "second of two adjacent full rows"),
     ("clearing", "-HIDDEN_ROWS", "0", "hidden rows fall"),

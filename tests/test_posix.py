@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 import tetris
-from helpers import GAME, actions_in, command, replay
+from helpers import GAME, actions_in, command, replay, with_prelude
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc or /dev/full")
 
 
-def with_protocol(launch, flags="", kitty=31):
-    screen = launch(flags, kitty=kitty)
+def with_protocol(launch, flags="", kitty=31, **options):
+    screen = launch(flags, kitty=kitty, **options)
     screen.wait_until(lambda text: screen.kitty_stack)
     screen.press("tab")  # When this shows, the game has read our answers too.
     screen.wait_for("Debug ")
@@ -182,6 +182,15 @@ def test_no_key_sticks_when_focus_goes_or_the_terminal_grants_no_releases(launch
     assert column(screen.text()) == 2
 
 
+def test_a_release_that_is_still_on_its_way_does_not_reach_the_shell(launch):
+    screen = with_protocol(launch, script=with_prelude("tetris.ANSWER_WAIT = 30"))
+    screen.send(b"\x1b[113u")
+    time.sleep(0.3)  # The link is slow, so the terminal has not yet heard that the game is ending.
+    screen.send(b"\x1b[113;1:3u")
+    assert screen.wait_for_exit() == 0
+    assert "113" not in screen.text() and screen.modes() == screen.modes_before
+
+
 def test_when_the_disk_fills_the_game_goes_on_and_the_replay_stays_valid(launch):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (101, 101))
@@ -205,6 +214,14 @@ def test_a_reader_that_leaves_early_causes_no_complaint():
     line = shlex.join([sys.executable, str(GAME), "--check", *["a"] * 2000])
     assert os.system(f"{line} 2>errors | head -c1 >/dev/null") == 0
     assert Path("errors").read_text() == ""
+
+
+@linux_only
+def test_output_to_a_full_disk_is_reported():
+    Path("a").write_bytes(replay(""))
+    line = shlex.join([sys.executable, str(GAME), "--check", "a"])
+    assert os.waitstatus_to_exitcode(os.system(f"{line} >/dev/full 2>errors")) == 2
+    assert Path("errors").read_text() == "tetris: [Errno 28] No space left on device\n"
 
 
 def test_stored_files_follow_xdg(monkeypatch):

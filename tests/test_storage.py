@@ -121,13 +121,22 @@ def test_resuming_a_finished_replay_does_not_rank_it_again():
     assert tetris.read_scores() == []
 
 
-@pytest.mark.parametrize("saved, words", [(b"", "No game is saved"), (b"?", "cannot be read")])
-def test_the_menu_says_why_it_cannot_continue(home, saved, words):
-    home.mkdir()
-    (home / "saved-game.txt").write_bytes(saved)
+def test_the_menu_says_why_it_cannot_continue(home):
     playing = session("")
     send(playing, "m", "up", "enter")
-    assert words in shown(playing) and len(playing.problems) == len(saved)
+    assert "No game is saved" in shown(playing)
+    home.mkdir()
+    (home / "saved-game.txt").write_text("tetris-replay 2")
+    send(playing, "enter")
+    assert "cannot be read" in shown(playing) and "version" in playing.problems[0]
+
+
+def test_a_restart_keeps_the_ghost_but_other_rules_bring_their_own():
+    playing = session("rules modern")
+    send(playing, "g", "p", "r")
+    assert not playing.ghost
+    send(playing, "g", "m", "left", "enter")
+    assert not playing.ghost
 
 
 def test_the_menu_shows_the_scores_for_its_choice_and_drops_pieces_that_the_rules_lack():
@@ -155,7 +164,7 @@ def test_restart_works_only_when_paused_or_over_and_keeps_only_a_chosen_seed():
 def test_settings_of_version_1_are_read_and_flags_win(home):
     home.mkdir()
     shutil.copy(SAMPLES / "settings-1.txt", home / "settings.txt")
-    settings = tetris.load_settings(tetris.read_command_line(["--level", "9", "--bind", "J=Down"]))
+    settings = tetris.load_settings(tetris.parse_command_line(["--level", "9", "--bind", "J=Down"]))
     assert settings == {
         "rules": tetris.MODERN, "mode": "sprint", "level": 9, "das": 120, "arr": 0, "debug": False,
         "no-color": True, "legacy-console": False, "log": "My Games/Log.txt",
