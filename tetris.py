@@ -710,7 +710,7 @@ def draw_game(game: Game, view: View = View()) -> Frame:
         notice = [f"Need {width}x{height}", "The window is too small.", "PAUSED", "Ctrl-C quits."]
         return [(paint(text[: view.window[0] - 1]),) for text in notice[: view.window[1]]]
     queue = draw_pieces(game, view, "Next", game.queue) if game.queue else []
-    notes = draw_text(view.notes, view.color)
+    notes = draw_text(view.notes, view.color, NOTES_WIDTH)
     if len(game.queue) > 1:
         right = [fit(queue, QUEUE_WIDTH, height), fit(notes, NOTES_WIDTH, height)]
     else:
@@ -810,7 +810,8 @@ def draw_stats(game: Game, view: View) -> list[Line]:
     if game.awards and game.locked - game.awarded < 2:
         texts += ["", *(f"> {name}" for name in game.awards)]
     hold = draw_pieces(game, view, "Hold", [game.held]) if game.rules.hold else []
-    return hold + draw_text(tuple(describe(game, "\n".join(texts)).split("\n")), view.color)
+    texts = describe(game, "\n".join(texts)).split("\n")
+    return hold + draw_text(tuple(texts), view.color, STATS_WIDTH)
 
 
 def describe(game: Game, template: str) -> str:
@@ -827,7 +828,7 @@ def format_time(time: int) -> str:
 
 
 @lru_cache(maxsize=16)
-def draw_text(texts: tuple[str, ...], color: bool) -> list[Line]:
+def draw_text(texts: tuple[str, ...], color: bool, width: int) -> list[Line]:
     """Draw lines of text: one that starts with ">" stands out, and so does what follows ": "."""
     lines = []
     for text in texts:
@@ -836,7 +837,7 @@ def draw_text(texts: tuple[str, ...], color: bool) -> list[Line]:
             lines.append(paint(text + " ", paper("yellow", color)))
         else:
             lines.append(paint(label + colon) + paint(value, BOLD if color else PLAIN))
-    return lines
+    return fit(lines, width, len(lines), top=0)
 
 
 def ink(name: str, color: bool, weight: str = "0") -> str:
@@ -973,10 +974,11 @@ KITTY_KEYPAD = {
     57420: "down", **{57399 + digit: str(digit) for digit in range(10)},
 }  # fmt: skip
 SHIFT, CTRL, LOCKS = 1, 4, 64 + 128  # Bits of `modifiers` - 1. The locks are Caps and Num.
-KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
+KITTY_ANSWERS = KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
 
 
-def decode_terminal(data: bytes, releases: bool = False) -> tuple[list[Key], bytes]:
+@lru_cache  # A player sends the same few bytes over and over.
+def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...], bytes]:
     """Decode a terminal's bytes into keys, and return too the start of any unfinished sequence."""
     keys, unfinished, kind = [], b"", PRESS if releases else TAP
     for item in re.finditer(TERMINAL_INPUT, data):
@@ -988,7 +990,7 @@ def decode_terminal(data: bytes, releases: bool = False) -> tuple[list[Key], byt
             unfinished = item["unfinished"]
     if len(unfinished) > 64:  # Of a long paste, only the two marks matter.
         unfinished = unfinished[:6] + unfinished[-6:]
-    return [key for key in keys if key.name], unfinished
+    return tuple(key for key in keys if key.name), unfinished
 
 
 def decode_sequence(numbers: bytes, letter: bytes, usual_kind: str) -> Key:
@@ -1179,16 +1181,15 @@ if sys.platform != "win32":
             keys, self.unfinished = decode_terminal(self.unfinished + data, self.releases)
             wait = SEQUENCE_WAIT if self.unfinished.strip(b"\x1b") else ESC_WAIT
             self.patience = perf_counter() + wait
-            for index, key in enumerate(keys):
-                if key in (KITTY_READY, KITTY_RELEASING):
+            for key in keys:
+                if key in KITTY_ANSWERS:
                     self.releases = key == KITTY_RELEASING or not self.kitty
-                    keys[index] = KEYS_LOST
                     if not self.kitty:  # Ask again afterwards: some terminals grant only a part.
                         self.kitty = True
                         self.write(ENTER_KITTY + ASK_KITTY)
                 elif key.name == "ctrl-z" and key.kind != RELEASE:
                     os.killpg(0, signal.SIGTSTP)  # As the terminal would, but for the protocol.
-            return keys
+            return [KEYS_LOST if key in KITTY_ANSWERS else key for key in keys]
 
         def read_signals(self) -> list[Key]:
             """Act on the signals that have come."""
@@ -1480,7 +1481,7 @@ SETUP_FLAGS = {
                    "deal these pieces in order, over and over, as in IOT"),
 }  # fmt: skip
 FLAGS = SETUP_FLAGS | {
-    "bind": Flag("KEY=ACTION", parse_binding, "give a key an action, as in h=left; may be repeated"),
+    "bind": Flag("KEY=ACTION", parse_binding, "give a key an action, as in h=left; repeatable"),
     "das": Flag("MS", partial(parse_number, "das", 0, 10_000),
                 "milliseconds before a held key repeats (170)"),
     "arr": Flag("MS", partial(parse_number, "arr", 0, 10_000),

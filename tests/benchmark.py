@@ -9,6 +9,7 @@ Python games in it. The exit status is 1 if a target is missed. docs/speed.md ex
 
 import fcntl
 import os
+import random
 import select
 import shutil
 import struct
@@ -23,7 +24,7 @@ from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 LEFT, RIGHT = b"\x1b[D", b"\x1b[C"
-ROUNDS, STARTS, MOVES, IDLE_SECONDS = 3, 15, 40, 5
+ROUNDS, STARTS, MOVES, IDLE_SECONDS = 3, 61, 40, 5
 QUIET = 0.004  # Output that follows within this many seconds belongs to the same frame.
 
 
@@ -117,7 +118,7 @@ def measure(games, home):
             samples[name].setdefault(key, []).append(value)
 
     for _ in range(STARTS):
-        for name, (command, window) in games.items():
+        for name, (command, window) in random.sample(list(games.items()), len(games)):
             with Run(command, window, home) as run:
                 note(name, start=run.first_frame())
     for _ in range(ROUNDS):
@@ -189,6 +190,7 @@ def benchmark(folder):
         "classic": (game, usual),
         "vitetris": ([find_vitetris(), "-nomenu"], usual),
         "tetris-tui": ([Path(sys.executable).with_name("terminal-tetris")], usual),
+        "classic, with a flag": ([*game, "--level", "1"], usual),
         "modern": ([*game, "--rules", "modern"], usual),
         "classic, 100x100": ([*game, "--size", "100x100"], (260, 110)),
     }

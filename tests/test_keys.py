@@ -31,7 +31,7 @@ def test_terminal_bytes(data, keys):
 
 @pytest.mark.parametrize("start", [b"\x1b", b"\x1b[", b"\x1bO", b"\x1b[1;", b"\x1b[200~q"])
 def test_an_unfinished_sequence_waits(start):
-    assert tetris.decode_terminal(b"a" + start) == ([tetris.Key("a")], start)
+    assert tetris.decode_terminal(b"a" + start) == ((tetris.Key("a"),), start)
 
 
 def test_a_long_paste_is_not_kept():

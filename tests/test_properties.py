@@ -150,4 +150,4 @@ def test_keys_decode_alike_however_the_reads_are_split(data, size):
     for start in range(0, len(data), size):
         more, rest = tetris.decode_terminal(rest + data[start : start + size])
         keys += more
-    assert keys == tetris.decode_terminal(data)[0]
+    assert tuple(keys) == tetris.decode_terminal(data)[0]
