@@ -91,6 +91,18 @@ def test_a_block_falls_by_itself_but_not_during_a_pause(launch):
     screen.wait_without("PAUSED")
 
 
+def test_an_hour_for_which_the_machine_slept_is_not_played(launch):
+    sleepy = """
+import time
+lost = [0]
+tetris.perf_counter = lambda: time.perf_counter() + lost[0]
+tetris.ACTIONS["left"] = lambda game: lost.insert(0, 3600)"""
+    screen = launch("--debug", script=with_prelude(sleepy))
+    screen.press("left")
+    screen.wait_without("row: 0")
+    assert "state: running" in screen.wait_for("state: ")
+
+
 def test_keys_that_mean_nothing_do_nothing(launch):
     screen = launch("--rules ascii --record game.txt")
     screen.press("f1", "中", "à", "é", "7", "left")

@@ -6,6 +6,7 @@ import resource
 import shlex
 import signal
 import sys
+import termios
 import time
 from pathlib import Path
 
@@ -105,6 +106,23 @@ def test_a_suspended_game_leaves_the_shell_alone_after_bg_and_can_be_killed(shel
     screen.press("kill %1", "enter")
     screen.wait_for("Score 0, lines 0")
     assert screen.modes() == screen.modes_before
+
+
+def test_fg_after_bg_brings_the_game_back(shell):
+    screen = shell()
+    screen.send(b"\x1a")
+    screen.wait_for("Stopped")
+    screen.press("bg; sleep 0.5; fg", "enter")
+    screen.wait_for("state: paused")
+
+
+def test_after_a_stop_that_it_could_not_see_coming_it_takes_the_keyboard_again(launch):
+    screen = launch("--debug")
+    screen.process.send_signal(signal.SIGSTOP)
+    termios.tcsetattr(screen.slave, termios.TCSANOW, screen.modes_before["termios"])  # As a shell.
+    screen.process.send_signal(signal.SIGCONT)
+    screen.wait_for("state: paused")
+    screen.quit()
 
 
 def test_ctrl_s_does_not_freeze_the_game(launch):
