@@ -2087,7 +2087,6 @@ class Playing(Session):
         """Go on with a game from the end of its replay."""
         self.show(game, PLAY_KEYS | game.rules.keys | dict(self.settings["bind"]))
         self.menu: Optional[Menu] = None
-        self.game_keys, self.game_notes = self.keys, self.notes  # For when the menu closes.
         self.replay = bytearray()
         self.record(replay if replay.endswith(b"\n") else replay + b"\n")
 
@@ -2172,13 +2171,13 @@ class Playing(Session):
 
     def toggle_menu(self) -> None:
         """Open or close the menu, which borrows the keys and the notes' place."""
-        if self.menu:
+        if not self.menu:
+            self.pause()
+            self.game_keys, self.game_notes = self.keys, self.notes
+            kept = {key: action for key, action in self.keys.items() if action in ("menu", "quit")}
+            self.menu, self.keys = Menu(self.game.setup, self.scores()), kept | MENU_KEYS
+        else:
             self.menu, self.keys, self.notes = None, self.game_keys, self.game_notes
-            return
-        self.pause()
-        self.game_keys, self.game_notes = self.keys, self.notes
-        kept = {key: action for key, action in self.keys.items() if action in ("menu", "quit")}
-        self.menu, self.keys = Menu(self.game.setup, self.scores()), kept | MENU_KEYS
 
     def start_from(self, menu: Menu) -> None:
         """Start the game that is chosen in the menu."""

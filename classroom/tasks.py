@@ -62,8 +62,7 @@ class Scene(NamedTuple):
         """Build the scene in a module's own Game."""
         width, height = len(self.rows[0]), len(self.rows)
         game = module.Game(module.Setup(module.RULES[self.rules], size=(width, height), pieces="O"))
-        hidden = ["." * width] * tetris.HIDDEN_ROWS
-        game.board = dict(enumerate([*hidden, *self.rows], start=-len(hidden)))
+        tetris.set_board(game, self.rows)
         game.piece, game.turn, game.row, game.column = self.piece, self.turn, self.top, self.left
         game.shape = tetris.RULES[self.rules].shapes[self.piece][self.turn]
         return game
@@ -185,7 +184,7 @@ def clearing_cases() -> Iterator[Case]:
 
     def make(rows: Sequence[str], hidden: int, module: Module) -> Any:
         game = Scene(tuple(rows[hidden:])).game(module)
-        game.board.update(enumerate(rows[:hidden], start=-hidden))
+        tetris.set_board(game, rows)
         return game
 
     def run(rows: Sequence[str], hidden: int, module: Module) -> str:
@@ -240,7 +239,8 @@ def kick_cases() -> Iterator[Case]:
         index = module.rotate_with_kick(game, shape, list(kicks))
         return f"{picture(game)}\nreturns {index!r}"
 
-    def pitfall(result: str, expected: str) -> str:
+    def pitfall(case: Callable[[Module], str], result: str) -> str:
+        expected = case(tetris)
         if result.partition("returns")[0] == expected.partition("returns")[0]:
             return "return the kick's index, or None if none fits"
         if "None" in expected or "!" in result:
@@ -255,7 +255,7 @@ def kick_cases() -> Iterator[Case]:
             kicks = list(rules.kicks(scene.piece, scene.turn, 1))
             given = f"{picture(scene.game(tetris))}\nshape = {shape}\nkicks = {kicks}"
             case = partial(run, scene, shape, kicks)
-            yield Case(given, case, partial(pitfall, expected=case(tetris)))
+            yield Case(given, case, partial(pitfall, case))
 
 
 def arrow_cases() -> Iterator[Case]:
