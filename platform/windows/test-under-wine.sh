@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Run the tests on real Windows CPython from Linux: test-under-wine.sh [pytest's arguments]
-# It needs wine and micromamba, and keeps what it fetches in $WINE_HOME.
+# It needs wine, setarch and micromamba, and keeps what it fetches in $WINE_HOME.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -13,6 +13,10 @@ export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b'
 # No window may open, and Linux's pip settings name paths that Windows would misread.
 unset DISPLAY WAYLAND_DISPLAY PIP_FIND_LINKS
 
+# Debian's Wine has no preloader to keep Windows' fixed addresses free, so now and then a randomly
+# placed heap covers one and that process cannot start. setarch -R stops the randomness for Wine.
+steady() { setarch -R "$@"; }
+
 mkdir -p "$home"
 if [ ! -e "$python/ready" ]; then
     rm -rf "$python"
@@ -21,7 +25,7 @@ if [ ! -e "$python/ready" ]; then
     touch "$python/ready"
 fi
 if [ ! -e "$WINEPREFIX/ready" ]; then
-    { wineboot -i && wine winecfg -v win10 && wineserver -w; } 2>&1 | cat
+    { steady wineboot -i && steady wine winecfg -v win10 && wineserver -w; } 2>&1 | cat
     touch "$WINEPREFIX/ready"
 fi
 
@@ -29,4 +33,4 @@ fi
 WINEPATH="Z:$python;Z:$python/Library/bin"
 export WINEPATH=${WINEPATH//\//\\}
 # Under Wine, Python dies if its output is a file, so give it a pipe.
-wine "$python/python.exe" tests/run.py "$@" </dev/null 2>&1 | cat
+steady wine "$python/python.exe" tests/run.py "$@" </dev/null 2>&1 | cat
