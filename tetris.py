@@ -49,6 +49,7 @@ import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from copy import copy, deepcopy
 from functools import lru_cache, partial
 from itertools import chain, count, islice, zip_longest
 from time import localtime, perf_counter, sleep, strftime
@@ -1150,15 +1151,11 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     """Find each place on the screen that differs between two frames, and what belongs there now."""
     changes = {}
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
-        if before == after:
-            continue
-        if len(before) == len(after) == 3 and before[::2] == after[::2]:  # Only the well differs.
-            start, pairs = len(before[0]), zip_longest(before[1], after[1], fillvalue=BLANK)
-        else:
-            start, pairs = 0, zip_longest(sum(before, ()), sum(after, ()), fillvalue=BLANK)
-        for column, (old_spot, spot) in enumerate(pairs, start):
-            if spot != old_spot:
-                changes[row, column] = spot
+        if before != after:
+            pairs = zip_longest(sum(before, ()), sum(after, ()), fillvalue=BLANK)
+            for column, (old_spot, spot) in enumerate(pairs):
+                if spot != old_spot:
+                    changes[row, column] = spot
     return changes
 
 
@@ -1415,13 +1412,14 @@ if sys.platform != "win32":
     import select
     import termios
 
-    KEYBOARD, ANSWER_WAIT = "/dev/tty", 0.5
+    KEYBOARD, ANSWER_WAIT, DRAW_WAIT = "/dev/tty", 0.5, 0.001
 
     class TermiosConsole(Console):
         """A terminal on Linux or macOS."""
 
         def __init__(self, keyboard: int, legacy: bool) -> None:
-            self.keyboard, self.decoder, self.kitty = keyboard, Decoder(), False
+            self.keyboard, self.decoder = keyboard, Decoder()
+            self.kitty = self.woken_by_key = False
             self.old_modes: list[Any] = []  # Empty except between `enter` and `leave`.
             name = os.environ.get("TERM", "")
             gnu_screen = name.startswith("screen") and "TMUX" not in os.environ
@@ -1517,12 +1515,14 @@ if sys.platform != "win32":
                 except OSError:  # The terminal is gone.
                     silence_output()
                     self.stop()
-            os.sched_yield()  # Let the terminal draw, before we go on to the disk.
+            if text and self.woken_by_key:  # The terminal may need our processor to show this.
+                select.select([self.keyboard], [], [], DRAW_WAIT)
 
         def read_keys(self, until: float) -> list[Key]:
             until = min(until, self.decoder.deadline)
             seconds = None if until == math.inf else max(0, until - perf_counter())
             ready, _, _ = select.select([self.keyboard, self.signals], [], [], seconds)
+            self.woken_by_key = self.keyboard in ready
             if self.signals in ready:
                 return self.read_signals()
             if ready:
@@ -2694,6 +2694,13 @@ class Keyboard:
         if self.down:
             yield from self.repeat(now, settings)
 
+    def sure_meaning(self, keys: list[Key], now: float) -> str:
+        """Give the meaning of a lone key that has come down, unless another waits before it."""
+        if len(keys) != 1 or self.doubt:
+            return ""
+        kind = classify(keys[0], self.last, now - self.arrived)
+        return "" if kind in (REPEAT, RELEASE) else self.meaning(keys[0].name)
+
     def press(self, name: str) -> Key:
         """Let a press count."""
         self.landed = self.landed and self.meaning(name) != "down"
@@ -2750,6 +2757,8 @@ class Keyboard:
 FLASH_TIME = 120
 DROP_GRACE = 150  # A drop so soon after a block has locked by itself was meant for that block.
 ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered when the results come.
+# The moves whose frames are drawn before their keys come: those that can never lock the block.
+FORESEEN = {move: ACTIONS[move] for move in ("left", "right", "rotate", "rotate-back")}
 
 
 class App:
@@ -2836,6 +2845,10 @@ class Page:
         """Draw it, and change nothing."""
         raise NotImplementedError
 
+    def foresee(self) -> dict[str, Frame]:
+        """Draw what some meanings would lead to, if their key came now, and change nothing."""
+        return {}
+
     def obey(self, command: str) -> None:
         """Do what a key asks."""
         self.commands[command]()
@@ -2885,13 +2898,21 @@ class GamePage(Page):
         chosen = self.app.settings.ghost
         return self.game.rules.ghost if chosen is None else chosen
 
-    def view(self, notes: tuple[str, ...] = ()) -> View:
+    def notes(self) -> tuple[str, ...]:
+        """Say what is to stand beside the well."""
+        raise NotImplementedError
+
+    def view(self) -> View:
         """Say how the game is to be drawn."""
         app, state = self.app, self.state()
         return View(
             app.window, not app.settings.no_color, self.has_ghost(), app.debug,
-            app.now < self.flash_until, state, notes, app.palette, self.help[state], self.best,
+            app.now < self.flash_until, state, self.notes(), app.palette, self.help[state],
+            self.best,
         )  # fmt: skip
+
+    def draw(self) -> Frame:
+        return draw_game(self.game, self.view())
 
     def is_hidden(self) -> bool:
         """Is the window too small to show the game?"""
@@ -2964,9 +2985,16 @@ class PlayPage(GamePage):
     def state(self) -> str:
         return READY if self.ready and not self.paused else super().state()
 
-    def draw(self) -> Frame:
-        notes = ("> Game not being kept",) if self.app.journal.trouble else ()
-        return draw_game(self.game, self.view(notes))
+    def notes(self) -> tuple[str, ...]:
+        return ("> Game not being kept",) if self.app.journal.trouble else ()
+
+    def foresee(self) -> dict[str, Frame]:
+        frames, view = {}, self.view()
+        for meaning, move in FORESEEN.items():
+            game = copy(self.game)  # It shares the board, which only a lock changes.
+            if view.state == RUNNING and move(game):
+                frames[meaning] = draw_game(game, view)
+        return frames
 
     def fall(self, elapsed: float) -> None:
         if self.state() == RUNNING:
@@ -3070,14 +3098,14 @@ class WatchPage(GamePage):
     def state(self) -> str:
         return ENDED if self.game.state == RUNNING and not self.coming() else super().state()
 
-    def draw(self) -> Frame:
+    def notes(self) -> tuple[str, ...]:
         pieces, time = f"Pieces: {self.game.locked}", f"Time: {format_time(self.game.time)[:-3]}"
         notes = [f"Speed: x{self.speed:g}", pieces, time]
         if self.end:
             done = int(10 * self.game.time / self.end.time) if self.end.time else 10
             notes[1:] = f"{pieces}/{self.end.locked}", f"{time}/{format_time(self.end.time)[:-3]}"
             notes.append(("#" * done).ljust(10, "-"))
-        return draw_game(self.game, self.view(tuple(notes)))
+        return tuple(notes)
 
     def next_time(self) -> float:
         return min(next_due(self.game), self.next_event(), self.clock // 1000 * 1000 + 1000)
@@ -3125,9 +3153,7 @@ class WatchPage(GamePage):
 
 def copy_game(game: Game) -> Game:
     """Copy all of a game that can change."""
-    import copy  # Here, so that a player does not wait for it.
-
-    return copy.deepcopy(game, {id(game.setup): game.setup, id(game.rules): game.rules})
+    return deepcopy(game, {id(game.setup): game.setup, id(game.rules): game.rules})
 
 
 def watch_replay(app: App, replay: bytes, end: Game) -> WatchPage:
@@ -3515,6 +3541,32 @@ class KeysPage(ListPage):
 # ==================================================================================================
 
 LATE = 500  # If we wake later than this, the machine was asleep, and that time is not played.
+BRIEF = 20  # A frame that lasts no longer is seldom there when a key comes: do not draw ahead.
+
+
+class Display:
+    """What the console shows. The likely next frames are made ready while the player thinks."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.shown: Optional[Frame] = None  # None, when anything might be on the screen.
+        self.ready: dict[str, tuple[Frame, str]] = {}  # By meaning: a frame, and the text for it.
+
+    def show(self, frame: Frame) -> None:
+        """Write what has changed."""
+        self.console.write(frame_difference(self.shown, frame))
+        self.shown, self.ready = frame, {}
+
+    def prepare(self, frames: dict[str, Frame]) -> None:
+        """Work out the text for each of some frames that may come next."""
+        for meaning, frame in frames.items():
+            self.ready[meaning] = frame, frame_difference(self.shown, frame)
+
+    def answer(self, meaning: str) -> None:
+        """Show a move before it is played. The next `show` then finds nothing left to write."""
+        if meaning in self.ready:
+            self.shown, text = self.ready[meaning]
+            self.console.write(text)
 
 
 def handle_input(app: App, keys: list[Key]) -> None:
@@ -3534,24 +3586,28 @@ def handle_input(app: App, keys: list[Key]) -> None:
 
 def game_loop(console: Console, app: App) -> None:
     """Draw; sleep until a key comes or a fall is due; fall; take the keys. C twin: gameLoop."""
-    shown, app.now = None, 1000 * perf_counter()
+    display, app.now = Display(console), 1000 * perf_counter()
     while not (app.done or console.stopping):
-        frame = app.pages[-1].draw()
-        console.write(frame_difference(shown, frame))
-        shown = frame
+        page = app.pages[-1]
+        display.show(page.draw())
 
         # The frame is out, so there is time for the disk and the window. Either may have news.
-        wait = 0 if app.pages[-1].store() else app.wait()
+        wait = 0 if page.store() else app.wait()
         if (window := console.size()) != app.window:
             app.resize(window)
-            shown, wait = None, 0  # Who knows what is on the screen now?
-        keys = console.read_keys(until=(app.now + wait) / 1000)
-        if CONTINUED in keys:
-            app.pages[-1].pause()
-            shown = None
+            display.shown, wait = None, 0
+        if wait > BRIEF:
+            display.prepare(page.foresee())
 
+        keys = console.read_keys(until=(app.now + wait) / 1000)
         before, app.now = app.now, 1000 * perf_counter()
-        app.pages[-1].fall(min(app.now - before, wait + LATE))
+        if CONTINUED in keys:
+            page.pause()
+            display.shown = None
+        elif app.now < before + wait:  # Nothing has fallen due, so what was foreseen still holds.
+            display.answer(app.keyboard.sure_meaning(keys, app.now))
+
+        page.fall(min(app.now - before, wait + LATE))
         handle_input(app, keys)
 
 

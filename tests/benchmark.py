@@ -23,13 +23,13 @@ from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
-LEFT, RIGHT, UP = b"\x1b[D", b"\x1b[C", b"\x1b[A"
+LEFT, RIGHT, UP, DROP = b"\x1b[D", b"\x1b[C", b"\x1b[A", b" "
 USUAL, DOUBLED, KEPT = (100, 30), (160, 48), (0, 1000, 10_000)
 ROUNDS, STARTS, PIECES, MOVES, IDLE_SECONDS = 9, 61, 4, 8, 3
 QUIET = 0.004  # Output that follows within this many seconds belongs to the same frame.
 COLUMNS = {
-    "delay": "key to frame, ms", "size": "bytes a move", "wakeups": "wake-ups/s",
-    "paused": "paused", "start": "start, ms", "memory": "peak MiB",
+    "delay": "key to frame, ms", "drop": "for a drop", "size": "bytes a move",
+    "wakeups": "wake-ups/s", "paused": "paused", "start": "start, ms", "memory": "peak MiB",
 }  # fmt: skip
 KEPT_COLUMNS = {"start": "start, ms", "menu": "menu, ms", "games": "games, ms", "memory": "MiB"}
 RATIOS = [  # A figure, whose it is, against whose, and at most.
@@ -102,24 +102,27 @@ class Run:
         return (self.status("voluntary_ctxt_switches") - before) / IDLE_SECONDS
 
     def moves(self):
-        """Move several pieces, and give the delay and the size of each first changed frame."""
+        """Move several pieces, and give the figures of each key's first changed frame."""
         taps = [tap for _ in range(PIECES) for tap in self.move_next_piece()]
         changes = list(changed_frames(self.chunks, self.window))
-        for tap, following in taps:
+        for key, tap, following in taps:
             for moment, size in changes:
                 if tap < moment < following:
-                    yield 1000 * (moment - tap), size
+                    delay = 1000 * (moment - tap)
+                    yield {"drop": delay} if key == DROP else {"delay": delay, "size": size}
                     break
 
     def move_next_piece(self):
         """Drop a piece and tap the next left and right. Give when each tap began and ended."""
-        os.write(self.master, b" ")  # From the first lock on, each move goes to the disk.
+        tap = time.perf_counter()
+        os.write(self.master, DROP)  # From the first lock on, each move goes to the disk.
         self.listen(0.4)
+        yield DROP, tap, time.perf_counter()
         for number in range(MOVES):
-            tap = time.perf_counter()
-            os.write(self.master, RIGHT if number % 2 else LEFT)
+            key, tap = RIGHT if number % 2 else LEFT, time.perf_counter()
+            os.write(self.master, key)
             self.listen(0.11 + number % 7 * 0.003)  # Uneven, or it keeps step with a 60 Hz loop.
-            yield tap, time.perf_counter()
+            yield key, tap, time.perf_counter()
 
 
 def changed_frames(chunks, window):
@@ -161,8 +164,8 @@ def measure(games, home):
             with Run(command, window, home) as run:
                 run.first_frame()
                 run.listen(4 if name == "vitetris" else 0.5)  # It counts down before it plays.
-                for delay, size in run.moves():
-                    note(name, delay=delay, size=size)
+                for figures in run.moves():
+                    note(name, **figures)
                 note(name, wakeups=run.wakeups())
                 os.write(run.master, b"p")
                 note(name, paused=run.wakeups(), memory=run.status("VmHWM") / 1024)

@@ -63,6 +63,16 @@ def test_the_flags_to_play_with_really_run_the_students_code(console, name):
     screen.quit()
 
 
+def test_the_students_function_is_not_called_for_a_key_that_has_not_come(console):
+    path = hand_in("kicks", "raise NotImplementedError")
+    screen = console(sys.executable, path, *EXERCISES["kicks"].flags.split(), *console.flags)
+    screen.wait_for("quit")
+    screen.press("p")
+    screen.wait_for("PAUSED")
+    screen.press("p", "up")
+    assert screen.wait_for_exit() == 1 and "crashed in rotate_with_kick" in screen.text()
+
+
 # ---- The command line ----------------------------------------------------------------------------
 
 
