@@ -1516,7 +1516,7 @@ if sys.platform != "win32":
                     silence_output()
                     self.stop()
             if text and self.woken_by_key:  # The terminal may need our processor to show this.
-                select.select([self.keyboard], [], [], DRAW_WAIT)
+                sleep(DRAW_WAIT)
 
         def read_keys(self, until: float) -> list[Key]:
             until = min(until, self.decoder.deadline)
