@@ -307,11 +307,11 @@ def test_a_model_answer_that_was_edited_is_never_marked_against(body, status):
     assert ("for get_score seems to have been changed" in result.stderr) == bool(status)
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """Give a folder of the files that release 1.0.0 hands out, written by its own `start`."""
+@pytest.fixture(scope="module", params=["1.0.0", "1.1.0"])
+def released(request, tmp_path_factory):
+    """Give a folder of the files that a release hands out, written by its own `start`."""
     folder = tmp_path_factory.mktemp("released")
-    with zipfile.ZipFile(SAMPLES / "release-1.0.0.zip") as archive:
+    with zipfile.ZipFile(SAMPLES / f"release-{request.param}.zip") as archive:
         archive.extractall(folder)
     script = "import exercise as it\nfor name in it.EXERCISES: it.start(name, it.Path('..', name))"
     assert command(script, script="-c", cwd=folder / "classroom").returncode == 0
@@ -319,7 +319,7 @@ def released(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_a_file_from_the_first_release_is_still_marked_rightly(released, name):
+def test_a_file_from_a_release_is_still_marked_rightly(released, name):
     blanked = (released / name / "tetris.py").read_text(encoding="utf-8")
     _, right, wrong, words = next(mistake for mistake in HINTED if mistake[0] == name)
     Path("right.py").write_text(filled_in(blanked, ANSWERS[name]))

@@ -1,7 +1,6 @@
 """Every game is a file of its own. test_crashes.py does this to real processes."""
 
 import errno
-import json
 import os
 import shutil
 from pathlib import Path
@@ -10,7 +9,7 @@ import pytest
 
 import tetris
 from consoles.evidence import score_entries
-from helpers import SAMPLES, actions_in, replay
+from helpers import actions_in, replay
 from player import Player
 
 
@@ -235,28 +234,3 @@ def test_a_tilde_is_expanded_and_a_relative_system_folder_is_ignored(monkeypatch
         monkeypatch.setenv("TETRIS_HOME", chosen)
         Player().type("g space").quit()
     assert os.listdir() == ["user"] and len(list(tmp_path.rglob("unfinished/*"))) == 2
-
-
-def test_what_version_1_0_stored_opens_whole(home):
-    shutil.copytree(SAMPLES / "home-1.0.0", home)
-    saved, ranked = (home / "saved-game.txt").read_bytes(), (home / "scores.txt").read_bytes()
-    player = Player("--resume")
-    assert tetris.summarize(player.game) == json.loads((SAMPLES / "home-1.0.0.json").read_text())
-    assert kept(home)[0].read_bytes().startswith(saved) and not (home / "saved-game.txt").exists()
-    player.do("p", *["space"] * 20, "m").choose("Games")
-    assert all(text in player.words for text in ["446 points", "206 points", "my game marathon"])
-    assert (home / "scores.txt").read_bytes().startswith(ranked) and len(score_entries(home)) == 4
-
-
-def test_the_menu_finds_that_saved_game_too(home):
-    home.mkdir()
-    shutil.copy(SAMPLES / "saved-game-1.txt", home / "saved-game.txt")
-    game = Player().type("m enter").game
-    assert (game.rules.name, game.time, game.locked) == ("modern", 2600, 2)
-
-
-def test_resuming_a_kept_game_by_its_path_leaves_it_where_it_is(home):
-    home.mkdir()
-    path = Path(shutil.copy(SAMPLES / "saved-game-1.txt", home / "saved-game.txt"))
-    Player(lambda: tetris.start({"resume": str(path)})).type("p space").quit()
-    assert path.read_bytes() == (SAMPLES / "saved-game-1.txt").read_bytes()

@@ -1,4 +1,4 @@
-"""What 1.0.0 offered to programs. Add to these tables, and never take from them."""
+"""What 1.0.0 and 1.1.0 offered to programs. Add to these tables, and never take from them."""
 
 import copy
 import inspect
@@ -8,6 +8,7 @@ import pytest
 
 import tetris
 from helpers import ROOT, command, played
+from player import Player
 
 FUNCTIONS = {
     "read_shapes": "sheet", "rotate_clockwise": "shape", "filled_cells": "shape",
@@ -25,14 +26,14 @@ TUPLES = {
     "Rules": """name, shapes, size=(10, 20), randomizer='uniform', previews=1, ghost=False,
         points=(0, 100, 300, 500, 800), level=..., fall_time=..., kicks=..., spawn_column=...,
         spawn_row=0, down_locks=False, lock_delay=0, hold=False, bonuses=False, down_points=0,
-        drop_points=0, keys={}, look=Look()""",
+        drop_points=0, keys={}, look=Look(), about='A rule set of your own.'""",
     "Look": """colors=..., tile='  ', glyphs={}, ghost='[]', empty=' .', wall='|', corner='+',
         floor='-', heading='', stats=('Score: {score}', 'Level: {level}', 'Lines: {lines}'),
-        debug=('row: {row}', 'column: {column}')""",
+        debug=('row: {row}', 'column: {column}'), dark=False""",
     "Setup": """rules=RULES['classic'], mode='marathon', level=1, size=None, randomizer='', seed=0,
         pieces='', rows=()""",
     "View": """window=(80, 24), color=True, ghost=False, debug=False, flash=False, state='',
-        notes=()""",
+        notes=(), palette=256, help=(), best=''""",
 }
 GAME_FIELDS = """setup rules width height board piece shape turn row column queue held state time
     score lines level locked awards"""
@@ -40,10 +41,11 @@ FLAGS = {
     "tetris.py": """--rules NAME, --mode NAME, --level N, --size WxH, --randomizer NAME, --seed N,
         --pieces LETTERS, --bind KEY=ACTION, --das MS, --arr MS, --record FILE, --log FILE, --debug,
         --no-color, --legacy-console, --config FILE, --resume [FILE], --replay FILE, --check FILE,
-        --scores, --version""",
+        --scores, --version, --soft-drop MS, --ghost yes|no""",
     "classroom/bot.py": """--rules, --seed N, --lines N, --headless, --record FILE, --rating FILE,
         --compare FILE, --games N""",
-    "classroom/exercise.py": "list, start, check",
+    "classroom/exercise.py": "list, start, check, pack, grade",
+    "classroom/exercise.py grade": "--csv FILE",
 }
 
 
@@ -53,6 +55,15 @@ def test_every_name_is_still_public():
     assert {"classic", "ascii", "tiny", "csharp", "modern"} <= set(tetris.RULES)
     actions = {"left", "right", "down", "drop", "rotate", "rotate-back", "hold", "end"}
     assert actions <= set(tetris.ACTIONS)
+
+
+def test_every_mode_and_every_meaning_of_a_key_is_still_taken():
+    meanings = """left right down drop rotate rotate-back rotate-half hold pause restart ghost debug
+        menu keys quit none"""
+    for meaning in meanings.split():
+        Player(f"--bind k={meaning}")
+    for mode in "marathon", "sprint", "ultra", "dig":
+        assert played(f"mode {mode}").setup.mode == mode
 
 
 @pytest.mark.parametrize("name", FUNCTIONS | TUPLES)
@@ -80,7 +91,8 @@ def test_a_game_has_its_fields_and_a_deep_copy_goes_its_own_way():
 @pytest.mark.slow
 @pytest.mark.parametrize("program", FLAGS)
 def test_every_flag_is_still_taken(program):
-    text = command("--help", script=ROOT / program).stdout
+    script, *words = program.split()
+    text = command(*words, "--help", script=ROOT / script).stdout
     flags = re.split(r",\s+", FLAGS[program])
     assert [it for it in flags if not re.search(rf"(?m)^ +{re.escape(it)}(\s|$)", text)] == []
 
@@ -107,6 +119,8 @@ def drawn(view=tetris.View(), **look):
         ({}, {"state": "paused"}, "PAUSED"),
         ({}, {"notes": ("Hint: go  left",)}, "Hint: go  left"),
         ({}, {"window": (20, 5)}, "Need"),
+        ({}, {"help": ("K kick",)}, "K kick"),
+        ({}, {"best": "1,234"}, "1,234"),
     ],
 )
 def test_each_field_of_a_look_and_a_view_shows(look, view, wanted):
