@@ -6,15 +6,17 @@ from consoles.stand_ins import game_after
 from helpers import GAME
 
 POSIX_ONLY = ["test_posix.py", "test_terminal_keys.py", "test_other_terminals.py"]
-collect_ignore = POSIX_ONLY if sys.platform == "win32" else ["test_windows.py"]
+NOT_HERE = POSIX_ONLY if sys.platform == "win32" else ["test_windows.py"]
+collect_ignore = [f"game/{name}" for name in NOT_HERE]
 
 
 @pytest.hookimpl(tryfirst=True)  # Before -m chooses the tests by their marks.
 def pytest_collection_modifyitems(items):
-    """Mark every test that opens a console as slow."""
+    """Mark every test that opens a console as slow, and as one that can differ by system."""
     for item in items:
         if "console" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.system)
 
 
 @pytest.fixture(autouse=True)

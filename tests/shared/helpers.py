@@ -7,9 +7,9 @@ from pathlib import Path
 
 import tetris
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 GAME = ROOT / "tetris.py"
-SAMPLES = ROOT / "tests" / "samples"
+SAMPLES, CASE_FOLDER = (Path(__file__).with_name(name) for name in ("samples", "cases"))
 
 
 def replay(text):

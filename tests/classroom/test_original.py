@@ -19,7 +19,7 @@ from helpers import ROOT, command
 SOURCE = ORIGINAL.read_text(encoding="utf-8")
 CODE = compile(SOURCE, str(ORIGINAL), "exec")
 NODES = list(ast.walk(ast.parse(SOURCE)))
-CASES = list(map(json.loads, (ROOT / "tests/cases/classic.jsonl").read_text().splitlines()))
+CASES = list(map(json.loads, (ROOT / "tests/shared/cases/classic.jsonl").read_text().splitlines()))
 KEYS = {"left": "left", "right": "right", "down": "down", "rotate": "up", "drop": " "}
 TUTORIAL = """initGame spawnBlock moveBlock rotateBlock rotateClockwise rotateWithKick
 checkCollision clearLines mergeBlockToBoard getScore lockBlock hardDrop drawGame gotoxy handleInput

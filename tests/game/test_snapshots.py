@@ -6,11 +6,11 @@ After a change that is meant, run the tests with UPDATE_SCREENS=1 and read the d
 import os
 import re
 import string
+from pathlib import Path
 
 import pytest
 
 import tetris
-from helpers import ROOT
 from player import Player
 
 OPENING = "c left left left space right right right right space up space z left left"
@@ -79,7 +79,7 @@ def map_of_styles(frame):
 
 @pytest.mark.parametrize("name", SCREENS)
 def test_the_screen_is_as_it_was(name):
-    player, path = SCREENS[name](), ROOT / "tests" / "screens" / f"{name}.txt"
+    player, path = SCREENS[name](), Path(__file__).parent / "screens" / f"{name}.txt"
     text = re.sub(r"\d{4}-\d\d-\d\d", "YYYY-MM-DD", player.text)
     text = "\n".join([text, *map_of_styles(player.page.draw())]) + "\n"
     if os.environ.get("UPDATE_SCREENS"):

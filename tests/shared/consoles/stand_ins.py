@@ -4,13 +4,14 @@ import os
 import sys
 import time
 
-TESTS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+SHARED = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+ROOT = os.path.dirname(os.path.dirname(SHARED))
 
 
 def game_after(*calls):
     """Write a script that calls some functions of this file or of faults.py, and then plays."""
     lines = [
-        f"import sys; sys.path[:0] = {[TESTS, os.path.dirname(TESTS)]!r}",
+        f"import sys; sys.path[:0] = {[SHARED, ROOT]!r}",
         "from consoles.faults import *",
         "from consoles.stand_ins import *",
         *calls,

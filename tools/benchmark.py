@@ -1,7 +1,7 @@
 """Measure tetris.py beside two peers, each from outside and in the same way.
 
     apt-get install vitetris
-    python tests/benchmark.py
+    python tools/benchmark.py
 
 It needs Linux, for /proc. It installs the game and tetris-tui 1.0.0 in a scratch environment, and
 runs both there. The exit status is 1 if a target is missed. docs/speed.md explains each figure.

@@ -1,4 +1,4 @@
-"""Remake the README's animation from what the game really writes: python tests/animation.py
+"""Remake the README's animation from what the game really writes: python tools/animation.py
 
 The bot's keys go through the real loop, and pyte, which this needs, draws what comes out.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 import pyte
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path[:0] = [str(ROOT), str(ROOT / "classroom")]
+sys.path[:0] = [str(ROOT), str(ROOT / "classroom"), str(ROOT / "tests" / "shared")]
 
 import bot  # noqa: E402
 from player import Player  # noqa: E402

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 import tetris
-from helpers import ROOT, played, stack
+from helpers import CASE_FOLDER, ROOT, played, stack
 
 CASES = [
     json.loads(line)
-    for path in sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
+    for path in sorted(CASE_FOLDER.glob("*.jsonl"))
     for line in path.read_text().splitlines()
 ]
 
