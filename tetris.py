@@ -49,7 +49,7 @@ import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import lru_cache, partial
 from itertools import chain, count, islice, zip_longest
 from time import localtime, perf_counter, sleep, strftime
@@ -1412,14 +1412,14 @@ if sys.platform != "win32":
     import select
     import termios
 
-    KEYBOARD, ANSWER_WAIT, DRAW_WAIT = "/dev/tty", 0.5, 0.001
+    KEYBOARD, ANSWER_WAIT = "/dev/tty", 0.5
 
     class TermiosConsole(Console):
         """A terminal on Linux or macOS."""
 
         def __init__(self, keyboard: int, legacy: bool) -> None:
             self.keyboard, self.decoder = keyboard, Decoder()
-            self.kitty = self.woken_by_key = False
+            self.kitty = False
             self.old_modes: list[Any] = []  # Empty except between `enter` and `leave`.
             name = os.environ.get("TERM", "")
             gnu_screen = name.startswith("screen") and "TMUX" not in os.environ
@@ -1515,14 +1515,11 @@ if sys.platform != "win32":
                 except OSError:  # The terminal is gone.
                     silence_output()
                     self.stop()
-            if text and self.woken_by_key:  # The terminal may need our processor to show this.
-                sleep(DRAW_WAIT)
 
         def read_keys(self, until: float) -> list[Key]:
             until = min(until, self.decoder.deadline)
             seconds = None if until == math.inf else max(0, until - perf_counter())
             ready, _, _ = select.select([self.keyboard, self.signals], [], [], seconds)
-            self.woken_by_key = self.keyboard in ready
             if self.signals in ready:
                 return self.read_signals()
             if ready:
@@ -2694,13 +2691,6 @@ class Keyboard:
         if self.down:
             yield from self.repeat(now, settings)
 
-    def sure_meaning(self, keys: list[Key], now: float) -> str:
-        """Give the meaning of a lone key that has come down, unless another waits before it."""
-        if len(keys) != 1 or self.doubt:
-            return ""
-        kind = classify(keys[0], self.last, now - self.arrived)
-        return "" if kind in (REPEAT, RELEASE) else self.meaning(keys[0].name)
-
     def press(self, name: str) -> Key:
         """Let a press count."""
         self.landed = self.landed and self.meaning(name) != "down"
@@ -2757,8 +2747,6 @@ class Keyboard:
 FLASH_TIME = 120
 DROP_GRACE = 150  # A drop so soon after a block has locked by itself was meant for that block.
 ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered when the results come.
-# The moves whose frames are drawn before their keys come: those that can never lock the block.
-FORESEEN = {move: ACTIONS[move] for move in ("left", "right", "rotate", "rotate-back")}
 
 
 class App:
@@ -2844,10 +2832,6 @@ class Page:
     def draw(self) -> Frame:
         """Draw it, and change nothing."""
         raise NotImplementedError
-
-    def foresee(self) -> dict[str, Frame]:
-        """Draw what some meanings would lead to, if their key came now, and change nothing."""
-        return {}
 
     def obey(self, command: str) -> None:
         """Do what a key asks."""
@@ -2987,14 +2971,6 @@ class PlayPage(GamePage):
 
     def notes(self) -> tuple[str, ...]:
         return ("> Game not being kept",) if self.app.journal.trouble else ()
-
-    def foresee(self) -> dict[str, Frame]:
-        frames, view = {}, self.view()
-        for meaning, move in FORESEEN.items():
-            game = copy(self.game)  # It shares the board, which only a lock changes.
-            if view.state == RUNNING and move(game):
-                frames[meaning] = draw_game(game, view)
-        return frames
 
     def fall(self, elapsed: float) -> None:
         if self.state() == RUNNING:
@@ -3541,32 +3517,6 @@ class KeysPage(ListPage):
 # ==================================================================================================
 
 LATE = 500  # If we wake later than this, the machine was asleep, and that time is not played.
-BRIEF = 20  # A frame that lasts no longer is seldom there when a key comes: do not draw ahead.
-
-
-class Display:
-    """What the console shows. The likely next frames are made ready while the player thinks."""
-
-    def __init__(self, console: Console) -> None:
-        self.console = console
-        self.shown: Optional[Frame] = None  # None, when anything might be on the screen.
-        self.ready: dict[str, tuple[Frame, str]] = {}  # By meaning: a frame, and the text for it.
-
-    def show(self, frame: Frame) -> None:
-        """Write what has changed."""
-        self.console.write(frame_difference(self.shown, frame))
-        self.shown, self.ready = frame, {}
-
-    def prepare(self, frames: dict[str, Frame]) -> None:
-        """Work out the text for each of some frames that may come next."""
-        for meaning, frame in frames.items():
-            self.ready[meaning] = frame, frame_difference(self.shown, frame)
-
-    def answer(self, meaning: str) -> None:
-        """Show a move before it is played. The next `show` then finds nothing left to write."""
-        if meaning in self.ready:
-            self.shown, text = self.ready[meaning]
-            self.console.write(text)
 
 
 def handle_input(app: App, keys: list[Key]) -> None:
@@ -3586,26 +3536,25 @@ def handle_input(app: App, keys: list[Key]) -> None:
 
 def game_loop(console: Console, app: App) -> None:
     """Draw; sleep until a key comes or a fall is due; fall; take the keys. C twin: gameLoop."""
-    display, app.now = Display(console), 1000 * perf_counter()
+    shown: Optional[Frame] = None  # None, when anything might be on the screen.
+    app.now = 1000 * perf_counter()
     while not (app.done or console.stopping):
         page = app.pages[-1]
-        display.show(page.draw())
+        frame = page.draw()
+        console.write(frame_difference(shown, frame))
+        shown = frame
 
         # The frame is out, so there is time for the disk and the window. Either may have news.
         wait = 0 if page.store() else app.wait()
         if (window := console.size()) != app.window:
             app.resize(window)
-            display.shown, wait = None, 0
-        if wait > BRIEF:
-            display.prepare(page.foresee())
+            shown, wait = None, 0
 
         keys = console.read_keys(until=(app.now + wait) / 1000)
         before, app.now = app.now, 1000 * perf_counter()
         if CONTINUED in keys:
             page.pause()
-            display.shown = None
-        elif app.now < before + wait:  # Nothing has fallen due, so what was foreseen still holds.
-            display.answer(app.keyboard.sure_meaning(keys, app.now))
+            shown = None
 
         page.fall(min(app.now - before, wait + LATE))
         handle_input(app, keys)

@@ -21,7 +21,6 @@ if __name__ == "__main__":  # Added for the exercise. The last lines take it bac
     atexit.register(print, REMINDER, file=sys.stderr)
 """
 NEW_ENDING = """\
-    FORESEEN.clear()  # So that your function is called only for the keys that you really press.
     status = main()
     if status not in (1, 130):  # A crash, or Ctrl-C in an endless loop.
         atexit.unregister(print)
