@@ -391,7 +391,7 @@ class Game:
         self.turn = self.row = self.column = 0  # The row and column of the box's top left corner.
 
         self.state = RUNNING
-        self.score = self.lines = self.locked = 0
+        self.score = self.lines = self.locked = self.garbage = 0
         self.level = setup.rules.level(setup.level, 0, 0)
         self.time = self.next_fall = self.locked_at = 0
         self.clears: list[int] = []  # How many rows went in each clear so far.
@@ -556,9 +556,31 @@ def make_rubble(game: Game) -> list[str]:
     chance = random.Random(game.setup.seed)  # Its own, so the pieces are those of any other mode.
     hole, rows = int(chance.random() * game.width), []
     for _ in range(min(10, game.height // 2)):
-        rows.append(RUBBLE * hole + EMPTY + RUBBLE * (game.width - hole - 1))
+        rows.append(rubble_row(game, hole))
         hole = (hole + 1 + int(chance.random() * (game.width - 1))) % game.width
     return rows
+
+
+def rubble_row(game: Game, hole: int) -> str:
+    """Make a grey row with a hole in one column."""
+    return RUBBLE * hole + EMPTY + RUBBLE * (game.width - hole - 1)
+
+
+def raise_garbage(game: Game, hole: int) -> None:
+    """Push a grey row in under the stack, as an opponent's clear does. It may lift the block."""
+    if not 0 <= hole < game.width:
+        raise BadInput(f"garbage needs a column from 0 to {game.width - 1}, not {hole}")
+    top, *others = game.board.values()
+    game.garbage += 1
+    if top.strip(EMPTY):
+        game.state = OVER
+        return
+    set_board(game, [*others, rubble_row(game, hole)])
+    if check_collision(game, game.shape, game.row, game.column):
+        if check_collision(game, game.shape, game.row - 1, game.column):
+            game.state = OVER
+        else:
+            game.row -= 1  # Not by move_block: a lift changes no timer and spoils no T-spin.
 
 
 def drop_distance(game: Game) -> int:
@@ -703,6 +725,7 @@ ACTIONS: dict[str, Callable[[Game], object]] = {
     "hold": hold_block,
     "end": lambda game: None,  # Only lets time pass.
 }
+GARBAGE = "garbage "  # With a column, as in "garbage 3". It is an event, but no key's action.
 
 
 def play(game: Game, time: int, action: str = "end") -> None:
@@ -713,7 +736,9 @@ def play(game: Game, time: int, action: str = "end") -> None:
         pass_time(game, time)
     if game.state == RUNNING and game.setup.mode == "ultra" and game.time == ULTRA_TIME:
         game.state = WON
-    if game.state == RUNNING:
+    if game.state == RUNNING and action.startswith(GARBAGE):
+        raise_garbage(game, int(action.removeprefix(GARBAGE)))
+    elif game.state == RUNNING:
         ACTIONS[action](game)
 
 
@@ -2008,9 +2033,9 @@ def parse_setup(reader: Reader) -> Setup:
     return setup
 
 
-def parse_events(reader: Reader) -> Iterator[Event]:
+def parse_events(reader: Reader, setup: Setup) -> Iterator[Event]:
     """Read the rest of a replay, an event at a time, so that a long one takes no more memory."""
-    last = 0
+    last, (width, _) = 0, setup.size or setup.rules.size
     while reader.word:
         if reader.word in SETUP_FLAGS or reader.word == "row":
             raise BadInput(f"{reader.word} comes too late: the order is settings, rows, events")
@@ -2018,8 +2043,15 @@ def parse_events(reader: Reader) -> Iterator[Event]:
         if time < last:
             raise BadInput(f"time runs backwards, from {last} to {time}")
         last = time
-        yield time, parse_choice("action", ACTIONS, reader.value)
+        yield time, parse_action(reader.value, width)
         reader.advance()
+
+
+def parse_action(text: str, width: int) -> str:
+    """Read what an event does, in a well of some width."""
+    if match := re.fullmatch(r"(?i)garbage\b\s*(.*)", text):
+        return GARBAGE + str(parse_number("the column of garbage", 0, width - 1, match[1]))
+    return parse_choice("action", ACTIONS, text)
 
 
 def run_replay(data: bytes, name: str = "replay") -> Game:
@@ -2027,7 +2059,7 @@ def run_replay(data: bytes, name: str = "replay") -> Game:
     reader = Reader(data, name)
     with reader.blame():
         game = init_game(parse_setup(reader))
-        for events, (time, action) in enumerate(parse_events(reader), start=1):
+        for events, (time, action) in enumerate(parse_events(reader, game.setup), start=1):
             limit = events + IDLE_LOCK_LIMIT
             while time - game.time > 60_000 and game.state == RUNNING and game.locked < limit:
                 play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
@@ -2434,7 +2466,8 @@ class KeptGame:
         """Can this game, once it has ended, be compared with others?"""
         setup = self.game.setup
         lost_race = setup.mode in RACES and self.game.state != WON
-        return not (setup.pieces or setup.size or setup.rows or lost_race or self.COPY in self.name)
+        special = setup.pieces or setup.size or setup.rows or self.game.garbage
+        return not (special or lost_race or self.COPY in self.name)
 
     def write(self) -> None:
         """Append all that the file lacks. After a failure, a later call can catch up."""
@@ -3135,7 +3168,8 @@ def copy_game(game: Game) -> Game:
 def watch_replay(app: App, replay: bytes, end: Game) -> WatchPage:
     """Make the page that shows a replay. It has been played to its `end`, so it has no fault."""
     reader = Reader(replay, "")
-    return WatchPage(app, parse_setup(reader), parse_events(reader), 0, end)
+    setup = parse_setup(reader)
+    return WatchPage(app, setup, parse_events(reader, setup), 0, end)
 
 
 # ---- Lists ---------------------------------------------------------------------------------------
