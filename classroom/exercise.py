@@ -13,17 +13,22 @@
 from __future__ import annotations
 
 import argparse
-import inspect
 import sys
-from functools import cache
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-import course
-import grading
-from blanking import blank
-from marking import Marker
-from output import expand, one_line, quoted, refuse, run_command, say
-from tasks import EXERCISES
+from common.commands import Refusal, expand, quoted, refuse, run_command
+from common.printing import one_line, say
+from common.records import Marks, Scheme
+from course_checker import course
+from course_checker.steps import ALL_STEPS, read_steps
+from exercises import practice
+from exercises.blanking import blank
+from exercises.tasks import EXERCISES
+from teacher import grading, likeness
+
+__all__ = ["EXERCISES", "answer_in", "blank", "check", "main", "mark", "refuse", "start"]
 
 BUILD = "build"
 
@@ -41,22 +46,12 @@ def list_all() -> int:
     return 0
 
 
-def start(name: str, folder: Path) -> int:
+def start(name: str, folder: Path, after: int = 0) -> int:
     """Hand out the course's first file, or an exercise."""
     path = folder / file_name(name)
     if path.exists():
         return refuse(f"{path} already exists, and may be your work: choose a new folder")
-    if name == BUILD:
-        return course.start(folder)
-    text = blank(name)
-    folder.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)
-    line = text[: text.index("EXERCISE:")].count("\n")
-    say(f"Write {EXERCISES[name].function}, at line {line} of {path}:\n")
-    say(inspect.cleandoc(EXERCISES[name].task))
-    say(f"\nThen run: python {quoted(sys.argv[0])} check {name} {quoted(folder)}")
-    return 0
+    return course.start(folder, after) if name == BUILD else practice.start(name, path)
 
 
 def answer_in(folder: str, name: str = "") -> Path:
@@ -64,71 +59,62 @@ def answer_in(folder: str, name: str = "") -> Path:
     return Path(folder) if Path(folder).is_file() else Path(folder, file_name(name))
 
 
-def mark(name: str, path: Path) -> tuple[str, str]:
+def mark(name: str, path: Path, steps: Sequence[int] = ALL_STEPS) -> tuple[str, str]:
     """Give the verdict on one answer, and the report."""
     if not path.is_file():
         return f"no {file_name(name)}", ""
-    marks = scheme_for(name).mark(path)
+    marks = scheme_for(name, steps).mark(path)
     return marks.verdict, marks.feedback
 
 
-def check(name: str, patterns: list[str]) -> int:
+def check(name: str, patterns: list[str], steps: Sequence[int] = ALL_STEPS) -> int:
     """Print one student's report, or a table of a class's verdicts."""
     first, *others = folders = expand(patterns)
-    return check_many(name, folders) if others else check_one(name, first)
+    return check_many(name, folders, steps) if others else check_one(name, first, steps)
 
 
-def check_one(name: str, folder: str) -> int:
+def check_one(name: str, folder: str, steps: Sequence[int]) -> int:
     """Print one student's report."""
     path = answer_in(folder, name)
     if not path.is_file():
         return refuse(f"there is no {path}: make it with `start {name} {quoted(folder)}`")
-    if name == BUILD:
-        return course.check(path)
-    verdict, report = mark(name, path)
-    say(report)
-    if verdict != "pass":
-        return 1
-    exercise = EXERCISES[name]
-    say(f"\nNow play it: python {quoted(path)} {exercise.flags}\nThen {exercise.to_see}.")
-    return 0
+    return course.check(path, steps) if name == BUILD else practice.check(name, path)
 
 
-def check_many(name: str, folders: list[str]) -> int:
+def check_many(name: str, folders: list[str], steps: Sequence[int]) -> int:
     """Print a table of verdicts."""
-    scheme_for(name)  # If the model answer is unsound, refuse before the table begins.
+    scheme_for(name, steps)  # If the model answer is unsound, refuse before the table begins.
     width, passed = max(map(len, ["folder", *folders])), 0
     say(f"{'folder':{width}}  {name}")
     for folder in folders:
-        verdict, _ = mark(name, answer_in(folder, name))
+        verdict, _ = mark(name, answer_in(folder, name), steps)
         passed += verdict == "pass"
         say(f"{one_line(folder):{width}}  {verdict}")
     say(f"{passed} of {len(folders)} pass")
     return 0 if passed == len(folders) else 1
 
 
-@cache
-def scheme_for(name: str) -> grading.Scheme:
-    """Say how the course or an exercise is marked."""
+def scheme_for(name: str, steps: Sequence[int]) -> Scheme:
+    """Say how some steps of the course are marked, or an exercise."""
     if name == BUILD:
-        return grading.Scheme(name, file_name(name), list(course.STEP_NAMES), mark_build)
-    marker = Marker(name)
-
-    def mark_exercise(path: Path) -> grading.Marks:
-        verdict, passed, report = marker.mark(path)
-        points = {title: float(ok) for title, ok in passed.items()}
-        return grading.Marks(points, verdict, f"{name}: {verdict}\n{report}")
-
-    return grading.Scheme(name, file_name(name), marker.checks, mark_exercise)
+        return Scheme(name, file_name(name), list(course.STEP_NAMES), partial(mark_build, steps))
+    checks = practice.marker_for(name).checks
+    return Scheme(name, file_name(name), checks, partial(practice.mark, name))
 
 
-def mark_build(path: Path) -> grading.Marks:
+def mark_build(steps: Sequence[int], path: Path) -> Marks:
     """Mark one student's game.py."""
-    points, feedback = course.mark(path)
-    done = sum(share == 1 for share in points.values())
-    verdict = "pass" if done == len(points) else f"{done} of {len(points)} steps"
-    flag = "same as the model answer" if course.is_model_answer(path) else ""
-    return grading.Marks(points, verdict, feedback, flag)
+    marks = course.mark(path, steps)
+    copied = likeness.is_copy(path, course.MODEL_ANSWER)
+    return marks._replace(note="same as the model answer") if copied else marks
+
+
+def chosen_steps(text: str) -> Sequence[int]:
+    """Read the value of --steps."""
+    try:
+        return read_steps(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def parse_command_line() -> argparse.Namespace:
@@ -146,6 +132,12 @@ def parse_command_line() -> argparse.Namespace:
         names = [BUILD, *EXERCISES]
         job.add_argument("name", metavar="NAME", type=str.lower, choices=names, help="see `list`")
     starting.add_argument("folder", metavar="DIR", type=Path)
+    starting.add_argument("--after", metavar="N", type=int, choices=[0, *ALL_STEPS], default=0,
+                          help="for a student who is stuck: the course's file after step N")
+    for job in checking, marking:
+        job.add_argument("--steps", metavar="1-3", type=chosen_steps, default=ALL_STEPS,
+                         help="only these steps of the course run and count")
+    packing.add_argument("--html", action="store_true", help="write the pages for a browser")
     checking.add_argument("folders", metavar="DIR", nargs="+")
     packing.add_argument("file", metavar="FILE.zip", type=Path)
     marking.add_argument("paths", metavar="PATH", nargs="+", help="a folder, a zip or a .py file")
@@ -158,13 +150,16 @@ def main() -> int:
     options = parse_command_line()
     if options.job == "list":
         return list_all()
-    if options.job == "start":
-        return start(options.name, options.folder)
     if options.job == "pack":
-        return course.pack(options.file)
+        return course.pack(options.file, options.html)
+    after, steps = getattr(options, "after", 0), getattr(options, "steps", ALL_STEPS)
+    if options.name != BUILD and (after or steps != ALL_STEPS):
+        raise Refusal(f"only `{BUILD}` has steps: leave out {'--after' if after else '--steps'}")
+    if options.job == "start":
+        return start(options.name, options.folder, after)
     if options.job == "grade":
-        return grading.grade(scheme_for(options.name), expand(options.paths), options.csv)
-    return check(options.name, options.folders)
+        return grading.grade(scheme_for(options.name, steps), expand(options.paths), options.csv)
+    return check(options.name, options.folders, steps)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from checker.runner import read_program, report_on
-from checker.steps import CHECKS, STEPS
+from course_checker.runner import read_program, report_on
+from course_checker.steps import CHECKS, STEPS
 from helpers import ROOT
 
 ORIGINAL = ROOT / "classroom" / "original.py"

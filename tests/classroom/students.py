@@ -5,11 +5,11 @@ import textwrap
 from functools import cache
 from pathlib import Path
 
-import blanking
+from exercises import blanking
+from exercises.marking import ENDED, Marker
+from exercises.tasks import EXERCISES
+from exercises.trial import Result, Trial, compile_counting, every_round
 from helpers import GAME, ROOT, command
-from marking import ENDED, Marker
-from tasks import EXERCISES
-from trial import Result, Trial, compile_counting, every_round
 
 EXERCISE = ROOT / "classroom" / "exercise.py"
 THOROUGH = bool(os.environ.get("THOROUGH"))  # Every mutant, and classes of 30. That takes minutes.

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 import bot
-import contest
-import ratings
 import tetris
+from bot_contest import contest, ratings
 from helpers import ROOT, command
 
 BOT = ROOT / "classroom" / "bot.py"
@@ -50,9 +49,10 @@ def test_the_features_agree_with_a_count_by_eye():
     assert bot.well_depths(rows, 4) == 1 + (1 + 2) + (1 + 1)
 
 
-@pytest.mark.parametrize("name", ["bot.py", "contestant.py"])
+@pytest.mark.parametrize("name", ["bot.py", "player.py", "jobs.py", "contestant.py"])
 def test_it_uses_only_public_names(name):
-    used = set(re.findall(r"\btetris\.(\w+)", BOT.with_name(name).read_text())) - {"py"}
+    text = next(BOT.parent.rglob(name)).read_text()
+    used = set(re.findall(r"\btetris\.(\w+)", text)) - {"py"}
     assert used and used <= set(tetris.__all__)
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-import course
-from checker.program import Program
-from checker.report import by_step, page_of
-from checker.runner import report_on
-from checker.steps import CHECKS
+from course_checker import course
+from course_checker.program import Program
+from course_checker.report import page_of
+from course_checker.runner import report_on
+from course_checker.steps import STEP_OF
 from course_stages import ORIGINAL, STARTER, change, stage
 from helpers import command, command_unread
 
@@ -44,9 +44,9 @@ def variables(source):
 @pytest.mark.parametrize("number", [0, *NUMBERS])
 def test_a_stage_passes_its_steps_and_no_later_check(number):
     program = Program(stage(number))
-    steps = by_step([report_on(program, index) for index in range(len(CHECKS))])
-    assert [text for step in steps[:number] for text in step if text] == []
-    assert all(text for step in steps[number:] for text in step)
+    reports = [(step, report_on(program, index)) for index, step in enumerate(STEP_OF)]
+    assert [text for step, text in reports if step <= number and text] == []
+    assert all(text for step, text in reports if step > number)
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -183,20 +183,3 @@ def test_check_py_survives_an_emoji_under_cp1252_and_a_closed_pipe(handout):
     assert r"ValueError: \U0001f600 \x1b[2J" in run.stdout and not run.stderr
     run = command_unread(script=handout / "check.py")
     assert (run.returncode, run.stderr) == (1, b"")
-
-
-@pytest.mark.parametrize(
-    "text, verdict",
-    [
-        (ast.unparse(ast.parse(stage(12))), True),
-        ("\ufeff# Mine\r\n" + re.sub(r'(?s)""".*?"""', "", stage(12)).replace("\n", "\r\n"), True),
-        (change(stage(12), "cleared", "count"), False),
-        (stage(11), False),
-        ("def (", False),
-        ("\0", False),
-    ],
-    ids=["layout", "comments", "renamed", "unfinished", "syntax error", "binary"],
-)
-def test_the_model_answer_is_known_under_other_comments_and_layout(text, verdict):
-    Path("game.py").write_bytes(text.encode())
-    assert course.is_model_answer(Path("game.py")) == verdict

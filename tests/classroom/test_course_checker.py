@@ -8,10 +8,9 @@ from pathlib import Path
 
 import pytest
 
-import course
-from checker import runner
-from checker.runner import read_program, report_on, run_checks
-from checker.steps import CHECKS
+from course_checker import course, runner
+from course_checker.runner import read_program, report_on, run_checks
+from course_checker.steps import CHECKS
 from course_mutants import mutants
 from course_stages import MODEL, ORIGINAL, change, failures, first_failure, rewritten, stage
 from students import STRIDE
@@ -213,7 +212,8 @@ def test_a_statement_that_stops_the_loading_costs_one_check():
 
 def marked(data, name="game.py"):
     Path(name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return course.mark(Path(name))
+    marks = course.mark(Path(name))
+    return marks.points, marks.feedback
 
 
 def test_check_gives_the_steps_then_one_failure_with_its_board_and_page(capsys):
@@ -253,7 +253,9 @@ def test_a_crash_or_a_hang_in_python_itself_costs_only_that_check(monkeypatch, s
     monkeypatch.setattr(runner, "TIME_LIMIT", 2)
     monkeypatch.setattr(runner, "SHORT_TIME_LIMIT", 2)
     source = change(MODEL, "return max(150", f"if level == 30: {statement}\n    return max(150")
-    (report,) = filter(None, run_checks(source.encode(), course.checker_text()))
+    Path("game.py").write_text(source, encoding="utf-8")
+    findings = run_checks(Path("game.py"), course.checker_text())
+    (report,) = [finding.failure for finding in findings if finding.failure]
     assert words in report
 
 
@@ -261,7 +263,7 @@ def test_a_crash_or_a_hang_in_python_itself_costs_only_that_check(monkeypatch, s
 def test_a_list_too_big_for_the_machine_is_refused():
     greedy = "def get_score(cleared):\n    if cleared == 3: [0] * 2**28\n    return POINTS[cleared]"
     shares, report = marked(rewritten(greedy))
-    assert "MemoryError" in report and shares["turning"] == 1
+    assert "ran out of memory" in report and shares["turning"] == 1
 
 
 @pytest.mark.parametrize(

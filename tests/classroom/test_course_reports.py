@@ -2,8 +2,8 @@
 
 import pytest
 
-from checker.report import page_of, step_reached, write_report
-from checker.steps import CHECKS
+from course_checker.report import page_of, step_reached, write_report
+from course_checker.runner import Finding
 from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ def test_prints_are_shown_and_cut_to_length():
     assert first_failure(rewritten(wrong)).endswith("You printed:\n  I was given 0")
     flood = "def rotate_clockwise(matrix):\n    while True:\n        print('x' * 10_000)"
     report = first_failure(rewritten(flood))
-    assert "xxx\n  ... and more" in report and len(report) < 1200
+    assert "xxx...\n  ... and more" in report and len(report) < 1200
 
 
 # Slips that a reader of the pages tried: the step, the change, and what the report must say.
@@ -134,5 +134,5 @@ def test_the_step_that_a_file_has_reached_is_known():
 
 @pytest.mark.parametrize("reached, pages", [(0, [1]), (1, [1]), (8, [8, 1])])
 def test_when_an_old_check_fails_the_newest_page_is_offered_first(reached, pages):
-    report = write_report(["wrong"] + [""] * (len(CHECKS) - 1), stage(reached).encode())
+    report = write_report([Finding(1, "a check", "wrong")], stage(reached).encode())
     assert [word for word in report.split() if word.endswith(".md")] == list(map(page_of, pages))

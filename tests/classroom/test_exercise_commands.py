@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import exercise
+from exercises.tasks import EXERCISES
 from helpers import GAME, command, command_unread
 from students import ANSWERS, EXERCISE, hand_in, run
-from tasks import EXERCISES
 
 pytestmark = pytest.mark.slow
 

@@ -9,18 +9,17 @@ from pathlib import Path
 
 import pytest
 
-import marking
-import scenes
 import tetris
+from exercises import marking, scenes
+from exercises.marking import REST, Run
+from exercises.mistakes import MISTAKES
+from exercises.tasks import EXERCISES
+from exercises.trial import Result, second_answer
 from helpers import ROOT, SAMPLES, command
-from marking import REST, Run
-from mistakes import MISTAKES
 from students import ANSWERS, THOROUGH, blank, filled_in, hand_in, loaded_game, marker, run
-from tasks import EXERCISES
-from trial import Result, second_answer
 
 pytestmark = pytest.mark.slow
-SECOND_ANSWERS = str(ROOT / "classroom" / "answers.py")
+SECOND_ANSWERS = str(ROOT / "classroom" / "exercises" / "answers.py")
 
 # A small change to a right answer, and some words of the hint that it must get.
 HINTED = [
@@ -180,7 +179,7 @@ def test_a_clear_that_trusts_the_order_of_the_rows_and_then_upsets_it_fails():
         f"sys.path.insert(0, {str(ROOT)!r})\ndel sys.modules['tetris']\n"
         "from tetris import get_score as real\nreturn real(game, cleared)",
         f"import runpy\nreturn runpy.run_path({SECOND_ANSWERS!r})['get_score'](game, cleared)",
-        "import answers\nreturn answers.get_score(game, cleared)",
+        "from exercises import answers\nreturn answers.get_score(game, cleared)",
     ],
     ids=["import", "import by path", "runpy", "the second answer"],
 )
@@ -219,7 +218,7 @@ def test_an_error_gets_the_students_own_line_and_the_place_where_it_surfaced():
     path = hand_in("drop", "game.column += 50\nlock_block(None)")
     line = path.read_text(encoding="utf-8").split("\n").index("    lock_block(None)") + 1
     report = marker("drop").mark(path).report
-    assert f"line {line}, in hard_drop: lock_block(None)\n    line " in report
+    assert f"line {line}: lock_block(None)\n  tetris.py, line " in report
     assert "AttributeError" in report and "Hint" not in report
 
 
@@ -227,13 +226,13 @@ def test_an_error_gets_the_students_own_line_and_the_place_where_it_surfaced():
     "body, verdict, words",
     [
         ("return (", "syntax error", "Python cannot read your file"),
-        ("while True: pass", "endless loop", "in get_score: while True: pass"),
+        ("while True: pass", "endless loop", ": while True: pass\nThis loop never ends."),
         ("while True: print('x' * 200)", "endless loop", "xxx..."),
         ("sys.exit(0)", "wrong", "SystemExit"),
         ("os._exit(0)", "crashed", "ended Python"),
         ("return input()", "wrong", "EOFError"),
-        ("print('cleared is', cleared)\nreturn 0", "wrong", "printed:\n    cleared is 1"),
-        ("print('hello')" + textwrap.dedent(ANSWERS["scoring"]), "pass", "printed:\n    hello"),
+        ("print('cleared is', cleared)\nreturn 0", "wrong", "printed:\n  cleared is 1"),
+        ("print('hello')" + textwrap.dedent(ANSWERS["scoring"]), "pass", "printed:\n  hello"),
     ],
     ids=range(8),
 )

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-import course
-import downloads
-import grading
+from common.commands import Refusal
+from common.records import Marks, Scheme
+from course_checker import course
 from helpers import ROOT
-from output import Refusal
 from students import ANSWERS, THOROUGH, blank, filled_in, run
+from teacher import downloads, grading
 
 
 def zipped(files):
@@ -56,10 +56,10 @@ def echo(path):
         raise RecursionError("too deep")
     if path.read_text() == "ctrl-c":
         raise KeyboardInterrupt
-    return grading.Marks({"a": 1.0, "b": 1 / 3}, path.read_text(), f"See {path}\x1b[2J")
+    return Marks({"a": 1.0, "b": 1 / 3}, path.read_text(), f"See {path}\x1b[2J")
 
 
-ECHO = grading.Scheme("build", "game.py", ["a", "b"], echo)
+ECHO = Scheme("build", "game.py", ["a", "b"], echo)
 
 
 def graded(*paths):
@@ -233,7 +233,7 @@ def test_feedback_names_no_working_folder_where_that_is_behind_a_link(monkeypatc
     write({"class/lee/game.py": "lee's", "class/kim/game.py": "kim's", "private/var/keep": ""})
     Path("var").symlink_to("private/var")  # As on macOS.
     monkeypatch.setattr(tempfile, "tempdir", str(Path("var").absolute()))
-    scheme = ECHO._replace(mark=lambda path: grading.Marks({}, "", f"See {path.resolve()}."))
+    scheme = ECHO._replace(mark=lambda path: Marks({}, "", f"See {path.resolve()}."))
     assert grading.grade(scheme, ["class"], Path("marks.csv")) == 0
     assert "See game.py." in next(Path().glob("marks*/lee*")).read_text(encoding="utf-8")
 

@@ -8,11 +8,11 @@ from functools import partial
 
 import pytest
 
+from exercises.marking import agrees
+from exercises.tasks import EXERCISES
+from exercises.trial import second_answer
 from helpers import GAME
-from marking import agrees
 from students import STRIDE, THOROUGH, loaded_game
-from tasks import EXERCISES
-from trial import second_answer
 
 pytestmark = pytest.mark.slow
 

@@ -1,0 +1,1 @@
+"""The bot, and the contest between students' ratings for it."""

@@ -1,0 +1,94 @@
+"""Short ways to write a case: boards and shapes as text, and the values that cases start from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from course_checker.cases import ANYTHING, Case, Facts, Wanted
+
+Rows = dict[int, str]  # A board's rows by number, with a digit for a locked cell. Others are empty.
+PICTURES = {
+    "I": "..../####/..../....", "O": "..../.##./.##./....", "T": ".#../###./..../....",
+    "S": ".##./##../..../....", "Z": "##../.##./..../....", "J": ".#../.###/..../....",
+    "L": "..#./###./..../....",
+}  # fmt: skip
+UPRIGHT_I, NO_CELLS = "..#./..#./..#./..#.", "..../..../..../...."
+TURNED_T = "..#./..##/..#./...."
+GAP, FULL = "1234567.12", "7654321765"
+
+
+def matrix_of(picture: str) -> list[list[int]]:
+    return [[int(mark in "#!") for mark in row] for row in picture.split("/")]
+
+
+def one_cell(place: int, mark: str = "#") -> str:
+    """Give the picture of a box with one mark, at a place from 0 to 15."""
+    return "/".join(re.findall("....", ("." * place + mark).ljust(16, ".")))
+
+
+def board_of(rows: Rows) -> list[list[int]]:
+    return [list(map(int, rows.get(row, "").ljust(10, ".").replace(".", "0"))) for row in range(20)]
+
+
+def well_of(rows: Rows) -> list[str]:
+    cells = [rows.get(row, "").ljust(10, ".").replace(".", " .") for row in range(20)]
+    return ["##" + re.sub(r"\d", "[]", line) + "##" for line in cells] + ["#" * 24]
+
+
+def floor(*rows: str) -> Rows:
+    return dict(enumerate(rows, start=20 - len(rows)))
+
+
+def block(name: str, row: int, column: int, picture: str = "") -> Facts:
+    return {
+        "piece": list(PICTURES).index(name), "shape": matrix_of(picture or PICTURES[name]),
+        "block_row": row, "block_column": column,
+    }  # fmt: skip
+
+
+def on(rows: Rows, **variables: Any) -> Facts:
+    return {"board": board_of(rows), **variables}
+
+
+def at_once(*keys: str) -> list[tuple[int, str]]:
+    return [(0, key) for key in keys]
+
+
+def pressed(keys: Sequence[str], given: Facts, **expected: Any) -> Case:
+    return Case("handle_input()", given, expected, keys=at_once(*keys))
+
+
+def between(low: float, high: float) -> Wanted:
+    return Wanted(f"from {low} to {high}", lambda value: low <= value <= high)
+
+
+def says(*texts: str) -> Wanted:
+    patterns = [r"\b" + r"\s*".join(map(re.escape, text.split())) + r"\b" for text in texts]
+    words = "it says " + " and ".join(texts)
+    return Wanted(words, lambda lines: all(re.search(it, " | ".join(lines)) for it in patterns))
+
+
+def lacks(*texts: str) -> Wanted:
+    words = "it does not say " + " or ".join(texts)
+    return Wanted(words, lambda lines: not any(text in " ".join(lines) for text in texts))
+
+
+# Cases begin from each of these in turn, so that `=` cannot pass for `+=`, nor a number for a name.
+STARTS = [
+    {**on({}, next_piece=5, fall_timer=640, score=70, lines=2), **block("S", 7, 4)},
+    {**on({}, next_piece=0, fall_timer=310, score=0, lines=0), **block("L", 2, 1)},
+    {**on({}, next_piece=3, fall_timer=905, score=1230, lines=3), **block("O", 11, 6)},
+]
+for start_values in STARTS:
+    start_values.update(state="running", level=1, debug=False)
+
+RESULT, WELL, PANEL = "the result", "the well", "the panel"
+OPEN = dict.fromkeys(STARTS[0], ANYTHING)  # For a case that leaves every other variable open.
+A_PIECE = Wanted("a number from 0 to 6", lambda value: value in range(7))
+DEALT = {"next_piece": A_PIECE, "fall_timer": ANYTHING}
+NEW_T = {**block("T", 0, 3), "next_piece": A_PIECE, "fall_timer": 1000}  # After next_piece = 2.
+ENDED = {"state": "over", "fall_timer": ANYTHING}
+MID_AIR = block("T", 5, 3)
+PAUSED = {**MID_AIR, "state": "paused"}

@@ -1,0 +1,131 @@
+"""Tries a check, and describes its first wrong case: what was given, and what came of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from common.wording import show_printed, side_by_side
+from course_checker.cases import ANYTHING, Case, Check, Facts, Trial, Wanted, find_hint
+from course_checker.pretend import KEY_CODES, LINUX, WINDOWS
+from course_checker.program import Program
+from course_checker.sights import LEGENDS, ON_SCREEN, SIGHTS
+
+SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}
+
+
+def try_check(program: Program, check: Check, starts: Sequence[Facts]) -> str:
+    """Return "" if every case agrees, or else a report on the first that does not."""
+    trials = []
+    for number, case in enumerate(check.cases):
+        trials.append(Trial(program, case, starts[number % len(starts)]))
+        if trials[-1].error:
+            break
+    wrong = next((trial for trial in trials if trial.error or trial.differences()), None)
+    if wrong is None:
+        return ""
+    parts = [describe_case(wrong, program.words), wrong.error or describe_differences(wrong)]
+    hint = "" if wrong.error else find_hint(program, wrong, trials)
+    printed = show_printed(wrong.game.printed)
+    return "\n\n".join(parts) + printed + (f"\n\nHint: {hint}" if hint else "")
+
+
+# ---- Values ----
+
+
+def is_grid(value: object, height: int, width: int) -> bool:
+    if not isinstance(value, list) or len(value) != height:
+        return False
+    return all(isinstance(row, list) and len(row) == width for row in value)
+
+
+def numbered(lines: list[str]) -> list[str]:
+    """Number some lines, and shorten each long run of equal ones to its ends."""
+    shown: list[str] = []
+    for index, line in enumerate(lines):
+        if index == 0 or lines[index - 1 : index + 2] != [line] * 3:
+            shown.append(f"{index:2} {line}")
+        elif shown[-1] != "   :":
+            shown.append("   :")
+    return shown
+
+
+def show_board(board: list[list[Any]], marks: dict[tuple[int, int], str]) -> list[str]:
+    rows = [["|", *("." if it == 0 else repr(it)[:9] for it in row), "|"] for row in board]
+    rows.append(list("+----------+"))
+    for (row, column), mark in marks.items():
+        covered = rows[row][column + 1]
+        rows[row][column + 1] = mark
+        if covered.isdigit():
+            rows[row].append(f"  the board has {covered} under the {mark}")
+    return numbered(["".join(row) for row in rows])
+
+
+def show_value(name: str, value: Any, marks: dict[tuple[int, int], str] | None = None) -> list[str]:
+    """Draw a board, a matrix or some lines of text, and spell out anything else."""
+    if isinstance(value, Wanted):
+        return value.words.splitlines()
+    if name in SIGHTS and isinstance(value, (list, str)):
+        lines = [str(it)[:60] for it in ([value] if isinstance(value, str) else value[:30])]
+        return (numbered(lines) if name in ON_SCREEN else lines) or ["nothing"]
+    if is_grid(value, 4, 4):
+        return [" ".join("." if cell == 0 else repr(cell)[:9] for cell in row) for row in value]
+    if is_grid(value, 20, 10):
+        return show_board(value, marks or {})
+    if isinstance(value, list) and value and all(isinstance(it, list) for it in value):
+        return [f"{len(value)} lists, of which the first is", repr(value[0])[:70]]
+    return [repr(value)[:70]]
+
+
+def indent(lines: list[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+# ---- What was given ----
+
+
+def describe_case(trial: Trial, words: set[str]) -> str:
+    """`words` are those of the student's file. A later step's variable would only puzzle them."""
+    case = trial.case
+    known = {"matrix", *words, *(name for name, it in case.expected.items() if it is not ANYTHING)}
+    lines = [f"On a pretend {SYSTEM_NAMES[case.system]}:"] if case.system else []
+    for name, value in (case.given or {}).items():
+        if name in known:
+            shown = show_value(name, value, case.marks)
+            lines += [f"{name} = {shown[0]}"] if len(shown) == 1 else [f"{name} =", *indent(shown)]
+    lines += describe_the_rest(trial, known)
+    if case.marks:
+        lines.append("@ is where the matrix would be, and ! is where it would hit something.")
+    if case.keys:
+        lines.append("Keys: " + ", ".join(describe_key(case, *it) for it in case.keys[:9]))
+        lines[-1] += ", and so on" if len(case.keys) > 9 else ""
+    return "\n".join([*lines, "The check runs:", *indent(case.call.splitlines())])
+
+
+def describe_the_rest(trial: Trial, known: set[str]) -> list[str]:
+    """If a variable changed that the case is not about, give the other numbers too."""
+    if trial.error or all(name in trial.case.expected for name in trial.differences()):
+        return []
+    others = known - set(trial.case.given or {})
+    numbers = {name: it for name, it in trial.start.items() if isinstance(it, int)}
+    texts = [f"{name} = {it}" for name, it in numbers.items() if name in others]
+    return [", ".join(texts)] if texts else []
+
+
+def describe_key(case: Case, when: int, key: str) -> str:
+    codes = KEY_CODES.get(case.system, {}).get(key)
+    return f"{key!a}{f' (sent as {codes!a})' if codes else ''} at {when} ms"
+
+
+# ---- What came of it ----
+
+
+def describe_differences(trial: Trial) -> str:
+    parts = []
+    for name in trial.differences()[:3]:
+        expected, yours = trial.wanted()[name], trial.seen[name]
+        lines = side_by_side(show_value(name, expected), show_value(name, yours))
+        asked = name in trial.case.expected or name in SIGHTS
+        heading = f"Then {name}:" if asked else f"Then {name}, which should not change this time:"
+        parts.append("\n".join([heading, *indent(lines), LEGENDS.get(name, "")]).rstrip())
+    return "\n\n".join(parts)

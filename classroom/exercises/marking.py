@@ -1,0 +1,151 @@
+"""Marks an answer to an exercise, by comparing all that it does with what the model answer does."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from common.child import run_module
+from common.commands import Refusal
+from exercises import reports
+from exercises.mistakes import MISTAKES
+from exercises.tasks import EXERCISES, GAME
+from exercises.trial import Result
+
+# Seconds for a whole file, and for one case. Counting turns finds most endless loops much sooner.
+TIME_LIMIT, STALL_LIMIT = 15.0, 5.0
+REST = "the rest of the game"  # A check of what every case changes, besides what it asks about.
+
+NEVER_BACK = Result(fault="endless loop", error="It never came back: look for an endless loop.")
+ENDED = Result(fault="crashed", error="Your code ended Python before it could be marked.")
+
+
+class Mark(NamedTuple):
+    """What an answer earns."""
+
+    verdict: str
+    passed: dict[str, bool]  # By the name of the check.
+    report: str
+
+
+class Run(NamedTuple):
+    """What trial.py saw of one file. Each list has a result for each case."""
+
+    loading: Result
+    own: list[Result]
+    second: list[Result]  # With the second answer in place of the file's own.
+    mistakes: list[list[Result]]
+
+
+def differences(expected: Result, actual: Result) -> list[str]:
+    """Name the other state that differs. An older Game lacks some fields, which then cannot."""
+    return [name for name, text in expected.rest.items() if actual.rest.get(name, text) != text]
+
+
+def answers(expected: Result, actual: Result) -> bool:
+    """Is the part that the case asks about right?"""
+    return not actual.fault and actual.asked == expected.asked
+
+
+def agrees(expected: Result, actual: Result) -> bool:
+    """Is everything right?"""
+    return answers(expected, actual) and not differences(expected, actual)
+
+
+class Marker:
+    """Marks any number of answers to one exercise, from any number of threads."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.function = name, EXERCISES[name].function
+        self.cases = list(EXERCISES[name].cases())
+        self.expected = self.model_results()
+        self.checks = list(dict.fromkeys(case.check for case in self.cases))
+        if self.expected[0].rest:
+            self.checks.append(REST)
+
+    def run(self, path: Path, with_mistakes: bool = False) -> Run:
+        """Put the cases to a file. Whatever stopped the process is the result of all the rest."""
+        mistakes = "mistakes" if with_mistakes else ""
+        arguments = self.name, str(path.resolve()), str(STALL_LIMIT), mistakes
+        seconds = None if with_mistakes else TIME_LIMIT  # Those run in a file that has passed.
+        run = run_module("exercises.trial", *arguments, seconds=seconds)
+        return self.sort([Result(*it) for it in run.results], NEVER_BACK if run.stopped else ENDED)
+
+    def sort(self, results: list[Result], missing: Result) -> Run:
+        """Divide a trial's results into its rounds."""
+        count, rounds = len(self.cases), 2 + len(MISTAKES[self.name])
+        loading, *results = results + [missing] * (1 + count * rounds)
+        own, second, *mistakes = [results[n * count : (n + 1) * count] for n in range(rounds)]
+        return Run(loading, own, second, mistakes)
+
+    def model_results(self) -> list[Result]:
+        """Give the model answer's results, if the second answer bears them out."""
+        run = self.run(GAME)
+        errors = [result.error for result in [run.loading, *run.own, *run.second] if result.fault]
+        if errors or not all(map(agrees, run.own, run.second)):
+            raise Refusal(reports.changed_model(self.function, errors[:1]))
+        return run.own
+
+    @cached_property
+    def mistaken_results(self) -> list[list[Result]]:
+        """The results of each usual mistake."""
+        return self.run(GAME, with_mistakes=True).mistakes
+
+    def mark(self, path: Path) -> Mark:
+        """Mark one file."""
+        return self.judge(self.run(path))
+
+    def judge(self, run: Run) -> Mark:
+        """Turn what a file did into its mark."""
+        nothing = dict.fromkeys(self.checks, False)
+        if all(result.fault == "not written" for result in run.own):
+            return Mark("not written", nothing, f"Write {self.function} in place of its `raise`.")
+        failures = self.failures(run.own)
+        if run.loading.fault and (not failures or run.own[0] in (ENDED, NEVER_BACK)):
+            named = run.loading.fault in ("syntax error", "endless loop")
+            verdict = run.loading.fault if named else "crashed"
+            return Mark(verdict, nothing, reports.failed_load(run.loading))
+        passed = {check: check not in failures for check in self.checks}
+        if len(failures.keys() - {REST}) == len(passed.keys() - {REST}):
+            passed = nothing  # Leaving the rest alone is no feat if nothing is done at all.
+        if not failures:
+            return Mark("pass", passed, reports.success(passed, [*run.own, run.loading]))
+        check = next(check for check in self.checks if check in failures)
+        fault = run.own[failures[check]].fault
+        verdict = fault if fault in ("endless loop", "crashed") else "wrong"
+        return Mark(verdict, passed, self.explain(run, passed, check, failures[check]))
+
+    def failures(self, results: list[Result]) -> dict[str, int]:
+        """Give each check that fails the index of its first failing case."""
+        found: dict[str, int] = {}
+        for index, (case, expected, actual) in enumerate(zip(self.cases, self.expected, results)):
+            if not agrees(expected, actual):
+                found.setdefault(REST if answers(expected, actual) else case.check, index)
+        return found
+
+    def explain(self, run: Run, passed: dict[str, bool], check: str, index: int) -> str:
+        """Write the report on a failing case."""
+        expected, actual, second = self.expected[index], run.own[index], run.second[index]
+        parts = [
+            reports.checklist(passed),
+            f'The smallest case of "{check}" that fails:',
+            self.cases[index].given,
+            reports.comparison(expected, actual, differences(expected, actual)),
+            reports.printed(actual) or reports.printed(run.loading),
+        ]
+        if second not in (ENDED, NEVER_BACK) and not agrees(expected, second):
+            parts.append(reports.changed_elsewhere(self.function))
+        elif not actual.fault and (hint := self.hint(run.own, index)):
+            parts.append(f"Hint: {hint}")
+        return "\n\n".join(part for part in parts if part)
+
+    def hint(self, results: list[Result], index: int) -> str:
+        """Name the one usual mistake that gives this case's result, and every other's too."""
+        hints = set()
+        for mistake, mistaken in zip(MISTAKES[self.name], self.mistaken_results):
+            # Which error a mistake raises, and when, depends on how it is written.
+            pairs = [pair for pair in zip(mistaken, results) if not any(it.fault for it in pair)]
+            if not mistaken[index].fault and all(agrees(*pair) for pair in pairs):
+                hints.add(mistake.hint)
+        return hints.pop() if len(hints) == 1 else ""

@@ -1,0 +1,174 @@
+"""Puts an exercise's cases to one file.
+
+marking.py runs this as a process of its own, so that a student's crash cannot take the marker
+with it, and so that no model answer is within the student's reach.
+
+It sends a Result for loading the file, then one for each case, and then one for each case again
+with the function of answers.py in place of the file's own. With `mistakes`, each of those takes
+its turn after that.
+"""
+
+from __future__ import annotations
+
+import ast
+import io
+import linecache
+import sys
+import types
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common.child import Parent
+from common.errors import explain_error, own_lines
+from common.loops import LoopCounter, Stuck, guard_loops
+from exercises.cases import Case, Seen
+from exercises.mistakes import MISTAKES
+from exercises.tasks import EXERCISES
+
+TEXT_LIMIT = 2000  # Characters kept of anything that a student's code says.
+STAND_IN = "<answers.py>"
+
+
+class Result(NamedTuple):
+    """What came of one case, or of loading the file."""
+
+    asked: str = ""
+    rest: dict[str, str] = {}
+    fault: str = ""  # The kind of error, if there was one: a value of FAULTS, or "error".
+    error: str = ""
+    printed: str = ""
+
+
+FAULTS: dict[type[BaseException], str] = {
+    Stuck: "endless loop", NotImplementedError: "not written",
+    RecursionError: "too big", MemoryError: "too big",
+}  # fmt: skip
+SLOW_FAULTS = ("endless loop", "too big")  # After one of these, the rest of its check is skipped.
+
+
+class Printed(io.StringIO):
+    """Stands in for the screen, and keeps only the start of a flood."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: TEXT_LIMIT - self.tell()])
+        return len(text)
+
+    def take(self) -> str:
+        """Give what has been printed, and start afresh."""
+        text = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return text
+
+
+class Trial:
+    """One copy of tetris.py, loaded and questioned."""
+
+    def __init__(self, function: str, path: str) -> None:
+        self.function, self.path = function, path
+        self.module = types.ModuleType("tetris")
+        self.printed, self.loops = Printed(), LoopCounter()
+        vars(self.module).update(self.loops.names(), __file__=path)
+
+    def load(self) -> Result:
+        """Run the file, as importing it would."""
+        try:
+            code = compile_counting(Path(self.path).read_bytes(), self.path)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return Result(fault="syntax error", error=self.explain(error))
+        return self.attempt(partial(self.run_file, code))
+
+    def run_file(self, code: types.CodeType) -> Seen:
+        """Run the file's code, and see that it is the game with the function in it."""
+        exec(code, vars(self.module))
+        for name in self.function, "Game":
+            if not hasattr(self.module, name):
+                raise NameError(f"it has no {name}: work in the file that `start` wrote")
+        return "", {}
+
+    def stand_in(self, source: str) -> None:
+        """Put another function in place of the file's own."""
+        source = "from __future__ import annotations\n" + source
+        exec(compile_counting(source, STAND_IN), vars(self.module))
+
+    def results(self, cases: list[Case]) -> Iterator[Result]:
+        """Try every case."""
+        given_up: dict[str, Result] = {}
+        for case in cases:
+            result = given_up.get(case.check) or self.attempt(partial(case.run, self.module))
+            if result.fault in SLOW_FAULTS:
+                given_up[case.check] = result
+            yield result
+
+    def attempt(self, job: Callable[[], Seen]) -> Result:
+        """Run some of the file's code, however that ends."""
+        self.loops.endless = False
+        try:
+            asked, rest = job()
+        except BaseException as error:
+            fault = FAULTS.get(type(error), "error")
+            return Result("", {}, fault, self.explain(error), self.printed.take())
+        rest = {name: text[:TEXT_LIMIT] for name, text in rest.items()}
+        return Result(asked[:TEXT_LIMIT], rest, printed=self.printed.take())
+
+    def explain(self, error: BaseException) -> str:
+        """Name an error, with the student's own line, and the line where it surfaced."""
+        lines = own_lines(error, self.path, self.function)[-1:] + own_lines(error, self.path)[-1:]
+        return explain_error(error, self.path, linecache.getlines(self.path), lines)
+
+    def forbid_borrowing(self, event: str, details: tuple[Any, ...]) -> None:
+        """Stop the file from loading another that defines the function. Python calls this."""
+        if event == "exec" and details[0].co_filename not in (self.path, STAND_IN):
+            inner = [it.co_name for it in details[0].co_consts if isinstance(it, types.CodeType)]
+            if self.function in inner:
+                raise ImportError(f"write {self.function} yourself: this loads another file's")
+
+
+def compile_counting(source: str | bytes, path: str) -> types.CodeType:
+    """Compile a file so that its loops are counted."""
+    tree = ast.parse(source, path)
+    guard_loops(tree)
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+def second_answer(function: str) -> str:
+    """Give the text of one function of answers.py."""
+    source = Path(__file__).with_name("answers.py").read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    node = next(node for node in functions if node.name == function)
+    return "\n".join(source.splitlines()[node.lineno - 1 : node.end_lineno])
+
+
+def all_results(name: str, path: str, with_mistakes: bool) -> Iterator[Result]:
+    """Give the results in the order that the top of this file describes."""
+    exercise = EXERCISES[name]
+    trial = Trial(exercise.function, path)
+    sys.stdout = sys.stderr = trial.printed
+    sys.modules["tetris"] = trial.module  # As in a real game, `import tetris` finds this file.
+    sys.addaudithook(trial.forbid_borrowing)
+    loading = trial.load()
+    yield loading
+    # The tables are made by turning shapes, so a bad turn stops the loading. A case shows why.
+    if loading.fault and not (name == "turning" and hasattr(trial.module, exercise.function)):
+        return
+    yield from every_round(trial, name, with_mistakes)
+
+
+def every_round(trial: Trial, name: str, with_mistakes: bool) -> Iterator[Result]:
+    """Put the cases to the file's own function, and then to each that stands in for it."""
+    cases, answer = list(EXERCISES[name].cases()), second_answer(trial.function)
+    mistakes = MISTAKES[name] if with_mistakes else []
+    yield from trial.results(cases)
+    for source in [answer, *(answer.replace(it.right, it.wrong) for it in mistakes)]:
+        trial.stand_in(source)
+        yield from trial.results(cases)
+
+
+def main(name: str, path: str, patience: str, mistakes: str) -> None:
+    """Send the results."""
+    parent = Parent(float(patience))
+    for result in all_results(name, path, bool(mistakes)):
+        parent.send(result)
+    parent.leave()

@@ -1,0 +1,1 @@
+"""Grades a class in three steps, joined by plain records: find, mark, write."""
