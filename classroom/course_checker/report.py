@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import re
 import sys
 from pathlib import Path
@@ -9,14 +10,15 @@ from pathlib import Path
 from common.printing import printable, say
 from course_checker.program import FILE_NAME
 from course_checker.runner import WORK, Finding, run_checks, work
-from course_checker.steps import STEPS
+from course_checker.steps import ALL_STEPS, STEPS, read_steps
 
 REMARKS = r'(?ms)""".*?"""|(^|\s)#[^\n]*'  # Docstrings and comments.
 ALL_DONE = "Every step is done: you have built the game."
 
 
 def page_of(number: int) -> str:
-    return f"{number:02}-{STEPS[number - 1].name}.md"
+    names = [*(step.name for step in STEPS), "make-it-yours"]
+    return f"{number:02}-{names[number - 1]}.md"
 
 
 def by_step(findings: list[Finding]) -> dict[int, list[Finding]]:
@@ -61,20 +63,29 @@ def write_report(findings: list[Finding], source: bytes, pages: Path = Path()) -
     return printable("\n".join(table) + "\n\n" + ending)
 
 
+def steps_asked_for() -> tuple[int, ...]:
+    """Read check.py's command line."""
+    parser = argparse.ArgumentParser(description=f"Checks the {FILE_NAME} that is beside it.")
+    parser.add_argument("--steps", metavar="1-3", help="check only these steps, or one step")
+    text = parser.parse_args().steps
+    try:
+        return ALL_STEPS if text is None else read_steps(text)
+    except ValueError as error:
+        parser.error(f"--steps: {error}")
+
+
 def main(checker: Path) -> int:
     """Be check.py: check the game.py that is beside it."""
     if sys.argv[1:2] == [WORK]:
         work(float(sys.argv[2]), list(map(int, sys.argv[3:])))
-    if sys.argv[1:]:
-        say(f"check.py takes no arguments. It checks the {FILE_NAME} that is beside it.")
-        return 2
+    steps = steps_asked_for()
     game = checker.resolve().with_name(FILE_NAME)
     if not game.is_file():
         say(f"There is no {game}. Unpack the whole zip, and keep {FILE_NAME} beside check.py.")
         return 2
     try:
         source = game.read_bytes()
-        findings = run_checks(game, checker.read_text(encoding="utf-8"))
+        findings = run_checks(game, checker.read_text(encoding="utf-8"), steps)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}")
         return 2

@@ -40,7 +40,7 @@ if sys.platform == "win32":
 
     def read_key() -> str:
         key = chr(msvcrt.getch()[0])
-        if key == "\xe0" and key_waiting(0):
+        if key in "\x00\xe0" and key_waiting(0):  # An arrow is two codes.
             return ARROWS.get(chr(msvcrt.getch()[0]), "")
         return key
 else:

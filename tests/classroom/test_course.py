@@ -10,11 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from common.commands import Refusal
 from course_checker import course
+from course_checker.handout import PAGES
 from course_checker.program import Program
 from course_checker.report import page_of
 from course_checker.runner import report_on
 from course_checker.steps import STEP_OF
+from course_pictures import pictured_files
 from course_stages import ORIGINAL, STARTER, change, stage
 from helpers import command, command_unread
 
@@ -22,7 +25,7 @@ NUMBERS = range(1, len(course.STEP_NAMES) + 1)
 
 
 def page(number):
-    return (course.PAGES / page_of(number)).read_text(encoding="utf-8")
+    return (PAGES / page_of(number)).read_text(encoding="utf-8")
 
 
 def functions(source):
@@ -62,9 +65,19 @@ def test_a_page_names_all_that_its_step_changes_and_a_step_is_small(number):
 
 
 @pytest.mark.parametrize("number", NUMBERS)
-def test_a_page_has_its_four_parts(number):
-    headings = " / ".join(re.findall(r"(?m)^## (\w.*)", page(number)))
-    assert re.match("What to write / Why / You should see / The usual slip", headings)
+def test_a_page_has_its_five_parts_and_its_hints_are_folded(number):
+    prose = re.sub(r"(?ms)^```\w+\n.*?^```$", "", page(number))
+    headings = " / ".join(re.findall(r"(?m)^(?:## |```)(.*)", prose))
+    assert re.fullmatch("What to write / Why / You should see / The usual slips? / Hints", headings)
+    assert re.search(r"```screen\n##|\.svg\)", page(number))
+    hints = re.findall(r"(?s)<details>.*?</details>", page(number).partition("## Hints")[2])
+    assert len(hints) in (2, 3) and "```" not in "".join(hints)
+
+
+def test_no_picture_is_stale():
+    files = pictured_files()
+    stale = [path.name for path, text in files.items() if path.read_text("utf-8") != text]
+    assert len(files) == 12 and not stale, "run python tools/course_pictures.py"
 
 
 # What is new at each step: a change that sets the scene, some keys, and what then shows.
@@ -118,6 +131,17 @@ def test_start_writes_the_starting_file_and_never_overwrites(capsys):
     assert (folder / "game.py").read_text() == "mine"
 
 
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_stuck_student_gets_a_tidy_file_and_the_next_page(number, capsys):
+    assert course.start(Path("ada"), after=number) == 0
+    assert page_of(number + 1) in capsys.readouterr().out and (PAGES / page_of(number + 1)).exists()
+    text = Path("ada", "game.py").read_text(encoding="utf-8")
+    assert text == stage(number) and "\n" * 4 not in text and "if True" not in text
+    assert ("---- Your game" in text) == (number < 12)
+    later = set(re.findall(r"\b[A-Z]{5,}\b", text)) - variables(text) - {"ARROWS", "PAUSED"}
+    assert not later & variables(stage(12))  # Not even in a comment.
+
+
 def test_pack_never_overwrites():
     Path("taken.zip").write_text("mine")
     with pytest.raises(FileExistsError):
@@ -135,14 +159,34 @@ def handout():
 
 def test_the_handout_is_whole_and_holds_no_answer(handout):
     files = {path.name: path.read_text(encoding="utf-8") for path in handout.iterdir()}
-    assert set(files) == {"README.md", "game.py", "check.py", *map(page_of, NUMBERS)}
+    pages = {*map(page_of, NUMBERS), "13-make-it-yours.md"}
+    assert set(files) == {"README.md", "game.py", "check.py", "12-colour.svg", *pages}
     links = {link for text in files.values() for link in re.findall(r"\]\((.+?\.md)\)", text)}
-    assert links == set(map(page_of, NUMBERS))
+    assert links == pages
     answer = {line.strip() for line in stage(12).splitlines() if line.strip() not in stage(0)}
     lines = {line.strip() for text in files.values() for line in text.splitlines()}
     assert [line for line in answer & lines if len(line) > 20] == []
     to_write = functions(stage(12)).keys() - functions(stage(0)).keys()
     assert not to_write & functions(files["check.py"]).keys()
+
+
+def test_the_pages_for_a_browser_are_linked_and_need_nothing_else():
+    assert course.pack(Path("web.zip"), html=True) == 0
+    with zipfile.ZipFile("web.zip") as archive:
+        files = {name: archive.read(name).decode() for name in archive.namelist()}
+    pages = {name: text for name, text in files.items() if name.endswith(".html")}
+    assert len(pages) == 14 and files.keys() - pages == {"game.py", "check.py", "12-colour.svg"}
+    links = {it for text in pages.values() for it in re.findall(r'(?:href|src)="(.*?)"', text)}
+    assert links == {*pages, "12-colour.svg"}
+    assert "<table>" in pages["README.html"] and "<title>4. Walls<" in pages["04-walls.html"]
+    assert "</summary>\n<p>Go through <code>i</code>" in pages["04-walls.html"]
+
+
+def test_without_its_package_the_html_flag_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "markdown_it", None)
+    with pytest.raises(Refusal, match="pip install markdown-it-py"):
+        course.pack(Path("web.zip"), html=True)
+    assert not Path("web.zip").exists() and course.pack(Path("plain.zip")) == 0
 
 
 def test_no_two_modules_of_the_checker_use_one_name():
@@ -161,6 +205,17 @@ def test_check_py_goes_from_the_first_page_to_the_end(handout):
     (handout / "game.py").unlink()
     run = command(script=handout / "check.py")
     assert run.returncode == 2 and "There is no" in run.stdout
+
+
+@pytest.mark.slow
+def test_check_py_runs_and_counts_only_the_steps_asked_for(handout):
+    (handout / "game.py").write_text(stage(3), encoding="utf-8")
+    run = command("--steps", "1-3", script=handout / "check.py")
+    assert run.returncode == 0 and run.stdout.count(" done\n") == 3 and "walls" not in run.stdout
+    run = command("--steps", "4", script=handout / "check.py")
+    assert run.returncode == 1 and run.stdout.startswith(" 4 walls      0 of 3 checks\n\nStep 4")
+    run = command("--steps", "3-13", script=handout / "check.py")
+    assert run.returncode == 2 and "from 1 to 12" in run.stderr
 
 
 @pytest.mark.slow
