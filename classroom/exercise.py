@@ -5,7 +5,7 @@
     python classroom/exercise.py start collision ada     writes ada/tetris.py
     python classroom/exercise.py check collision ada
     python classroom/exercise.py pack handout.zip
-    python classroom/exercise.py grade build class.zip --csv marks.csv
+    python classroom/exercise.py grade build class.zip --steps 1-3 --csv week1.csv
 
 `check` and `grade` run the students' code: mark only code that you trust.
 """
@@ -20,17 +20,19 @@ from pathlib import Path
 
 from common.commands import Refusal, expand, quoted, refuse, run_command
 from common.printing import one_line, say
-from common.records import Marks, Scheme
+from common.records import Scheme
 from course_checker import course
 from course_checker.steps import ALL_STEPS, read_steps
 from exercises import practice
 from exercises.blanking import blank
 from exercises.tasks import EXERCISES
-from teacher import grading, likeness
+from teacher import gradescope, grading
+from teacher.likeness import Comparer
 
 __all__ = ["EXERCISES", "answer_in", "blank", "check", "main", "mark", "refuse", "start"]
 
 BUILD = "build"
+STARTING_FILE = Path(__file__).resolve().with_name("starter") / "game.py"
 
 
 def file_name(name: str) -> str:
@@ -73,7 +75,7 @@ def check(name: str, patterns: list[str], steps: Sequence[int] = ALL_STEPS) -> i
     return check_many(name, folders, steps) if others else check_one(name, first, steps)
 
 
-def check_one(name: str, folder: str, steps: Sequence[int]) -> int:
+def check_one(name: str, folder: str, steps: Sequence[int] = ALL_STEPS) -> int:
     """Print one student's report."""
     path = answer_in(folder, name)
     if not path.is_file():
@@ -81,7 +83,7 @@ def check_one(name: str, folder: str, steps: Sequence[int]) -> int:
     return course.check(path, steps) if name == BUILD else practice.check(name, path)
 
 
-def check_many(name: str, folders: list[str], steps: Sequence[int]) -> int:
+def check_many(name: str, folders: list[str], steps: Sequence[int] = ALL_STEPS) -> int:
     """Print a table of verdicts."""
     scheme_for(name, steps)  # If the model answer is unsound, refuse before the table begins.
     width, passed = max(map(len, ["folder", *folders])), 0
@@ -94,19 +96,46 @@ def check_many(name: str, folders: list[str], steps: Sequence[int]) -> int:
     return 0 if passed == len(folders) else 1
 
 
-def scheme_for(name: str, steps: Sequence[int]) -> Scheme:
+def scheme_for(name: str, steps: Sequence[int] = ALL_STEPS) -> Scheme:
     """Say how some steps of the course are marked, or an exercise."""
-    if name == BUILD:
-        return Scheme(name, file_name(name), list(course.STEP_NAMES), partial(mark_build, steps))
-    checks = practice.marker_for(name).checks
-    return Scheme(name, file_name(name), checks, partial(practice.mark, name))
+    if name != BUILD:
+        checks = practice.marker_for(name).checks
+        return Scheme(name, file_name(name), checks, partial(practice.mark, name))
+    columns, mark_steps = list(course.STEP_NAMES), partial(course.mark, steps=steps)
+    counted = [columns[step - 1] for step in steps]
+    starter = STARTING_FILE.read_text(encoding="utf-8")
+    return Scheme(name, file_name(name), columns, mark_steps, counted, starter)
 
 
-def mark_build(steps: Sequence[int], path: Path) -> Marks:
-    """Mark one student's game.py."""
-    marks = course.mark(path, steps)
-    copied = likeness.is_copy(path, course.MODEL_ANSWER)
-    return marks._replace(note="same as the model answer") if copied else marks
+def run_check(options: argparse.Namespace) -> int:
+    """Check for a person, or for Gradescope."""
+    if options.json is None:
+        return check(options.name, options.folders, options.steps)
+    first, *others = expand(options.folders)
+    if others:
+        raise Refusal("--json is for one student's work: for a class, use `grade`")
+    return gradescope.check(scheme_for(options.name, options.steps), Path(first), options.json)
+
+
+def run_pack(options: argparse.Namespace) -> int:
+    """Pack the handout, or an autograder."""
+    if options.gradescope:
+        return gradescope.pack(options.file, options.steps)
+    if options.steps != ALL_STEPS:
+        raise Refusal("a handout has every step: --steps goes with --gradescope")
+    return course.pack(options.file, options.html)
+
+
+def run_grade(options: argparse.Namespace) -> int:
+    """Grade a class. An exercise is too short to tell a copy from honest work."""
+    if options.column is not None and not options.gradebook:
+        raise Refusal("--column names a column of the --gradebook, so give that too")
+    order = grading.Order(options.csv, options.semicolon, options.gradebook, options.column)
+    comparer = None
+    if options.name == BUILD:
+        comparer = Comparer(course.given_files(), course.MODEL_ANSWER.read_text(encoding="utf-8"))
+    scheme = scheme_for(options.name, options.steps)
+    return grading.grade(scheme, expand(options.paths), order, comparer)
 
 
 def chosen_steps(text: str) -> Sequence[int]:
@@ -122,6 +151,7 @@ def parse_command_line() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.set_defaults(name=BUILD, steps=ALL_STEPS, after=0)
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("list", help="list the course and the exercises, from easy to hard")
     starting = jobs.add_parser("start", help="write the file to work in; never overwrites")
@@ -131,35 +161,43 @@ def parse_command_line() -> argparse.Namespace:
     for job in starting, checking, marking:
         names = [BUILD, *EXERCISES]
         job.add_argument("name", metavar="NAME", type=str.lower, choices=names, help="see `list`")
+    for job in checking, packing, marking:
+        job.add_argument("--steps", metavar="1-3", type=chosen_steps, default=ALL_STEPS,
+                         help="only these steps of the course run and count")
+
     starting.add_argument("folder", metavar="DIR", type=Path)
     starting.add_argument("--after", metavar="N", type=int, choices=[0, *ALL_STEPS], default=0,
                           help="for a student who is stuck: the course's file after step N")
-    for job in checking, marking:
-        job.add_argument("--steps", metavar="1-3", type=chosen_steps, default=ALL_STEPS,
-                         help="only these steps of the course run and count")
-    packing.add_argument("--html", action="store_true", help="write the pages for a browser")
+
     checking.add_argument("folders", metavar="DIR", nargs="+")
+    checking.add_argument("--json", metavar="FILE", type=Path, help="write Gradescope's results")
+
     packing.add_argument("file", metavar="FILE.zip", type=Path)
-    marking.add_argument("paths", metavar="PATH", nargs="+", help="a folder, a zip or a .py file")
-    marking.add_argument("--csv", metavar="FILE", type=Path, required=True, help="a new file")
+    either = packing.add_mutually_exclusive_group().add_argument
+    either("--html", action="store_true", help="write the pages for a browser")
+    either("--gradescope", action="store_true", help="write an autograder instead")
+
+    add = marking.add_argument
+    add("paths", metavar="PATH", nargs="+", help="a folder, an archive or a .py file")
+    add("--csv", metavar="FILE", type=Path, required=True, help="a new file")
+    add("--semicolon", action="store_true", help="write ; and decimal commas, for Excel in Europe")
+    add("--gradebook", metavar="EXPORT", type=Path,
+        help="also fill in a copy of this export from Canvas, Moodle or Blackboard")
+    add("--column", metavar="TITLE", help="which of its columns, if it has several")
     return parser.parse_args()
 
 
 def main() -> int:
     """Do what the command line asks, and return the exit status."""
     options = parse_command_line()
+    if options.name != BUILD and (options.after or options.steps != ALL_STEPS):
+        flag = "--after" if options.after else "--steps"
+        raise Refusal(f"only `{BUILD}` has steps: leave out {flag}")
     if options.job == "list":
         return list_all()
-    if options.job == "pack":
-        return course.pack(options.file, options.html)
-    after, steps = getattr(options, "after", 0), getattr(options, "steps", ALL_STEPS)
-    if options.name != BUILD and (after or steps != ALL_STEPS):
-        raise Refusal(f"only `{BUILD}` has steps: leave out {'--after' if after else '--steps'}")
     if options.job == "start":
-        return start(options.name, options.folder, after)
-    if options.job == "grade":
-        return grading.grade(scheme_for(options.name, steps), expand(options.paths), options.csv)
-    return check(options.name, options.folders, steps)
+        return start(options.name, options.folder, options.after)
+    return {"check": run_check, "pack": run_pack, "grade": run_grade}[options.job](options)
 
 
 if __name__ == "__main__":

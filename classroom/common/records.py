@@ -27,3 +27,5 @@ class Scheme(NamedTuple):
     wanted: str  # The name of the file that students work in.
     columns: list[str]  # All of them, even those that do not count this time.
     mark: Callable[[Path], Marks]  # Is given the file, with the student's others beside it.
+    counted: list[str] = []  # The columns that count this time, if not all do.
+    starter: str | None = None  # The text of the file that every student begins with.

@@ -1,27 +1,167 @@
-"""Tells whether two files hold the same code."""
+"""Notices files that are the same but for names, comments and layout.
+
+A file is read as a list of its top-level statements, and each of those as a list of words. The
+names that the student chose are then numbered in order of use. This finds lazy copies only:
+JPlag and MOSS find more.
+"""
 
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+from teacher.choosing import listing
+from teacher.marker import Graded
+
+LEAST_LINES = 15  # Of a student's own. Shorter honest work may well be the same.
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+MODULE, FIXED = 0, -1  # Scopes. That of a function's own names is higher.
 
 
-def is_copy(path: Path, model: Path) -> bool:
-    """Is this the model answer, but for comments and layout?"""
-    try:
-        return bare_code(path) == bare_code(model)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # Python cannot read it.
-        return False
+class Word(NamedTuple):
+    """A piece of code. One that is a name of the student's has that name's scope."""
+
+    text: str
+    scope: int = FIXED
 
 
-def bare_code(path: Path) -> str:
-    """Give a file's syntax tree as text. Docstrings count as comments."""
-    tree = ast.parse(path.read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.Module, ast.FunctionDef)):
-            node.body = [it for it in node.body if not is_docstring(it)]
-    return ast.dump(tree)
+NEW_LINE = Word("\n")
+Statement = list[Word]
 
 
-def is_docstring(node: ast.stmt) -> bool:
+def names_set_in(nodes: Iterable[ast.AST]) -> set[str]:
+    """Give the names that some code binds, but not those inside its functions."""
+    names = set()
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.arg):
+            names.add(node.arg)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or "")
+        else:
+            names.add(getattr(node, "name", ""))  # Of a function, a class or a caught error.
+        if not isinstance(node, FUNCTIONS):
+            names |= names_set_in(ast.iter_child_nodes(node))
+    return names
+
+
+def declared_global(tree: ast.AST) -> set[str]:
+    return {name for it in ast.walk(tree) if isinstance(it, ast.Global) for name in it.names}
+
+
+def is_remark(node: object) -> bool:
+    """A docstring counts as a comment."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+class Speller:
+    """Spells out one file."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        nodes = list(ast.walk(tree))
+        classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+        dotted = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self.attributes = {it.attr for it in dotted if isinstance(it.ctx, ast.Store)}
+        self.attributes |= names_set_in(part for it in classes for part in it.body)
+        self.parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        self.scopes = dict.fromkeys(names_set_in(tree.body) | declared_global(tree), MODULE)
+
+    def spell(self, node: ast.AST, scopes: dict[str, int]) -> Iterator[Word]:
+        """Give a node's words. `scopes` has the scope of each name that can be seen from it."""
+        edge = [NEW_LINE] if isinstance(node, ast.stmt) else []
+        yield from [*edge, Word(type(node).__name__)]
+        inner = scopes
+        if isinstance(node, FUNCTIONS):
+            own = names_set_in(ast.iter_child_nodes(node)) - declared_global(node)
+            inner = {**scopes, **dict.fromkeys(own, id(node))}
+        for field, value in ast.iter_fields(node):
+            for part in value if isinstance(value, list) else [value]:
+                if isinstance(part, ast.AST) and not is_remark(part):
+                    yield from [Word(field), *self.spell(part, inner)]
+                elif isinstance(part, str) and not isinstance(node, ast.Constant):
+                    yield self.name(node, part, scopes)
+                elif field == "value" and not isinstance(part, ast.AST):
+                    yield Word(repr(part))
+        yield from [Word("end"), *edge]
+
+    def name(self, node: ast.AST, text: str, scopes: dict[str, int]) -> Word:
+        if isinstance(node, ast.Attribute):
+            return Word(text, MODULE if text in self.attributes else FIXED)
+        if isinstance(node, ast.keyword):
+            return Word("a parameter" if text in self.parameters else text)
+        return Word(text, scopes.get(text, FIXED))
+
+
+def read_statements(source: str | bytes) -> list[Statement]:
+    """Spell out a file. One that Python cannot read gives nothing."""
+    try:
+        tree = ast.parse(source)
+        speller = Speller(tree)
+        return [list(speller.spell(it, speller.scopes)) for it in tree.body if not is_remark(it)]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def outline(words: Iterable[Word]) -> str:
+    """Write some code with a number for each of the student's names."""
+    numbers: dict[Word, int] = {}
+    return " ".join(
+        it.text if it.scope == FIXED else f"#{numbers.setdefault(it, len(numbers))}" for it in words
+    )
+
+
+def fingerprint(statements: list[Statement]) -> str:
+    """Give a text that only a copy shares, even one with its functions in another order."""
+    return outline(word for statement in sorted(statements, key=outline) for word in statement)
+
+
+def line_shapes(statements: list[Statement]) -> set[str]:
+    """Give the different lines of some code, with no regard to names."""
+    words = [it.text if it.scope == FIXED else "#" for part in statements for it in part]
+    return {line for line in " ".join(words).split("\n") if line.strip()[:1].isupper()}
+
+
+class Comparer:
+    """Compares a class's files with one another, and with the model answer."""
+
+    def __init__(self, given: Iterable[str], model: str) -> None:
+        """`given` are the files that a student may have been handed."""
+        statements = [statement for text in given for statement in read_statements(text)]
+        self.given, self.given_lines = set(map(outline, statements)), line_shapes(statements)
+        self.model = fingerprint(read_statements(model))
+
+    def own_work(self, statements: list[Statement]) -> str:
+        """Give the fingerprint of what the student wrote, or "" if that is too little to tell."""
+        own = [it for it in statements if outline(it) not in self.given]
+        return fingerprint(own) if len(line_shapes(own) - self.given_lines) >= LEAST_LINES else ""
+
+    def notes(self, files: list[tuple[str, bytes]]) -> list[str]:
+        """Give a note, which may be empty, for each student's name and file."""
+        read = [read_statements(source) for _, source in files]
+        prints, notes = list(map(self.own_work, read)), []
+        for number, own in enumerate(prints):
+            twins = [files[n][0] for n, it in enumerate(prints) if it == own and n != number]
+            if fingerprint(read[number]) == self.model:
+                notes.append("same as the model answer")
+            else:
+                notes.append(f"look into: same code as {listing(twins)}" if own and twins else "")
+        return notes
+
+    def add_notes(self, everyone: list[Graded], wanted: str) -> list[Graded]:
+        """Add to the notes of a class that has been marked."""
+        files = [(work.student, content(work.files.get(wanted))) for work, _ in everyone]
+        noted = []
+        for (submission, marks), note in zip(everyone, self.notes(files)):
+            both = "; ".join(filter(None, [marks.note, note]))
+            noted.append(Graded(submission, marks._replace(note=both)))
+        return noted
+
+
+def content(path: Path | None) -> bytes:
+    try:
+        return path.read_bytes() if path else b""
+    except OSError:  # Its row already says so.
+        return b""

@@ -1,76 +1,76 @@
-"""Works out who is in a download, and which file each of them means to hand in.
-
-All it has to go by is names. `word` is the name of the wanted file, less its .py: "game".
-"""
+"""Works out who is in a download. All it has to go by is names."""
 
 from __future__ import annotations
 
-import filecmp
+import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from teacher.downloads import Item, has_suffix, tidy
+from common.commands import Refusal
+from common.printing import one_line, remark
+from common.records import Scheme
+from teacher.choosing import (
+    Chooser,
+    Part,
+    Submission,
+    files_of,
+    first_name,
+    imported_by,
+    is_code,
+    listing,
+)
+from teacher.downloads import Item, Reader, tidy
+from teacher.platforms import Origin, read_origins
 
-COPY = r"(?: ?\(\d+\)|[- ]\d\d?|(?: -)? copy(?: \d+)?)*"  # As in "game (1)" and "game - Copy".
-MOODLE = r"_assignsubmission_[a-z]+_?"
-CANVAS = r"(?<=\d{4})_\d+$"  # After the student's number, each of their files has its own.
-HANDOUT = r"(?i)(.*[^a-z])?check\.py"  # The course's checker, which often comes back too.
 FEEDBACK = "-feedback"  # How the name of a folder of ours ends.
+QUESTION = "(File responses)"  # How that of Google Forms' folder for one question does.
+SHEETS = (".csv", ".xls", ".xlsx")  # The teacher's own, whatever numbers their names hold.
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ipynb")  # Work of the wrong type.
 
 
-class Submission(NamedTuple):
-    """One row of the marks."""
-
-    student: str
-    label: str = ""  # The chosen file, as the teacher would find it.
-    path: Path | None = None  # None if there is nothing to mark.
-    note: str = ""
-
-
-def files_in(items: list[Item], prefix: str = "") -> Iterator[tuple[str, Item]]:
-    """Give every file at any depth, with its path."""
-    for item in items:
-        if item.inside is None:
-            yield prefix + item.name, item
-        else:
-            yield from files_in(item.inside, f"{prefix}{item.name}/")
-
-
-def is_code(item: Item) -> bool:
-    """Could this file be a student's work?"""
-    return item.path is not None and not re.fullmatch(HANDOUT, item.name)
+def find_submissions(scheme: Scheme, paths: list[str], workplace: Path) -> list[Submission]:
+    """Read the downloads, and refuse if they hold nothing to mark."""
+    for path in paths:
+        if not os.path.exists(path):
+            raise Refusal(f"there is no file or folder {path}")
+    reader, finder = Reader(workplace), Finder(scheme)
+    places = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
+    given = [finder.read(reader, place) for place in places]
+    for place, item in zip(places, given):
+        item.name = finder.name_apart(item, place, places)
+    if len(given) == 1 and given[0].problem:
+        raise Refusal(f"{paths[0]} {given[0].problem}")
+    submissions = finder.find(given)
+    if finder.passed_over:
+        remark(one_line(f"Passed over, as nobody's work: {listing(finder.passed_over)}"))
+    if not submissions:
+        raise Refusal(f"found no student in {listing(paths)}: give folders, zips or .py files")
+    return submissions
 
 
-def is_handed_in(item: Item) -> bool:
-    """Is this something that should have a row, whatever its name?"""
-    return item.inside is not None or is_code(item) or bool(item.problem)
-
-
-def listing(labels: list[str]) -> str:
-    """Name the first few of some files."""
-    return ", ".join(labels[:6]) + (f" and {len(labels) - 6} more" if len(labels) > 6 else "")
+def find_one(scheme: Scheme, path: Path, workplace: Path) -> Submission:
+    """Read a folder or a file that is known to be one student's."""
+    finder = Finder(scheme)
+    item = finder.read(Reader(workplace), path.absolute())
+    return finder.chooser.choose([(Origin(item.name, item.name), item)])
 
 
 class Finder:
     """Finds the students' work on one task."""
 
-    def __init__(self, task: str, wanted: str) -> None:
-        self.task, self.wanted = task, wanted
-        self.word = rf"(?i)(?<![^\W_]){Path(wanted).stem}(?![^\W\d_]){COPY}"
+    def __init__(self, scheme: Scheme) -> None:
+        self.chooser = Chooser(scheme)
         self.passed_over: list[str] = []  # Loose files that seem to be nobody's work.
 
-    # ---- Who ------------------------------------------------------------------------------------
-
     def is_plain(self, item: Item) -> bool:
-        """Is this the wanted file, or a copy, with no student's name on it?"""
-        return is_code(item) and bool(re.fullmatch(self.word + r"(\.py)+", item.name))
+        return item.inside is None and self.chooser.is_plain(item.name)
 
-    def is_named(self, item: Item) -> bool:
-        """Is this a Python file with the wanted word in its name?"""
-        is_test = item.name.lower().startswith("test_")
-        return is_code(item) and not is_test and bool(re.search(self.word, item.name))
+    def read(self, reader: Reader, path: Path) -> Item:
+        """Read one of the teacher's paths. A lone game.py needs the modules that lie beside it."""
+        item = reader.read(path)
+        if self.is_plain(item):
+            item.neighbours = [reader.read(it) for it in path.parent.glob("*.py")]
+        return item
 
     def name_apart(self, item: Item, path: Path, paths: list[Path]) -> str:
         """Name one of the teacher's paths, with as many of its folders as tell it from the rest."""
@@ -81,42 +81,7 @@ class Finder:
             count += 1
         return tidy("/".join(path.parts[-count:]))
 
-    def owner(self, item: Item) -> str:
-        """Read a student's name from that of a file or folder at the top of a download."""
-        name = item.name
-        if item.inside is None or has_suffix(name, ".zip"):
-            name = re.sub(r"(?i)(\.py)*\.\w+$", "", name)
-            words = list(re.finditer(self.word, name))
-            if words:
-                before, after = name[: words[-1].start()], name[words[-1].end() :]
-                name = (before.rstrip(" _-/") + after).strip(" _-") or item.name
-        return re.split(MOODLE, name)[0] or name
-
-    def group(self, items: list[Item]) -> dict[str, list[Item]]:
-        """Sort the top of a download by student."""
-        items = [item for item in items if not item.name.endswith(FEEDBACK)]
-        named = {self.owner(it) for it in items if it.inside is not None or self.is_named(it)}
-        # Only a name that ends in a number takes in longer ones: ann_lee need not be ann.
-        numbered = {re.sub(CANVAS, "", it): it for it in sorted(named) if it[-1:].isdigit()}
-        groups: dict[str, list[Item]] = {}
-        for item in items:
-            # Blackboard adds a .txt whose whole name is the start of the student's own files'.
-            stem = item.name.removesuffix(".txt")
-            name = stem if stem in named else self.owner(item)
-            if item.inside is None and name not in named:
-                owners = (owner for key, owner in numbered.items() if name.startswith(key + "_"))
-                name = next(owners, name)
-            groups.setdefault(name, []).append(item)
-        return groups
-
-    def is_class(self, item: Item, alone: bool) -> bool:
-        """Does this hold many students' work? If it is all that was given, assume so."""
-        inside = self.unwrap(item)[-1].inside
-        if inside is None or any(it.name.lower() == self.task for it in inside):
-            return False  # A file, or one student's folder for each exercise.
-        others = self.group([it for it in inside if not self.is_plain(it)]).values()
-        working = sum(any(self.is_named(file) for _, file in files_in(it)) for it in others)
-        return working > 1 or (alone and not any(map(self.is_plain, inside)))
+    # ---- A class, or one student? ----------------------------------------------------------------
 
     def find(self, given: list[Item]) -> list[Submission]:
         """Find everyone in the paths that the teacher gave. Each is a class, or a student's."""
@@ -124,16 +89,46 @@ class Finder:
         classes = [item for item in given if self.is_class(item, alone)]
         if 2 * len(classes) < sum(item.inside is not None for item in given):
             classes = []  # As with class/*, where one student has kept an old/ and a new/.
-        found, singles = [], []
-        for item in given:
-            wrappers = self.unwrap(item)
-            if item in classes:
-                prefix = "" if alone else f"{self.owner(item)}/"
-                members = self.students(wrappers[-1].inside or [])
-                found += [it._replace(student=prefix + it.student) for it in members]
-            else:  # In a class of one, the student's folder looks like a wrapper.
-                singles.append(wrappers[1] if alone and len(wrappers) > 1 else item)
-        return sorted(found + self.students(singles), key=lambda it: it.student.casefold())
+        parts = self.attribute([self.single(it, alone) for it in given if it not in classes])
+        for item in classes:
+            prefix = "" if alone else f"{self.owner(item)}/"
+            for origin, own in self.attribute(self.members(item)):
+                student = origin.student if origin.id else prefix + origin.student
+                parts.append((origin._replace(student=student), own))
+        found = [row for own in group(parts) for row in self.rows(own)]
+        return sorted(found, key=lambda it: (it.student.casefold(), it.id))
+
+    def is_class(self, item: Item, alone: bool) -> bool:
+        """Does this hold many students' work? If it is all that was given, assume so."""
+        inside = self.members(item)
+        if item.inside is None or any(it.name.lower() == self.chooser.task for it in inside):
+            return False  # A file, or one student's folder for each exercise.
+        others = self.attribute([it for it in inside if not self.is_plain(it)])
+        if sum(map(self.has_work, group(others))) > 1:
+            return True
+        if any(map(self.is_plain, inside)) or self.with_id(self.unwrap(item)):
+            return False
+        return alone or bool(self.with_id(inside))
+
+    def has_work(self, parts: list[Part]) -> bool:
+        return any(self.chooser.is_named(it.name) for part in parts for it in files_of(*part))
+
+    def with_id(self, items: list[Item]) -> list[Item]:
+        """Keep those that a platform has named for a student."""
+        origins = read_origins(items, self.chooser.word)
+        return [item for item, origin in zip(items, origins) if origin and origin.id]
+
+    def single(self, item: Item, alone: bool) -> Item:
+        """Give what bears one student's name. In a class of one, that looks like a wrapper."""
+        wrappers = self.unwrap(item)
+        return [*self.with_id(wrappers), *(wrappers[1:] if alone else []), item][0]
+
+    def members(self, item: Item) -> list[Item]:
+        """List the top of a class."""
+        members = []
+        for it in self.unwrap(item)[-1].inside or []:
+            members += self.members(it) if it.is_folder and it.name.endswith(QUESTION) else [it]
+        return [it for it in members if not it.name.endswith(FEEDBACK)]
 
     def unwrap(self, item: Item) -> list[Item]:
         """List a folder, and those inside it that hold nothing of note but one another."""
@@ -144,47 +139,60 @@ class Finder:
 
     def counts(self, item: Item) -> bool:
         """Is this someone's work, even of the wrong type? An index.html is not."""
-        personal = re.search(self.word, item.name) or re.search(r"_\d{3}", item.name)
-        return (is_handed_in(item) or bool(personal)) and not item.name.endswith(FEEDBACK)
+        if item.name.endswith(FEEDBACK) or item.name.lower().endswith(SHEETS):
+            return False
+        personal = re.search(self.chooser.word + r"|_\d{3}|_assignsubmission_| - ", item.name)
+        return item.inside is not None or is_code(item.name) or bool(item.problem or personal)
 
-    def students(self, items: list[Item]) -> list[Submission]:
-        """Make a row for each student at the top of a class."""
-        found = []
-        for name, own in self.group(items).items():
-            if not any(map(self.counts, own)):
-                self.passed_over += [item.name for item in own]
-            elif self.is_plain(own[0]):
-                note = "its name does not say whose it is"
-                found += [Submission(name, item.name, item.path, note) for item in own]
-            else:
-                found.append(self.choose(name, own))
-        return found
+    # ---- Who -------------------------------------------------------------------------------------
 
-    # ---- Which file -----------------------------------------------------------------------------
+    def attribute(self, items: list[Item]) -> list[Part]:
+        """Say whose each thing at the top of a class is."""
+        origins = read_origins(items, self.chooser.word)
+        rest = [item for item, origin in zip(items, origins) if not origin]
+        named = [it for it in rest if it.inside is not None or self.chooser.is_named(it.name)]
+        owners = {self.owner(item): item for item in named}
+        return [(origin or self.guess(item, owners), item) for item, origin in zip(items, origins)]
 
-    def choose(self, student: str, items: list[Item]) -> Submission:
-        """Pick the file that a student means, or say why that cannot be done."""
-        files = list(files_in(items))
-        problems = [f"{label} {item.problem}" for label, item in files if item.problem]
-        code = [(label, item) for label, item in files if is_code(item)]
-        best = [it for it in code if self.is_plain(it[1])]
-        best = best or [it for it in code if self.is_named(it[1])] or code
-        best = [it for it in best if self.task in it[0].lower().split("/")[1:]] or best
-        if not best:
-            others = f", only {listing([label for label, _ in files])}" if files else ""
-            return Submission(student, note="; ".join(problems) or f"no {self.wanted}{others}")
-        label, chosen = best[0]
-        if not all(same_file(chosen, item) for _, item in best[1:]):
-            labels = listing([label for label, _ in best])
-            return Submission(student, note=f"cannot tell which file is meant: {labels}")
-        unmarked = [label for label, item in code if not same_file(chosen, item)]
-        notes = problems + ([f"not marked: {listing(unmarked)}"] if unmarked else [])
-        return Submission(student, label, chosen.path, "; ".join(notes))
+    def owner(self, item: Item) -> str:
+        """Read a student's name from one that no platform made: ann, for ann_game.py."""
+        if item.is_folder:
+            return item.name
+        name = re.sub(r"(?i)(\.py|\.tar)*\.\w+$", "", item.name)
+        if words := list(re.finditer(self.chooser.word, name)):
+            before, after = name[: words[-1].start()], name[words[-1].end() :]
+            return (before.rstrip(" _-/") + after).strip(" _-") or item.name
+        return name
+
+    def guess(self, item: Item, owners: dict[str, Item]) -> Origin:
+        """ann_lee.py need not be ann's. It is if she imports it, or if a number ends her name."""
+        student = self.owner(item)
+        if (stem := item.name.removesuffix(".txt")) in owners and item.inside is None:
+            return Origin(stem, item.name)  # As a receipt is named.
+        if item.inside is None and student not in owners:
+            for name in sorted(owners, key=len, reverse=True):
+                if item.name.startswith(f"{name}_"):
+                    file = item.name.removeprefix(f"{name}_")
+                    if name[-1:].isdigit() or first_name(file) in imported_by([owners[name]]):
+                        return Origin(name, file)
+        return Origin(student, item.name.rpartition("/")[2])
+
+    def rows(self, parts: list[Part]) -> list[Submission]:
+        """Make the row for what bears one name."""
+        origin, items = parts[0][0], [item for _, item in parts]
+        is_work = [self.counts(it) or it.name.lower().endswith(DOCUMENTS) for it in items]
+        if not origin.platform and not any(is_work):
+            self.passed_over += [item.name for item in items]
+            return []
+        if self.is_plain(items[0]):
+            note = "its name does not say whose it is"
+            return [self.chooser.choose([part])._replace(note=note) for part in parts]
+        return [self.chooser.choose(parts)]
 
 
-def same_file(first: Item, second: Item) -> bool:
-    """Do two files hold the same bytes? One that cannot be read is like no other."""
-    try:
-        return first is second or filecmp.cmp(str(first.path), str(second.path), shallow=False)
-    except OSError:
-        return False
+def group(parts: list[Part]) -> list[list[Part]]:
+    """Gather each student's parts. Two may share a name, or a number that only looks like an id."""
+    groups: dict[tuple[str, str], list[Part]] = {}
+    for origin, item in parts:
+        groups.setdefault((origin.student, origin.id), []).append((origin, item))
+    return list(groups.values())

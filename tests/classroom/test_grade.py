@@ -17,6 +17,7 @@ from course_checker import course
 from helpers import ROOT
 from students import ANSWERS, THOROUGH, blank, filled_in, run
 from teacher import downloads, grading
+from teacher.grading import Order
 
 
 def zipped(files):
@@ -63,7 +64,7 @@ ECHO = Scheme("build", "game.py", ["a", "b"], echo)
 
 
 def graded(*paths):
-    assert grading.grade(ECHO, list(paths), Path("marks.csv")) == 0
+    assert grading.grade(ECHO, list(paths), Order(Path("marks.csv"))) == 0
     return read_sheet()
 
 
@@ -79,7 +80,7 @@ LAYOUTS = {
     ),
     "a number for each file": (
         {"kim_4711_90001_game-1.py": "A", "kim_4711_90002_util.py": "", "bo_4712_90003_my.py": "B"},
-        {"kim_4711_90001": "A", "bo_4712_90003_my": "B"},
+        {"kim": "A", "bo": "B"},
     ),
     "the name last": (
         {"game - Ann Lee.py": "A", "hw1_game_bo.py": "B", "hw1_game_cy.py": "C", "gamer.py": "D"},
@@ -95,7 +96,7 @@ LAYOUTS = {
         {"Week 3/Ann_47_assignsubmission_file_/a/b/game.py": "A", "Week 3/bo/game (1).py": "B",
          "Week 3/bo/check.py": "", "Week 3/cy/mine.py": "C", "Week 3/cy/check.py": "",
          "Week 3/di/game.py": "D", "Week 3/di/test_game.py": "", "Week 3/di/.venv/game.py": ""},
-        {"Ann_47": "A", "bo": "B", "cy": "C", "di": "D"},
+        {"Ann": "A", "bo": "B", "cy": "C", "di": "D"},
     ),
     "zips inside": (
         {"ann_1_game.zip": zipped({"x/game.py": "A"}), "bo/work.ZIP": zipped({"game.py": "B"}),
@@ -183,7 +184,7 @@ def test_a_row_says_why_it_has_no_marks_and_costs_nobody_else():
         "deep/old/game.py": "B", "flat_47_game.py": "A", "flat_47_game-1.py": "B", "empty/": "",
         "word_48_game.docx": "", "torn.zip": "PK", "locked.zip": bytes(locked),
         "huge.zip": claiming(2**30 + 1, {"game.py": "A"}), "poison/game.py": "poison",
-        "long/game.py": "#" * (grading.FILE_LIMIT + 1),
+        "long/game.py": "#" * (downloads.FILE_LIMIT + 1),
         "fine/game.py": "F", "fine/game_final.py": "G",
     }  # fmt: skip
     write({"class.zip": zipped(files)})
@@ -201,9 +202,9 @@ def test_of_several_exercises_the_one_in_the_folder_of_that_name_is_marked():
     write({"ann/tetris.py": "A", "ann/work/bag/tetris.py": "B", "ann/drop/tetris.py": "C"})
     write({"bo/bag/tetris.py": "D", "bo/drop/tetris.py": "E"})
     scheme = ECHO._replace(name="bag", wanted="tetris.py")
-    grading.grade(scheme, ["."], Path("marks.csv"))
+    grading.grade(scheme, ["."], Order(Path("marks.csv")))
     assert [row["verdict"] for row in read_sheet().values()] == ["B", "D"]
-    grading.grade(scheme, ["bo"], Path("bo.csv"))
+    grading.grade(scheme, ["bo"], Order(Path("bo.csv")))
     assert read_sheet("bo.csv")["bo"]["verdict"] == "D"
 
 
@@ -234,7 +235,7 @@ def test_feedback_names_no_working_folder_where_that_is_behind_a_link(monkeypatc
     Path("var").symlink_to("private/var")  # As on macOS.
     monkeypatch.setattr(tempfile, "tempdir", str(Path("var").absolute()))
     scheme = ECHO._replace(mark=lambda path: Marks({}, "", f"See {path.resolve()}."))
-    assert grading.grade(scheme, ["class"], Path("marks.csv")) == 0
+    assert grading.grade(scheme, ["class"], Order(Path("marks.csv"))) == 0
     assert "See game.py." in next(Path().glob("marks*/lee*")).read_text(encoding="utf-8")
 
 

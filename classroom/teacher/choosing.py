@@ -1,0 +1,184 @@
+"""Picks the file that a student means to hand in, and those that go beside it."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import NamedTuple
+
+from common.records import Scheme
+from teacher.downloads import PYTHON, Item
+from teacher.platforms import Origin
+
+COPY = r"(?: ?\(\d+\)|[- ]\d\d?|(?: -)? copy(?: \d+)?)*"  # As in "game (1)" and "game - Copy".
+HANDOUT = r"(?i)(.*[^a-z])?check\.py"  # The course's checker, which often comes back too.
+
+Part = tuple[Origin, Item]  # One of a student's files or folders at the top of a download.
+
+
+class Submission(NamedTuple):
+    """One row of the marks."""
+
+    student: str
+    label: str = ""  # The chosen file, as the teacher would find it.
+    files: dict[str, Path] = {}  # By their paths from the chosen file's folder. Empty if none.
+    note: str = ""
+    platform: str = ""
+    id: str = ""
+    late: bool = False
+
+
+class File(NamedTuple):
+    """One of a student's files, at any depth."""
+
+    label: str  # Its path in the download.
+    folder: str  # That of its folder, which is empty for a loose file.
+    name: str  # The student's own name for it.
+    item: Item
+    origin: Origin
+
+
+def files_of(origin: Origin, item: Item, folder: str = "") -> Iterator[File]:
+    """Give every file in one part of a student's work."""
+    if item.inside is None:
+        yield File(folder + item.name, folder, item.name if folder else origin.file, item, origin)
+    for inner in item.inside or []:
+        yield from files_of(origin, inner, f"{folder}{item.name}/")
+
+
+def listing(labels: list[str]) -> str:
+    """Name the first few of some files."""
+    return ", ".join(labels[:6]) + (f" and {len(labels) - 6} more" if len(labels) > 6 else "")
+
+
+def first_name(name: str) -> str:
+    """Undo what editors and uploads add: "shapes (1).py.txt" was written as "shapes.py"."""
+    name = re.sub(r"(\.py)+$", ".py", re.sub(PYTHON, ".py", name))
+    return re.sub(rf"(?i)(?<=.){COPY}(?=\.\w+$)", "", name)
+
+
+def is_code(name: str) -> bool:
+    """Could a file of this name be a student's work?"""
+    return bool(re.search(PYTHON, name)) and not re.fullmatch(HANDOUT, first_name(name))
+
+
+def imported_by(items: list[Item]) -> set[str]:
+    """Give the names of the files that these may import: "shapes.py" for `import shapes`."""
+    text = "\n".join(item.text() for item in items)
+    lines = re.findall(r"(?m)^[ \t]*(?:from|import) [^#\n]*", text)
+    return {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))}
+
+
+class Chooser:
+    """Chooses for one task. `word` is a pattern for the wanted file's name, less its ending."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.task, self.wanted, self.starter = scheme.name, scheme.wanted, scheme.starter
+        self.word = rf"(?i)(?<![^\W_]){Path(self.wanted).stem}(?![^\W\d_]){COPY}"
+
+    def is_plain(self, name: str) -> bool:
+        """Is this the wanted file, or a copy, with no student's name on it?"""
+        return first_name(name).lower() == self.wanted
+
+    def is_named(self, name: str) -> bool:
+        """Is this a Python file with the wanted word in its name?"""
+        is_test = name.lower().startswith("test_")
+        return is_code(name) and not is_test and bool(re.search(self.word, name))
+
+    def choose(self, parts: list[Part]) -> Submission:
+        """Make one student's submission, or say why there is nothing to mark."""
+        first, late = parts[0][0], any(origin.late for origin, _ in parts)
+        row = Submission(first.student, platform=first.platform, id=first.id, late=late)
+        files = [file for part in parts for file in files_of(*part)]
+        notes = [f"{it.label} {it.item.problem}" for it in files if it.item.problem]
+        candidates = self.candidates(files)
+        if not candidates:
+            others = [it.label for it in files if it.name]  # A receipt has no name of its own.
+            nothing = f"no {self.wanted}" + (f", only {listing(others)}" if others else "")
+            return row._replace(note="; ".join(notes) or nothing)
+        chosen = max(candidates, key=self.rank)
+        if any(it.item.problem and is_later(it, chosen) for it in files):
+            older = f"not marked, as it is older: {chosen.label}"
+            return row._replace(note="; ".join([*notes, older]))
+        best = [it for it in candidates if self.rank(it) == self.rank(chosen)]
+        if any(it.item.text() != chosen.item.text() for it in best):
+            labels = listing([it.label for it in best])
+            return row._replace(note=f"cannot tell which file is meant: {labels}")
+        notes += self.remarks(chosen, candidates, files)
+        laid = self.lay_out(chosen, files)
+        return row._replace(label=chosen.label, files=laid, note="; ".join(notes))
+
+    def candidates(self, files: list[File]) -> list[File]:
+        """List the files that could be the one. A helper cannot, nor an untouched starting file."""
+        readable = [it for it in files if it.item.path]
+        code = [it for it in readable if is_code(it.name)]
+        code = code or [it for it in readable if re.fullmatch(self.word + r"\.(txt|pyw)", it.name)]
+        helpers = imported_by([it.item for it in code]) - {self.wanted}
+        code = [it for it in code if first_name(it.name) not in helpers] or code
+        code = [it for it in code if not it.name.lower().startswith("test_")] or code
+        return [it for it in code if it.item.text() != self.starter] or code
+
+    def rank(self, file: File) -> tuple[str, bool, bool, bool, int]:
+        """Put the latest attempt first, then the best name, and then the latest upload of that."""
+        in_place = self.task in file.label.lower().split("/")[1:]  # As in ada/bag/tetris.py.
+        names = self.is_plain(file.name), self.is_named(file.name), in_place
+        return (file.origin.attempt, *names, file.origin.upload)
+
+    def remarks(self, chosen: File, candidates: list[File], files: list[File]) -> list[str]:
+        """Say what was passed over for the chosen file."""
+        notes, when = [], chosen.origin.attempt
+        attempts = {it.origin.attempt for it in files}
+        rivals = [it for it in candidates if it.origin.attempt == when]
+        uploads = [it for it in rivals if self.rank(it)[:-1] == self.rank(chosen)[:-1]]
+        if when != max(attempts):
+            why = f"as no later one has a {self.wanted}"
+            notes.append(f"{len(attempts)} attempts: marked that of {when}, {why}")
+        elif len(attempts) > 1:
+            notes.append(f"{len(attempts)} attempts: marked the latest, of {when}")
+        elif (count := len({it.origin.upload for it in uploads})) > 1:
+            notes.append(f"{count} attempts: marked the latest, {chosen.name}")
+        text = chosen.item.text()
+        others = [it.label for it in rivals if it not in uploads and it.item.text() != text]
+        return notes + ([f"not marked: {listing(others)}"] if others else [])
+
+    def lay_out(self, chosen: File, files: list[File]) -> dict[str, Path]:
+        """Arrange the files as they were on the student's computer. A later one takes the place."""
+        places = [(it.name, it) for it in chosen.item.neighbours]
+        for file in sorted(files, key=lambda it: precedence(it, chosen)):
+            folder = folder_seen_from(chosen, file)
+            is_past = file.origin.attempt != chosen.origin.attempt
+            # Perhaps the student handed in again just because of such a file.
+            if folder is not None and not (is_past and hides_library(file.name)):
+                places += [(folder + it, file.item) for it in (file.name, first_name(file.name))]
+        places = [it for it in places if it[0].lower() not in ("", self.wanted, "check.py")]
+        return {name: it.path for name, it in [*places, (self.wanted, chosen.item)] if it.path}
+
+
+def is_later(file: File, chosen: File) -> bool:
+    """Is this of a later attempt? Files that go up together also have rising upload numbers."""
+    return file.origin.attempt > chosen.origin.attempt
+
+
+def folder_seen_from(chosen: File, file: File) -> str | None:
+    """Give the way from the chosen file's folder down to another file's, if there is one."""
+    if not file.folder:
+        return ""  # Uploaded by itself, so it belongs beside the chosen one, wherever that is.
+    if file.folder.startswith(chosen.folder):
+        return file.folder.removeprefix(chosen.folder)
+    return None
+
+
+def precedence(file: File, chosen: File) -> tuple[str, bool, int, bool]:
+    """Order the files that may want one name. Of equals, the one that really has it wins."""
+    origin, has_it = file.origin, file.name == first_name(file.name)
+    return origin.attempt, file.folder == chosen.folder, origin.upload, has_it
+
+
+def hides_library(name: str) -> bool:
+    """Would a file of this name be imported in place of one of Python's own, as random.py is?"""
+    library = [folder for folder in sys.path if folder.startswith(sys.base_prefix)]
+    module = name.removesuffix(".py")
+    return module.isidentifier() and PathFinder.find_spec(module, library) is not None

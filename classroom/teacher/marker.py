@@ -1,0 +1,86 @@
+"""Has each submission marked, in a folder of its own."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from common.printing import one_line, remark
+from common.records import NOT_MARKED, Marks, Scheme
+from teacher.choosing import Submission
+
+# What some system does not take in a file's name. Windows keeps a few names for its devices.
+NOT_IN_A_NAME = r'[<>:"/\\|?*\x00-\x1f]'
+DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)"
+
+
+class Graded(NamedTuple):
+    """One student, with all that is to be written about them."""
+
+    submission: Submission
+    marks: Marks
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The points as the spreadsheet shows them."""
+        return {column: round(share, 2) for column, share in self.marks.points.items()}
+
+    @property
+    def total(self) -> float:
+        """The sum of the points as shown, so that a student who adds them up gets the same."""
+        return round(sum(self.shares.values()), 2)
+
+    @property
+    def note(self) -> str:
+        """All that the teacher should look into."""
+        late = "late" if self.submission.late else ""
+        return "; ".join(note for note in (self.marks.note, self.submission.note, late) if note)
+
+
+def mark_all(scheme: Scheme, submissions: list[Submission], workplace: Path) -> list[Graded]:
+    """Mark several students at a time, and report each as it ends."""
+    # One more than the cores, so that a student whose code only waits does not idle one.
+    pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, 8))
+    try:
+        jobs = {
+            pool.submit(mark_one, scheme, submission, workplace / str(number)): submission
+            for number, submission in enumerate(submissions)
+        }
+        for done, job in enumerate(as_completed(jobs), start=1):
+            remark(one_line(f"{done}/{len(jobs)} {jobs[job].student}: {job.result().verdict}"))
+        return [Graded(submission, job.result()) for job, submission in jobs.items()]
+    finally:
+        pool.shutdown(cancel_futures=True)  # After Ctrl-C, start nobody else.
+
+
+def mark_one(scheme: Scheme, submission: Submission, folder: Path) -> Marks:
+    """Mark a copy of a student's files, so that their code cannot spoil what they handed in."""
+    if not submission.files:
+        return Marks({}, NOT_MARKED, f"Not marked: {submission.note}")
+    try:
+        folder.mkdir()
+        path = shutil.copyfile(submission.files[scheme.wanted], folder / scheme.wanted)
+        for name in submission.files.keys() - {scheme.wanted}:
+            copy_beside(submission.files[name], folder, name.split("/"))
+        marks = scheme.mark(path)
+    except Exception as error:  # Whatever one file does to the marker, the class goes on.
+        problem = f"{type(error).__name__}: {error}"
+        return Marks({}, NOT_MARKED, f"Not marked: {problem}", problem)
+    here = f"{folder}{os.sep}"
+    reasons = {column: text.replace(here, "") for column, text in marks.reasons.items()}
+    return marks._replace(feedback=marks.feedback.replace(here, ""), reasons=reasons)
+
+
+def copy_beside(source: Path, folder: Path, names: list[str]) -> None:
+    """Copy one of a student's other files, unless its path is not one for every system."""
+    for name in names:
+        if re.search(NOT_IN_A_NAME, name) or re.match(DEVICE, name) or name[-1:] in ("", ".", " "):
+            return
+    with suppress(OSError, ValueError):  # As when the name is too long. No import could use it.
+        folder.joinpath(*names[:-1]).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder.joinpath(*names))

@@ -1,0 +1,144 @@
+"""Reads whose a file is from the name that a learning platform gave it.
+
+    Canvas        leekim_LATE_4711_998878_game.py     the user's id, and then the file's
+    Moodle        Kim Lee_4711_assignsubmission_file/game.py, or the same with _ for the /
+    Blackboard    Week 1_klee3_attempt_2026-10-05-21-04-33_game.py, and a receipt that ends -33.txt
+    Google        game (1) - Kim Lee.py from Forms, and Kim Lee - game.py from Classroom
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from teacher.downloads import Item
+
+CANVAS, MOODLE, BLACKBOARD, GOOGLE = "Canvas", "Moodle", "Blackboard", "Google"
+
+# While marking is anonymous, Canvas gives no name. Typed text and links get no file's id.
+CANVAS_NAME = re.compile(
+    r"(?:(?P<student>\S+?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})"
+    r"_(?:(?P<upload>\d{3,})_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
+MOODLE_NAME = re.compile(r"(?P<student>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# The word before the time is "attempt", in the site's language.
+BLACKBOARD_NAME = re.compile(
+    r"(?P<head>.+_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
+RECEIPT_HEADING = re.compile(r"[^:\n]+: *(?P<student>.+) \((?P<id>.+)\) *$", re.MULTILINE)
+NUMBER = r" ?\((\d+)\)"  # Of a second upload, or of a second file of one name in Drive.
+
+
+class Origin(NamedTuple):
+    """What is known of a file or a folder at the top of a download."""
+
+    student: str
+    file: str  # The student's own name for it.
+    platform: str = ""
+    id: str = ""
+    late: bool = False
+    attempt: str = ""  # When it was handed in, where the platform keeps attempts apart.
+    upload: int = 0  # Elsewhere, higher for a later file of the same name.
+
+
+def read_origins(items: list[Item], word: str) -> list[Origin | None]:
+    """Read each name at the top of a download. `word` is a pattern for the wanted file's name."""
+    blackboard, google = Blackboard(items), Google(items, word)
+    return [moodle(it) or blackboard.read(it) or canvas(it) or google.read(it) for it in items]
+
+
+def name_of(item: Item) -> str:
+    """Leave out the folders by which the teacher's own paths are told apart."""
+    return item.name.rpartition("/")[2]
+
+
+def moodle(item: Item) -> Origin | None:
+    match = MOODLE_NAME.fullmatch(name_of(item))
+    return Origin(match["student"], match["file"], MOODLE, match["id"]) if match else None
+
+
+def canvas(item: Item) -> Origin | None:
+    match = CANVAS_NAME.fullmatch(name_of(item))
+    if not match or item.is_folder or not (match["student"] or "anon" in match["id"]):
+        return None
+    student, upload = match["student"] or match["id"], int(match["upload"] or 0)
+    return Origin(student, match["file"], CANVAS, match["id"], bool(match["late"]), upload=upload)
+
+
+class Blackboard:
+    """A name's head is the title and the user's name. Both may hold _, so one name is too few."""
+
+    def __init__(self, items: list[Item]) -> None:
+        self.heads: set[str] = set()
+        self.users: dict[str, tuple[str, str]] = {}  # By head: the student, and the user's name.
+        for item in items:
+            if match := BLACKBOARD_NAME.fullmatch(name_of(item)):
+                self.heads.add(match["head"])
+                if not match["file"]:
+                    self.read_receipt(match["head"], item.text())
+
+    def read_receipt(self, head: str, text: str) -> None:
+        """A receipt begins "Name: Kim Lee (klee3)"."""
+        match = RECEIPT_HEADING.match(text)
+        if match and head.endswith("_" + match["id"]):
+            self.users[head] = match["student"], match["id"]
+
+    def user(self, head: str) -> tuple[str, str]:
+        """With no receipt, take for the title what every head begins with."""
+        if head in self.users:
+            return self.users[head]
+        titles = [other.removesuffix(user) for other, (_, user) in self.users.items()]
+        title = os.path.commonprefix([*self.heads, *titles]).rpartition("_")[0]
+        user = head[len(title) + 1 :] if title else head.rpartition("_")[2]
+        return user, user
+
+    def read(self, item: Item) -> Origin | None:
+        match = BLACKBOARD_NAME.fullmatch(name_of(item))
+        if not match:
+            return None
+        student, user = self.user(match["head"])
+        time = "{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))
+        return Origin(student, match["file"] or "", BLACKBOARD, user, attempt=time)
+
+
+class Google:
+    """The student stands at one end of a name. The files with the wanted word show which."""
+
+    def __init__(self, items: list[Item], word: str) -> None:
+        self.word = word
+        names = [parts for item in items if (parts := self.split(item))]
+        self.behind = {self.student(it[-1]) for it in names if self.is_wanted(it[0])}
+        self.in_front = {it[0] for it in names if self.is_wanted(it[-1])}
+        # One "Week 1 - sheet.pdf" among other names is no reason to think of Google.
+        self.in_use = bool(self.behind or self.in_front) or len(names) > max(1, len(items) / 2)
+
+    def is_wanted(self, part: str) -> bool:
+        return bool(re.search(self.word, part))
+
+    @staticmethod
+    def student(part: str) -> str:
+        return re.sub(NUMBER + r"|\.py$|\.tar$", "", part).strip()
+
+    def split(self, item: Item) -> list[str]:
+        """Give the parts of a name, less its ending, if it has several and one is a student."""
+        parts = os.path.splitext(name_of(item))[0].split(" - ")
+        is_copy = len(parts) == 2 and self.student(parts[-1]).lower() == "copy"
+        return [] if item.is_folder or len(parts) < 2 or is_copy else parts
+
+    def is_in_front(self, parts: list[str]) -> bool:
+        if self.is_wanted(parts[0]) or self.student(parts[-1]) in self.behind:
+            return False
+        return parts[0] in self.in_front or len(self.in_front) > len(self.behind)
+
+    def read(self, item: Item) -> Origin | None:
+        parts = self.split(item)
+        if not parts or not self.in_use:
+            return None
+        upload = sum(map(int, re.findall(NUMBER, name_of(item))))
+        ending = os.path.splitext(name_of(item))[1]
+        if self.is_in_front(parts):
+            return Origin(parts[0], " - ".join(parts[1:]) + ending, GOOGLE, upload=upload)
+        ending = "".join(re.findall(r"\.py$|\.tar$", parts[-1])) + ending  # As in "Lee.py.txt".
+        file = " - ".join(parts[:-1]) + ending
+        return Origin(self.student(parts[-1]), file, GOOGLE, upload=upload)

@@ -1,0 +1,77 @@
+"""Writes the marks' own spreadsheet, and a text for each student."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+from common.printing import one_line, printable
+from common.records import Scheme
+from teacher.marker import DEVICE, NOT_IN_A_NAME, Graded
+from teacher.table import quote, show_number
+
+NAME_LIMIT = 120  # Bytes of a feedback file's name. On Windows a whole path may have only 260.
+
+
+def feedback_for(graded: Graded) -> str:
+    """Give the text for one student. The teacher's notes are not in it."""
+    heading = [graded.submission.student]
+    if graded.submission.label:
+        heading.append(f"File: {graded.submission.label}")
+    if graded.shares:
+        heading.append(f"Points: {graded.total:g} of {len(graded.shares)}")
+    return "\n".join([*map(one_line, heading), "", printable(graded.marks.feedback).rstrip(), ""])
+
+
+def safe_name(student: str) -> str:
+    """Make a file's name that every system takes, in whatever script the student's is."""
+    name = re.sub(NOT_IN_A_NAME, "_", one_line(student)).strip(" .") or "_"
+    while len(name.encode()) > NAME_LIMIT:  # The student is at one end or the other.
+        name = name[: len(name) // 2] + name[len(name) // 2 + 1 :]
+    return f"_{name}" if re.match(DEVICE, name) or name.startswith("-") else name
+
+
+def write_feedback(folder: Path, everyone: list[Graded]) -> list[str]:
+    """Write a text for each student, and give where each went."""
+    uses, places = Counter(it.submission.student.casefold() for it in everyone), []
+    for graded in everyone:
+        student, number = graded.submission.student, 1
+        shared = uses[student.casefold()] > 1
+        name = safe_name(f"{student} {graded.submission.id}" if shared else student)
+        path = folder / f"{name}.txt"
+        while path.exists():  # Two names may differ only in what a file's name cannot hold.
+            number += 1
+            path = folder / f"{name}-{number}.txt"
+        path.write_text(feedback_for(graded), encoding="utf-8")
+        places.append(f"{folder.name}/{path.name}")
+    return places
+
+
+def text_cell(text: str) -> str:
+    """Keep a text from being taken for a formula, with the apostrophe that spreadsheets use.
+
+    With every text in quotes, a , or ; in a name starts no new cell in any country's Excel.
+    """
+    text = one_line(text)
+    first = unicodedata.normalize("NFKC", text).lstrip()[:1]  # A wide = counts too.
+    return quote(f"'{text}" if first in ("=", "+", "-", "@") else text)
+
+
+def make_row(scheme: Scheme, graded: Graded, feedback: str, decimal: str) -> list[str]:
+    """Make a student's row. What was not marked gets blanks, which are not zeros."""
+    numbers = [*map(graded.shares.get, scheme.columns), graded.total if graded.shares else None]
+    points = [quote("") if it is None else show_number(it, decimal) for it in numbers]
+    submission = graded.submission
+    texts = graded.marks.verdict, graded.note, submission.label, feedback, submission.id
+    return [text_cell(submission.student), *points, *map(text_cell, texts)]
+
+
+def make_sheet(scheme: Scheme, everyone: list[Graded], places: list[str], semicolon: bool) -> bytes:
+    """Make the spreadsheet. `places` says where each student's feedback is."""
+    separator, decimal = (";", ",") if semicolon else (",", ".")
+    titles = ["student", *scheme.columns, "total", "verdict", "note", "file", "feedback", "id"]
+    rows = [make_row(scheme, graded, place, decimal) for graded, place in zip(everyone, places)]
+    lines = [separator.join(row) + "\r\n" for row in [list(map(quote, titles)), *rows]]
+    return "".join(lines).encode("utf-8-sig")  # The BOM tells Excel the encoding.
