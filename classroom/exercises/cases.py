@@ -329,6 +329,7 @@ FRAMES = {
     "lines side by side": [["A|B", "A|C", "AB", "B|A"], ["AB|C|D/|E", "A|BC|E/F|", "AB|D|D/E"]],
     "frames of different sizes": [["A", "", "AB", "A ", "A_", "A/B", "A/ ", "/A", "AB|C//D|E"]],
 }
+STYLES = {"PLAIN": "", "BOLD": "0;1"}  # By the names that tetris.py gives them.
 
 
 def frame_cases() -> Iterator[Case]:
@@ -336,7 +337,7 @@ def frame_cases() -> Iterator[Case]:
     for check, groups in FRAMES.items():
         for group in groups:
             for old, new in itertools.product(group, group):
-                given = f"old = {make_frame(old)}\nnew = {make_frame(new)}"
+                given = f"old:{show_frame(old)}\nnew:{show_frame(new)}"
                 yield Case(check, given, partial(run_frames, old, new))
 
 
@@ -348,7 +349,30 @@ def make_frame(text: str) -> list[Any]:
 
 def make_spot(mark: str) -> tuple[str, str]:
     """Make a spot from its mark in FRAMES."""
-    return mark.upper().replace("_", " "), "0;1" if mark.islower() or mark == "_" else ""
+    is_bold = mark.islower() or mark == "_"
+    return mark.upper().replace("_", " "), STYLES["BOLD" if is_bold else "PLAIN"]
+
+
+def show_frame(text: str) -> str:
+    """Describe a frame row by row. In Python it is a thicket of brackets."""
+    rows = [f"\n  row {number}: {show_row(row)}" for number, row in enumerate(make_frame(text))]
+    return "".join(rows) or " no rows"
+
+
+def show_row(row: Any) -> str:
+    """Give a row's lines as texts, and say where it is bold."""
+    texts = ["".join(character for character, _ in line) for line in row]
+    bold = [f"column {number}" for number, (_, style) in enumerate(sum(row, ())) if style]
+    lines = " beside ".join(map(repr, texts)) or "no lines"
+    return f"{lines}, BOLD in {' and '.join(bold)}" if bold else lines
+
+
+def show_spot(spot: object) -> str:
+    """Write a spot with its style's name, or whatever else a student put there as it is."""
+    for name, style in STYLES.items():
+        if isinstance(spot, tuple) and spot[1:] == (style,):
+            return f"({spot[0]!r}, {name})"
+    return repr(spot)
 
 
 def run_frames(old: str, new: str, module: Module) -> Seen:
@@ -363,4 +387,5 @@ def run_frames(old: str, new: str, module: Module) -> Seen:
         rest[name] = change(first, first if harmless else frame)
     if not isinstance(spots, dict) or not spots:
         return f"returns {dict(spots) if isinstance(spots, dict) else spots!r}", rest
-    return "\n".join(sorted(f"{place!r}: {spot!r}" for place, spot in spots.items())), rest
+    entries = sorted(f"  {place!r}: {show_spot(spot)}," for place, spot in spots.items())
+    return "\n".join(["returns {", *entries, "}"]), rest

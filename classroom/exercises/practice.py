@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,9 @@ from common.records import Marks
 from exercises.blanking import blank
 from exercises.marking import Marker
 from exercises.tasks import EXERCISES
+
+# What a student's code may print to move the cursor or set a colour.
+TERMINAL_CODES = r"(\x1b\[[\d;?]*[A-Za-z])+"
 
 marker_for = cache(Marker)
 
@@ -44,4 +48,5 @@ def mark(name: str, path: Path) -> Marks:
     """Give a point for each check that passes."""
     verdict, passed, report = marker_for(name).mark(path)
     points = {check: float(ok) for check, ok in passed.items()}
+    report = re.sub(TERMINAL_CODES, "<terminal code>", report)
     return Marks(points, verdict, f"{name}: {verdict}\n{report}")

@@ -48,18 +48,27 @@ FAULTS: dict[type[BaseException], str] = {
 SLOW_FAULTS = ("endless loop", "too big")  # After one of these, the rest of its check is skipped.
 
 
-class Printed(io.StringIO):
+class Printed(io.RawIOBase):
     """Stands in for the screen, and keeps only the start of a flood."""
 
-    def write(self, text: str) -> int:
-        super().write(text[: TEXT_LIMIT - self.tell()])
-        return len(text)
+    def __init__(self) -> None:
+        self.kept = b""
+        self.name = "<stdout>"
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.kept += bytes(data[: TEXT_LIMIT - len(self.kept)])
+        return len(data)
+
+    def stream(self) -> io.TextIOWrapper:
+        """Give a sys.stdout of the real one's class, so that `reconfigure` and the like work."""
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)
 
     def take(self) -> str:
         """Give what has been printed, and start afresh."""
-        text = self.getvalue()
-        self.seek(0)
-        self.truncate()
+        text, self.kept = self.kept.decode("utf-8", "replace"), b""
         return text
 
 
@@ -145,7 +154,7 @@ def all_results(name: str, path: str, with_mistakes: bool) -> Iterator[Result]:
     """Give the results in the order that the top of this file describes."""
     exercise = EXERCISES[name]
     trial = Trial(exercise.function, path)
-    sys.stdout = sys.stderr = trial.printed
+    sys.stdout = sys.stderr = trial.printed.stream()
     sys.modules["tetris"] = trial.module  # As in a real game, `import tetris` finds this file.
     sys.addaudithook(trial.forbid_borrowing)
     loading = trial.load()

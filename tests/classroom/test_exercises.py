@@ -1,7 +1,9 @@
 """Each exercise fails when blank, passes when solved, and says only what it knows."""
 
 import os
+import re
 import shutil
+import sys
 import textwrap
 import zipfile
 from functools import cache
@@ -20,6 +22,8 @@ from students import ANSWERS, THOROUGH, blank, filled_in, hand_in, loaded_game, 
 
 pytestmark = pytest.mark.slow
 SECOND_ANSWERS = str(ROOT / "classroom" / "exercises" / "answers.py")
+OWN_STREAM = "sys.stdout.reconfigure(encoding='utf-8'); print('hel', end='')\n"
+OWN_STREAM += "sys.stdout.buffer.write(b'lo')"
 
 # A small change to a right answer, and some words of the hint that it must get.
 HINTED = [
@@ -211,6 +215,23 @@ def test_every_listed_mistake_fails_and_can_be_told_from_the_others(name):
         assert mark.report.endswith(f"Hint: {mistake.hint}"), mark.report
 
 
+def test_a_failure_of_frames_shows_rows_and_names_the_styles():
+    report = judge_body("frames", spoiled("frames", *HINTED[-1][1:3])).report
+    assert textwrap.dedent("""
+        old:
+          row 0: 'A'
+        new:
+          row 0: 'A', BOLD in column 0
+
+        Expected:                 Yours:
+        returns {                 returns {}
+          (0, 0): ('A', BOLD),
+        }
+        """) in report, report  # fmt: skip
+    report = judge_body("frames", spoiled("frames", "line in row", "line in row[:1]")).report
+    assert "new:\n  row 0: 'A' beside 'C'\n" in report
+
+
 # ---- Broken code ---------------------------------------------------------------------------------
 
 
@@ -232,14 +253,24 @@ def test_an_error_gets_the_students_own_line_and_the_place_where_it_surfaced():
         ("os._exit(0)", "crashed", "ended Python"),
         ("return input()", "wrong", "EOFError"),
         ("print('cleared is', cleared)\nreturn 0", "wrong", "printed:\n  cleared is 1"),
-        ("print('hello')" + textwrap.dedent(ANSWERS["scoring"]), "pass", "printed:\n  hello"),
+        (OWN_STREAM + textwrap.dedent(ANSWERS["scoring"]), "pass", "printed:\n  hello"),
+        ("sys.stdout.wirte('x')", "wrong", "TextIOWrapper' object has no attribute 'wirte'"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_broken_code_gets_a_plain_report(body, verdict, words):
     mark = marker("scoring").mark(hand_in("scoring", body))
     assert mark.verdict == verdict and words in mark.report
-    assert "Traceback" not in mark.report and len(mark.report) < 2500
+    assert not re.search("Traceback|Stuck|Printed|__turn__", mark.report)
+    assert len(mark.report) < 2500
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
+@pytest.mark.parametrize("store", ["kept = []", "kept = globals().setdefault('KEPT', [])"])
+def test_running_out_of_memory_is_called_that(store):
+    body = f"{store}\nfor size in [10**7] * 999 + [10**4] * 9999: kept.append(bytes(size))"
+    report = marker("scoring").mark(hand_in("scoring", body)).report
+    assert "kept.append(bytes(size))\nIt ran out of memory" in report
 
 
 def test_an_endless_loop_costs_only_its_own_check():
@@ -276,7 +307,8 @@ def test_a_students_text_cannot_break_or_steer_the_terminal():
     hand_in("scoring", "print('\\x1b[2J')\nraise ValueError('\U0001f600 \\x1b[H')")
     result = run("check", "scoring", "work", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert result.returncode == 1 and not result.stderr and "\x1b" not in result.stdout
-    assert "ValueError: \\U0001f600 \\x1b[H" in result.stdout and "\\x1b[2J" in result.stdout
+    assert "ValueError: \\U0001f600 <terminal code>\n" in result.stdout
+    assert "You printed:\n  <terminal code>\n" in result.stdout
 
 
 def test_an_answer_saved_by_notepad_passes():
