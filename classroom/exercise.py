@@ -32,7 +32,6 @@ from teacher.likeness import Comparer
 __all__ = ["EXERCISES", "answer_in", "blank", "check", "main", "mark", "refuse", "start"]
 
 BUILD = "build"
-STARTING_FILE = Path(__file__).resolve().with_name("starter") / "game.py"
 
 
 def file_name(name: str) -> str:
@@ -103,7 +102,7 @@ def scheme_for(name: str, steps: Sequence[int] = ALL_STEPS) -> Scheme:
         return Scheme(name, file_name(name), checks, partial(practice.mark, name))
     columns, mark_steps = list(course.STEP_NAMES), partial(course.mark, steps=steps)
     counted = [columns[step - 1] for step in steps]
-    starter = STARTING_FILE.read_text(encoding="utf-8")
+    starter = course.STARTING_FILE.read_text(encoding="utf-8")
     return Scheme(name, file_name(name), columns, mark_steps, counted, starter)
 
 

@@ -116,6 +116,25 @@ def test_a_contest_ranks_many_and_a_broken_one_costs_only_itself():
     assert tetris.summarize(replayed) == tetris.summarize(best)
 
 
+def test_lines_rank_before_the_score(capsys):
+    results = {"rich": (9, 900), "long": (10, 100), "both": (10, 200), "twin": (10, 200)}
+    entries = [contest.Entry(name, [contest.Played(*it, name)]) for name, it in results.items()]
+    contest.print_ranking(entries)
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[1:]]
+    assert [f"{row[0]} {row[-1]}" for row in rows] == ["1 both", "1 twin", "3 long", "4 rich"]
+    assert contest.best_replay(entries[:2]) == "long"
+    games = [game for entry in entries[:2] for game in entry.games]
+    assert contest.best_replay([contest.Entry("one", games)]) == "long"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
+def test_a_rating_that_fills_the_memory_is_stopped():
+    Path("greedy.py").write_text("def rate(outcome):\n    return len(bytes(2**31))\n")
+    problem = contest.enter(contest.Terms("classic", 0, 1, 1), "greedy.py").problem
+    assert problem.startswith("greedy.py: line 2: It ran out of memory")
+
+
 @pytest.mark.slow
 def test_a_rating_that_hangs_is_stopped():
     Path("stuck.py").write_text("import time\ndef rate(outcome):\n    time.sleep(999)\n")

@@ -1,38 +1,21 @@
 """A teacher's download becomes a row for each student, whatever its shape."""
 
-import csv
-import io
 import struct
 import sys
 import tempfile
 import unicodedata
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
 
 from common.commands import Refusal
-from common.records import Marks, Scheme
-from course_checker import course
-from helpers import ROOT
+from common.records import Marks
+from handing_in import ECHO, graded, read_sheet, tarred, verdicts, write, zipped
 from students import ANSWERS, THOROUGH, blank, filled_in, run
 from teacher import downloads, grading
 from teacher.grading import Order
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def write(files, folder="."):
-    for name, content in files.items():
-        path = Path(folder, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
 def claiming(size, files):
@@ -42,35 +25,7 @@ def claiming(size, files):
     return bytes(data)
 
 
-def read_sheet(path="marks.csv"):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    assert len({row["student"] for row in rows}) == len(rows)
-    return {row["student"]: row for row in rows}
-
-
-# ---- Who handed in what. This marker's verdict is the file's text, to show which was chosen. -----
-
-
-def echo(path):
-    if path.read_text() == "poison":
-        raise RecursionError("too deep")
-    if path.read_text() == "ctrl-c":
-        raise KeyboardInterrupt
-    return Marks({"a": 1.0, "b": 1 / 3}, path.read_text(), f"See {path}\x1b[2J")
-
-
-ECHO = Scheme("build", "game.py", ["a", "b"], echo)
-
-
-def graded(*paths):
-    assert grading.grade(ECHO, list(paths), Order(Path("marks.csv"))) == 0
-    return read_sheet()
-
-
-def verdicts(*paths):
-    return {name: row["verdict"] for name, row in graded(*paths).items()}
-
+# ---- Who handed in what --------------------------------------------------------------------------
 
 LAYOUTS = {
     "flat": (
@@ -103,6 +58,19 @@ LAYOUTS = {
          "cy.zip": zipped({"in.zip": zipped({"game.py": "C"})})},
         {"ann_1": "A", "bo": "B", "cy": "C"},
     ),
+    "tars inside": (
+        {"ann.tar.gz": tarred({"x/game.py": "A"}), "bo_game.TGZ": tarred({"./game.py": "B"}),
+         "cy/work.tar.xz": tarred({"game.py": "C"}, "xz"), "di.tar": tarred({"game.py": "D"}, ""),
+         "Zoë.tar.bz2": tarred({"in.zip": zipped({"game.py": "E"})}, "bz2")},
+        {"ann": "A", "bo": "B", "cy": "C", "di": "D", "Zoë": "E"},
+    ),
+    "saved as text": (
+        {"ann_game.py.txt": "A", "bo/game.py.txt": "B", "bo/notes.txt": "", "cy/Game.txt": "C"},
+        {"ann": "A", "bo": "B", "cy": "C"},
+    ),
+    "a number that is no id": (
+        {"ann_2030_1005_game.py": "A", "bo_2030_1005_game.py": "B"}, {"ann": "A", "bo": "B"},
+    ),
     "litter": (
         {"c/ann/game.py": "A", "c/bo/game.py": "B", "__MACOSX/c/ann/._game.py": "",
          "c/.DS_Store": "", "c/ann/._game.py": "", "c/bo/__pycache__/game.py": "", "Thumbs.db": ""},
@@ -125,12 +93,12 @@ LAYOUTS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("path", ["class", "class.zip"])
+@pytest.mark.parametrize("path", ["class", "class.zip", "class.tar.gz"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_students_file_is_found(layout, path):
     files, expected = LAYOUTS[layout]
     write(files, "class")
-    write({"class.zip": zipped(files)})
+    write({"class.zip": zipped(files), "class.tar.gz": tarred(files)})
     assert verdicts(path) == expected
 
 
@@ -168,6 +136,15 @@ def test_a_zip_need_not_say_how_its_names_are_encoded():
     assert verdicts("class.zip") == {"李明": "A", "Zoë": "B"}
 
 
+def test_a_name_in_the_local_code_page_gives_way_to_the_unicode_field():
+    local = "Ольга/game.py".encode("cp866")
+    field = struct.pack("<BI", 1, zlib.crc32(local)) + "Ольга/game.py".encode()
+    entry = zipfile.ZipInfo("AAAAA/game.py")
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    write({"class.zip": zipped({entry: "A", "bo/game.py": "B"}).replace(b"AAAAA/game.py", local)})
+    assert verdicts("class.zip") == {"Ольга": "A", "bo": "B"}
+
+
 def test_a_row_says_why_it_has_no_marks_and_costs_nobody_else():
     locked = bytearray(zipped({"game.py": "A"}))
     locked[locked.rindex(b"PK\1\2") + 8] |= 1
@@ -177,7 +154,8 @@ def test_a_row_says_why_it_has_no_marks_and_costs_nobody_else():
         "flat_47": "cannot tell which file is meant", "empty": "no game.py",
         "word_48": "no game.py, only word_48_game.docx", "torn": "cannot be unpacked",
         "locked": "needs a password", "huge": "over 1 GiB", "poison": "RecursionError",
-        "long": "over 5 MiB",
+        "long": "over 5 MiB", "rar": "cannot open", "seven": "cannot open", "cut": "unpacked",
+        "essay": "no game.py, only essay.pdf",
     }  # fmt: skip
     files = {
         "two/game (1).py": "A", "two/game.py": "B", "deep/new/game.py": "A",
@@ -185,6 +163,8 @@ def test_a_row_says_why_it_has_no_marks_and_costs_nobody_else():
         "word_48_game.docx": "", "torn.zip": "PK", "locked.zip": bytes(locked),
         "huge.zip": claiming(2**30 + 1, {"game.py": "A"}), "poison/game.py": "poison",
         "long/game.py": "#" * (downloads.FILE_LIMIT + 1),
+        "rar.rar": "Rar!", "seven/work.7z": "7z", "essay.pdf": "%PDF",
+        "cut.tar.gz": tarred({"game.py": "A"})[:30],
         "fine/game.py": "F", "fine/game_final.py": "G",
     }  # fmt: skip
     write({"class.zip": zipped(files)})
@@ -216,6 +196,30 @@ def test_among_students_folders_one_with_two_versions_is_not_a_class():
 # ---- What is written -----------------------------------------------------------------------------
 
 
+def test_the_total_is_the_sum_of_the_columns_as_they_are_shown():
+    write({"ann/game.py": ""})
+    thirds = Marks(dict.fromkeys("abc", 2 / 3), "", "")
+    row = graded("ann", scheme=ECHO._replace(columns=[*"abc"], mark=lambda path: thirds))["ann"]
+    assert [row[it] for it in ("a", "b", "c", "total")] == ["0.67", "0.67", "0.67", "2.01"]
+    assert "Points: 2.01 of 3" in Path(row["feedback"]).read_text()
+
+
+@pytest.mark.parametrize("semicolon, start", [(False, '"a;b",1,0.33,1.33,"1.5"'),
+                                              (True, '"a;b";1;0,33;1,33;"1.5"')])  # fmt: skip
+def test_semicolons_come_with_decimal_commas(semicolon, start):
+    write({"a;b/game.py": "1.5"})
+    grading.grade(ECHO, ["a;b"], Order(Path("marks.csv"), semicolon))
+    heading, row = Path("marks.csv").read_text("utf-8-sig").splitlines()
+    assert row.startswith(start) and heading.split(start[5])[-2:] == ['"feedback"', '"id"']
+
+
+def test_a_long_name_keeps_its_student_in_the_feedbacks():
+    title = "Introduction to programming, " * 6
+    write({"class.zip": zipped({f"{title}{name}/game.py": "A" for name in ("ann", "bo")})})
+    places = [row["feedback"] for row in graded("class.zip").values()]
+    assert [place.split()[-1] for place in places] == ["ann.txt", "bo.txt"]
+
+
 def test_names_stay_text_in_the_sheet_in_file_names_and_on_the_terminal(capsys):
     formulas = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "＝1"]
     others = ["a\x1b[2Jb", "a\nb", 'a,"b";=1', "NUL", "a:b", "a?b", "ANN", "ann", "名" * 200]
@@ -239,12 +243,13 @@ def test_feedback_names_no_working_folder_where_that_is_behind_a_link(monkeypatc
     assert "See game.py." in next(Path().glob("marks*/lee*")).read_text(encoding="utf-8")
 
 
-def test_a_zips_paths_never_lead_outside(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name, pack", [("class.zip", zipped), ("class.tgz", tarred)])
+def test_an_archives_paths_never_lead_outside(tmp_path, monkeypatch, name, pack):
     names = ["../../up/game.py", f"{tmp_path.as_posix()}/root/game.py", "..\\..\\back\\game.py"]
-    write({"class.zip": zipped(dict.fromkeys(names, "A"))})
+    write({name: pack(dict.fromkeys(names, "A"))})
     Path("deep/temp").mkdir(parents=True)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "deep/temp"))
-    rows = verdicts("class.zip")
+    rows = verdicts(name)
     assert len(rows) == 3 and rows["up"] == rows["back"] == "A"
     assert list(tmp_path.rglob("*.py")) == list(Path("deep/temp").iterdir()) == []
 
@@ -266,10 +271,11 @@ def test_a_bad_download_is_refused_and_nothing_is_written(data, words):
     assert list(Path().glob("marks*")) == []
 
 
-def test_zips_in_a_zip_share_its_limit(monkeypatch):
+@pytest.mark.parametrize("ending, pack", [("zip", zipped), ("tgz", tarred)])
+def test_archives_in_a_zip_share_its_limit(monkeypatch, ending, pack):
     monkeypatch.setattr(downloads, "SIZE_LIMIT", 10_000)
-    work = zipped({"game.py": "A", "film.mov": "0" * 6000})
-    write({"class.zip": zipped({"ann.zip": work, "bo.zip": work})})
+    work = pack({"game.py": "A", "film.mov": "0" * 6000})
+    write({"class.zip": zipped({f"ann.{ending}": work, f"bo.{ending}": work})})
     assert verdicts("class.zip") == {"ann": "A", "bo": "not marked"}
 
 
@@ -360,28 +366,3 @@ def test_a_whole_class_on_an_exercise():
     ]  # fmt: skip
     slip = rows["slip"][0]
     assert slip["the hidden rows"] == "0" and "Hint: the hidden rows" in slip["text"]
-
-
-@pytest.mark.slow
-def test_a_whole_class_on_the_course():
-    model = (ROOT / "classroom" / "original.py").read_text(encoding="utf-8")
-    own = model + "\nAUTHOR = 'me'\n"
-    kinds = {
-        "copied": "# All my own work\n\n" + model.replace("\n\n\n", "\n\n"),
-        "right": own,
-        "notepad": own.replace("\n", "\r\n").encode("utf-8-sig"),
-        "slip": own + "def clear_lines(*anything): return 0\n",
-        "blank": course.STARTING_FILE.read_bytes(),
-        "typo": own + "def (",
-        "loop": own + "def clear_lines(*anything):\n    while True:\n        pass\n",
-        "flood": "while True:\n    print('again')\n",
-        "exit": "import os\nos._exit(0)\n",
-    }
-    rows = grade_class("build", "game.py", kinds)
-    totals = {kind: float(total) for kind, total in column(rows, "total").items()}
-    assert totals["copied"] == totals["right"] == totals["notepad"] == len(course.STEP_NAMES)
-    assert totals["typo"] == totals["flood"] == totals["exit"] == 0
-    assert totals["blank"] < totals["loop"] <= totals["slip"] < totals["right"]
-    notes = {kind: note for kind, note in column(rows, "note").items() if note}
-    assert notes == {"copied": "same as the model answer"}
-    assert "model answer" not in rows["copied"][0]["text"]

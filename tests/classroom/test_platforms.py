@@ -1,0 +1,131 @@
+"""Each platform's names for files become one row for each student."""
+
+from pathlib import Path
+
+import pytest
+
+from handing_in import ECHO, read_rows, tarred, write, zipped
+from teacher.grading import Order, grade
+
+USER = "import shapes"  # A game that needs its helper.
+TITLE = "CS_101 Week 1: Tetris, the first three steps of the game_part"
+MONDAY, FRIDAY = "attempt_2026-10-05-21-04-33", "attempt_2026-10-09-08-00-00"
+
+
+def receipt(name, user):
+    return f"Name: {name} ({user})\r\nAssignment: {TITLE}\r\nCurrent Grade: Needs Grading\r\n"
+
+
+# The files, and then the rows: the student, the id, what was marked, and the note.
+DOWNLOADS = {
+    "Canvas": (
+        {"leekim_4711_998878_game.py": USER, "leekim_4711_998879_shapes.py": "old",
+         "leekim_4711_998890_shapes-1.py": "new", "leekim_4711_998880_Screenshot_12_345_6.png": "",
+         "leekim_4712_998881_game.py": "namesake",
+         "de_la_cruzana_LATE_88_998882_game.py.txt": "A",
+         "wubo_4713_998883_game.py": "first", "wubo_4713_1000000_game-1.py": "second",
+         "李明_4714_998884_work.tar.gz": tarred({"tetris/game.py": "B", "tetris/check.py": ""}),
+         "rarray_4715_998885_game.rar": "", "typist_4716_text.html": ""},
+        [("de_la_cruzana", "88", "A", "late"),
+         ("leekim", "4711", f"{USER} + new", ""), ("leekim", "4712", "namesake", ""),
+         ("rarray", "4715", "not marked", "game.rar is a kind of archive that Python cannot open"),
+         ("typist", "4716", "not marked", "no game.py, only typist_4716_text.html"),
+         ("wubo", "4713", "second", "2 attempts: marked the latest, game-1.py"),
+         ("李明", "4714", "B", "")],
+    ),
+    "Canvas, anonymous": (
+        {"anon_aB3xZ_998878_game.py": "A", "LATE_anon_Q9r2k_998879_game.py": "B"},
+        [("anon_aB3xZ", "anon_aB3xZ", "A", ""), ("anon_Q9r2k", "anon_Q9r2k", "B", "late")],
+    ),
+    "Canvas, one student": (
+        {"leekim_4711_998878_work.zip": zipped({"game.py": "A"})}, [("leekim", "4711", "A", "")],
+    ),
+    "Moodle": (
+        {"Kim Lee_4711_assignsubmission_file/game.py": USER,
+         "Kim Lee_4711_assignsubmission_file/shapes.py": "S",
+         "Kim Lee_4711_assignsubmission_onlinetext/onlinetext.html": "",
+         "Kim Lee_4712_assignsubmission_file_/work.zip": zipped({"game.py": "namesake"}),
+         "Zoë O'Hara_9_assignsubmission_file/game.pdf": ""},
+        [("Kim Lee", "4711", f"{USER} + S", ""), ("Kim Lee", "4712", "namesake", ""),
+         ("Zoë O'Hara", "9", "not marked", "no game.py, only")],
+    ),
+    "Moodle, flat": (
+        {"Kim Lee_4711_assignsubmission_file_game.py": USER,
+         "Kim Lee_4711_assignsubmission_file_shapes.py": "S",
+         "Bo Wu_4712_assignsubmission_file_my_tetris.py": "B"},
+        [("Bo Wu", "4712", "B", ""), ("Kim Lee", "4711", f"{USER} + S", "")],
+    ),
+    "Moodle, one student": (
+        {"Kim Lee_4711_assignsubmission_file/game.py": "A"}, [("Kim Lee", "4711", "A", "")],
+    ),
+    "Blackboard": (
+        {f"{TITLE}_k_lee_{MONDAY}.txt": receipt("Kim Lee", "k_lee"),
+         f"{TITLE}_k_lee_{MONDAY}_game.py": "old", f"{TITLE}_k_lee_{MONDAY}_shapes.py": "S",
+         f"{TITLE}_k_lee_{FRIDAY}.txt": receipt("Kim Lee", "k_lee"),
+         f"{TITLE}_k_lee_{FRIDAY}_game.py": USER,
+         f"{TITLE}_k_wu_{MONDAY}.txt": receipt("Bo Wu", "k_wu"),
+         f"{TITLE}_k_wu_{MONDAY}_game.py": "B", f"{TITLE}_k_wu_{FRIDAY}_screen.png": "",
+         f"{TITLE}_k_ng_{MONDAY}.txt": receipt("Cy Ng", "k_ng"),
+         f"{TITLE}_k_ng_{MONDAY}_game.py": "old", f"{TITLE}_k_ng_{FRIDAY}_work.7z": "",
+         f"{TITLE}_k_oz_{MONDAY}.txt": receipt("Di Oz", "k_oz")},
+        [("Bo Wu", "k_wu", "B", "marked that of 2026-10-05 21:04:33, as no later one has a"),
+         ("Cy Ng", "k_ng", "not marked", "a zip would do; not marked, as it is older"),
+         ("Di Oz", "k_oz", "not marked", "no game.py"),
+         ("Kim Lee", "k_lee", f"{USER} + S", "2 attempts: marked the latest, of 2026-10-09 08")],
+    ),
+    "Blackboard, with no receipts": (
+        {f"{TITLE}_kim_lee_{MONDAY}_game.py": "A", f"{TITLE}_kwu3_{MONDAY}_game.py": "B"},
+        [("kim_lee", "kim_lee", "A", ""), ("kwu3", "kwu3", "B", "")],
+    ),
+    "Google Forms": (
+        {f"Week 1 (File responses)/Your game (File responses)/{name}": text for name, text in {
+         "game - Kim Lee.py": "old", "game (1) - Kim Lee.py": USER, "shapes - Kim Lee.py": "S",
+         "Screenshot 2026-10-05 at 21.04.33 - Kim Lee.png": "", "game.py - Bo Wu Jr..txt": "B",
+         "work.tar - Mary-Jane Ng.gz": tarred({"game.py": "C"}), "essay - Di Oz.pdf": ""}.items()},
+        [("Bo Wu Jr.", "", "B", ""), ("Di Oz", "", "not marked", "no game.py, only essay"),
+         ("Kim Lee", "", f"{USER} + S", "2 attempts: marked the latest, game (1).py"),
+         ("Mary-Jane Ng", "", "C", "")],
+    ),
+    "Google Classroom": (
+        {"Kim Lee - game.py": USER, "Kim Lee - shapes.py": "S", "Bo Wu - game.py": "B",
+         "Cy Ng - work.zip": zipped({"game.py": "C"}), "game.py": "D"},
+        [("Bo Wu", "", "B", ""), ("Cy Ng", "", "C", ""),
+         ("game.py", "", "D", "its name does not say whose it is"),
+         ("Kim Lee", "", f"{USER} + S", "")],
+    ),
+}  # fmt: skip
+
+
+def check_rows(paths, expected):
+    grade(ECHO, paths, Order(Path("marks.csv")))
+    rows = read_rows()
+    assert [(it["student"], it["id"], it["verdict"]) for it in rows] == [it[:3] for it in expected]
+    for row, (student, _, _, note) in zip(rows, expected):
+        assert note in row["note"] and bool(note) == bool(row["note"]), row
+        assert student.rstrip(".") in row["feedback"]
+        assert Path(row["feedback"]).read_text(encoding="utf-8").startswith(student)
+    assert len({row["feedback"] for row in rows}) == len(rows)
+
+
+@pytest.mark.parametrize("platform", DOWNLOADS)
+def test_each_student_gets_one_row(platform):
+    files, expected = DOWNLOADS[platform]
+    write({"download.zip": zipped(files)})
+    check_rows(["download.zip"], expected)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("platform", ["Canvas", "Moodle", "Moodle, flat", "Google Forms"])
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_a_download_may_be_unpacked_first(platform, one_by_one):
+    files, expected = DOWNLOADS[platform]
+    write(files, "class")
+    check_rows(list(map(str, Path("class").iterdir())) if one_by_one else ["class"], expected)
+
+
+def test_a_later_download_joins_the_first():
+    first = {"leekim_4711_998878_game.py": "old", "wubo_4712_998879_game.py": "B"}
+    write({"first.zip": zipped(first)})
+    write({"second.zip": zipped({"leekim_LATE_4711_999000_game-1.py": "new"})})
+    expected = [("leekim", "4711", "new", "game-1.py; late"), ("wubo", "4712", "B", "")]
+    check_rows(["first.zip", "second.zip"], expected)
