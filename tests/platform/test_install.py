@@ -32,6 +32,7 @@ def project(tmp_path):
     """A copy of what is shipped, in a folder with an awkward name."""
     folder = tmp_path / "my games"
     shutil.copytree(ROOT / "platform", folder / "platform")
+    shutil.copytree(ROOT / "tetris_versus", folder / "tetris_versus")
     for name in ("tetris.py", "setup.cfg", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
     return folder

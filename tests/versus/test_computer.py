@@ -1,0 +1,128 @@
+"""The built-in bots, --headless and --record. tools/versus_benchmark.py plays many more rounds."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import tetris
+from helpers import ROOT, command
+from matches import headless, new_round, replayed
+from tetris_versus.bots import LEVELS, Bot, play_until
+from tetris_versus.command import main
+from tetris_versus.rules import LEFT, RIGHT, TIME_LIMIT
+
+
+def seat(round, *names):
+    return [Bot(round, index, LEVELS[name]) for index, name in enumerate(names)]
+
+
+@pytest.mark.parametrize("level", [2, 3, 4, 5])
+def test_each_level_beats_the_one_below(level):
+    (outcome,) = headless(f"--left bot{level} --right bot{level - 1} --seed 3")
+    assert outcome["winner"] == "left"
+
+
+def test_bot1_tops_out_by_itself_within_three_minutes():
+    round = new_round(seed=1)
+    round.sides[RIGHT].game.next_fall = TIME_LIMIT  # An opponent who does nothing at all.
+    play_until(round, seat(round, "bot1"), 180_000)
+    assert round.verdict.winner == RIGHT
+
+
+def test_bot5_digs_holds_and_clears_fours_at_a_human_pace():
+    round = new_round(seed=2, handicap=(10, 0))
+    round.sides[RIGHT].game.next_fall = TIME_LIMIT
+    play_until(round, seat(round, "bot5"), 60_000)
+    side = round.sides[LEFT]
+    assert sum("X" in row for row in side.game.board.values()) < 5 and 4 in side.game.clears
+    keys = [(time, action) for time, action in side.events if action in tetris.ACTIONS]
+    assert "hold" in dict(keys).values() and side.game.locked < 2 * 60
+    assert min(later - time for (time, _), (later, _) in zip(keys, keys[1:])) >= 60
+
+
+def test_a_bot_cannot_see_past_the_previews():
+    def first_moves(hidden):
+        round = new_round("classic", pieces="TS" + hidden)
+        play_until(round, seat(round, "bot5"), 400)
+        return round.sides[LEFT].events
+
+    assert first_moves("I") == first_moves("O") == first_moves("Z") != []
+
+
+def test_two_alike_do_not_mirror_each_other():
+    assert headless("--left bot2 --right bot2 --seed 1")[0]["winner"]
+
+
+def test_frames_and_thinking_ahead_change_nothing():
+    flat_out, in_frames = new_round(seed=4), new_round(seed=4)
+    play_until(flat_out, seat(flat_out, "bot4", "bot3"), 20_000)
+    bots = seat(in_frames, "bot4", "bot3")
+    for time in range(0, 20_001, 16):
+        play_until(in_frames, bots, time)
+        for bot in bots:
+            bot.think()
+    assert [it.events for it in flat_out.sides] == [it.events for it in in_frames.sides]
+
+
+@pytest.mark.system
+def test_a_seed_gives_the_same_match_on_every_system():
+    (outcome,) = headless("--left bot3 --right bot2 --seed 5")
+    assert (outcome["winner"], outcome["time_ms"]) == ("left", 100343)
+    assert outcome["left"] == {"pieces": 88, "lines": 36, "sent": 20}
+    assert outcome["right"] == {"pieces": 62, "lines": 22, "sent": 5}
+
+
+@pytest.mark.parametrize("rules", tetris.RULES)
+def test_recorded_rounds_replay_to_their_outcomes(rules, home):
+    outcomes = headless(f"--left bot1 --rules {rules} --rounds 2 --seed 9 --record out")
+    assert [it["seed"] for it in outcomes] == list(range(9, 9 + len(outcomes)))
+    assert len(os.listdir("out")) == 2 * len(outcomes) and not home.exists()
+    for number, outcome in enumerate(outcomes, start=1):
+        for side in "left", "right":
+            game, told = replayed(f"out/{number}-{side}.txt"), outcome[side]
+            assert (game["locked"], game["lines"]) == (told["pieces"], told["lines"])
+            assert (game["rules"], game["time_ms"]) == (rules, outcome["time_ms"])
+            assert game["state"] == ("running" if outcome["winner"] == side else "over")
+
+
+@pytest.mark.slow
+@pytest.mark.system
+def test_the_command_runs_from_a_clone_and_check_reads_its_records(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    flags = "tetris_versus", "--headless", "--left", "bot1", "--level", "15"
+    outcome = json.loads(command(*flags, "--record", "two words", script="-m").stdout)
+    checked = json.loads(command("--check", "two words/1-right.txt").stdout)
+    assert checked["locked"] == outcome["right"]["pieces"] > 0
+
+
+@pytest.mark.parametrize("flags, cause", [
+    ("--headless", "plays two bots"),
+    ("--headless --left bot1 host", "plays two bots"),
+    ("--left bot6", "there is no file 'bot6'"),
+    ("--handicap 4", "as in left=4"),
+    ("--handicap top=4", "unknown side 'top'"),
+    ("--handicap left=11 --rules ascii", "from 0 to 10"),
+    ("--rounds 0", "rounds must be"),
+    ("--port 70000", "the port must be"),
+    ("join 127.0.0.1", "join ADDRESS CODE"),
+    ("hots", "unknown command 'hots'"),
+    ("--mode sprint", "unrecognized"),
+    ("--headless --left bot1 --record taken", "already exists"),
+    ("--headless --left bot1 --record taken/2-right.txt", "cannot record in it"),
+])  # fmt: skip
+def test_a_bad_command_line_is_refused_in_one_line(flags, cause, capsys):
+    Path("taken").mkdir()
+    Path("taken/2-right.txt").write_text("mine")
+    assert main(["--listen", "127.0.0.1", *flags.split()]) == 2
+    printed = capsys.readouterr()
+    assert printed.err.startswith("tetris-versus: ") and printed.err.count("\n") == 1
+    assert cause in printed.err and not printed.out
+    assert [path.read_text() for path in Path("taken").iterdir()] == ["mine"]
+
+
+def test_both_sides_can_have_a_handicap():
+    headless("--left bot1 --level 20 --handicap LEFT=4 --handicap right=2 --record out")
+    texts = [Path(f"out/1-{side}.txt").read_text() for side in ("left", "right")]
+    assert [text.count("\n0 garbage") for text in texts] == [4, 2]

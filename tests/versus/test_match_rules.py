@@ -1,0 +1,168 @@
+"""What a clear sends, when rows rise, and who wins."""
+
+import ast
+import random
+
+import pytest
+
+import tetris
+from helpers import ROOT, played
+from matches import FOUR_READY, garbage, new_round, press
+from tetris_versus.keeping import Keeper
+from tetris_versus.rules import LEFT, RIGHT, TIME_LIMIT, Match, Round, Terms, Verdict, rows_sent
+from tetris_versus.series import Series
+
+LITTER = ("X.........",)  # Keeps a clear from emptying the board.
+
+
+@pytest.mark.parametrize("cleared, sent", [(1, 0), (2, 1), (3, 2), (4, 4)])
+@pytest.mark.parametrize("rules", ["modern", "classic"])
+def test_a_clear_sends_by_its_size(rules, cleared, sent):
+    round = new_round(rules, pieces="I", rows=LITTER + FOUR_READY[:cleared])
+    press(round, LEFT, 10, "rotate drop")
+    assert round.sides[LEFT].game.lines == cleared
+    assert round.sides[LEFT].sent == round.sides[RIGHT].rows_waiting() == sent
+
+
+def test_a_t_spin_double_sends_four():
+    round = new_round(pieces="T", rows=("XXXX......", "XXX...XXXX", "XXXX.XXXXX"))
+    press(round, LEFT, 10, "rotate " + "down " * 20 + "rotate drop")
+    assert round.sides[LEFT].game.awards == ["T-SPIN", "DOUBLE"]
+    assert round.sides[LEFT].sent == 4
+
+
+@pytest.mark.parametrize("awards, cleared, combo, sent", [
+    ("T-SPIN", 1, 1, 2), ("T-SPIN", 3, 1, 6), ("MINI T-SPIN", 1, 1, 0), ("MINI T-SPIN", 2, 1, 1),
+    ("T-SPIN,BACK-TO-BACK", 2, 1, 5), ("BACK-TO-BACK,ALL CLEAR", 4, 5, 10),
+    *(("", 1, n, it) for n, it in enumerate([0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5], start=1)),
+])  # fmt: skip
+def test_the_bonuses_of_modern(awards, cleared, combo, sent):
+    game = played("rules modern")
+    game.awards, game.combo = awards.split(","), combo
+    assert rows_sent(game, cleared) == sent
+
+
+@pytest.mark.parametrize("rules, sent", [("modern", 4 + 10), ("classic", 4 + 4)])
+def test_only_modern_pays_for_an_empty_board(rules, sent):
+    round = new_round(rules, pieces="I", rows=FOUR_READY * 2)
+    press(round, LEFT, 10, "rotate drop rotate drop")
+    assert round.sides[LEFT].sent == sent
+
+
+def test_sent_rows_first_cancel_the_oldest_that_wait():
+    round = new_round(pieces="I", rows=LITTER + FOUR_READY)
+    left, right = round.sides
+    left.receive(0, 3)
+    left.receive(0, 2)
+    later = left.waiting[1]
+    press(round, LEFT, 10, "rotate drop")
+    assert (left.waiting, right.waiting, left.sent) == ([later._replace(rows=1)], [], 4)
+    assert garbage(left) == []  # A lock that clears raises nothing.
+
+
+def test_eight_rows_rise_after_a_lock_and_a_batch_has_one_hole():
+    round = new_round(seed=3)
+    left = round.sides[LEFT]
+    left.receive(0, 6)
+    left.receive(0, 4)
+    first, second = (batch.hole for batch in left.waiting)
+    press(round, LEFT, 10, "left")
+    assert garbage(left) == [] and first != second
+    press(round, LEFT, 20, "drop")
+    assert garbage(left) == [(20, first)] * 6 + [(20, second)] * 2
+    assert left.rows_waiting() == 2
+
+
+def test_rows_rise_at_the_time_of_a_lock_that_comes_by_itself():
+    round = new_round("csharp", pieces="O")
+    round.sides[RIGHT].receive(0, 1)
+    round.pass_time(12_000)
+    assert [time for time, _ in garbage(round.sides[RIGHT])] == [9000]
+
+
+@pytest.mark.parametrize("sender, risen", [(LEFT, 4), (RIGHT, 0)])
+def test_within_a_millisecond_the_left_well_goes_first(sender, risen):
+    round = new_round("csharp", pieces="I", rows=FOUR_READY)
+    press(round, sender, 0, "rotate")
+    lock = played("rules csharp; pieces I; " + "row XXXXX.XXXX; " * 4 + "9000 end")
+    press(round, sender, lock.locked_at, "drop")
+    round.pass_time(lock.locked_at)
+    other = round.sides[1 - sender]
+    assert (other.game.locked, len(garbage(other)), other.rows_waiting()) == (1, risen, 4 - risen)
+
+
+def test_the_first_to_top_out_loses_and_both_games_stop():
+    round = new_round()
+    press(round, RIGHT, 500, "drop " * 20)
+    round.pass_time(2000)
+    assert round.verdict == Verdict(LEFT, 500, "right topped out")
+    assert [side.game.time for side in round.sides] == [500, 500]
+
+
+def test_two_top_outs_in_one_millisecond_are_a_draw_and_three_draws_end_a_match():
+    series = Series(Terms(tetris.Setup(seed=7)), ("human", "human"), Keeper(keep=False))
+    while not series.match.is_over():
+        series.begin()
+        series.play_until(TIME_LIMIT)
+        series.close()
+    assert [round.sides[LEFT].game.setup.seed for round in series.match.rounds] == [7, 8, 9]
+    assert series.round.verdict.cause == "left topped out; right topped out"
+    assert series.match.winner() is None
+
+
+def test_ten_minutes_are_a_draw():
+    slow = tetris.CLASSIC._replace(fall_time=lambda level: 100_000)
+    round = Round(Terms(tetris.Setup(slow)))
+    round.pass_time(599_999)
+    assert not round.verdict
+    round.pass_time(700_000)
+    assert round.verdict == Verdict(None, 600_000, "ten minutes have passed")
+
+
+def test_a_win_between_draws_starts_their_count_again():
+    match = Match(Terms(tetris.Setup(), wins=2))
+    for winner in None, None, LEFT, None, None, RIGHT, LEFT:
+        assert not match.is_over()
+        match.rounds.append(new_round())
+        match.rounds[-1].finish(Verdict(winner, 0, ""))
+    assert match.is_over() and match.winner() == LEFT
+
+
+def test_a_handicap_is_rows_whose_holes_do_not_line_up():
+    left, right = new_round(handicap=(15, 0)).sides
+    holes = [hole for _, hole in garbage(left)]
+    assert len(holes) == 15 and all(a != b for a, b in zip(holes, holes[1:]))
+    assert left.is_running() and garbage(right) == []
+
+
+@pytest.mark.parametrize("rules", tetris.RULES)
+def test_any_keys_give_replays_that_end_on_the_same_boards(rules):
+    chance = random.Random(rules)
+    round = new_round(rules, handicap=(2, 3))
+    while not round.verdict:
+        time, side = round.time + chance.choice([0, 0, 1, 40, 900]), chance.choice(round.sides)
+        if chance.random() < 0.03:
+            side.receive(time, 2)
+        round.play(round.sides.index(side), time, chance.choice(list(tetris.ACTIONS)))
+        round.pass_time(time)
+    for side in round.sides:
+        lines = [tetris.format_setup(side.game.setup), *(f"{t} {it}\n" for t, it in side.events)]
+        again = tetris.run_replay("".join(lines).encode())
+        assert tetris.summarize(again) == tetris.summarize(side.game)
+
+
+def imports(name):
+    """List each module that one of the package's files imports from."""
+    nodes = list(ast.walk(ast.parse((ROOT / "tetris_versus" / name).read_text())))
+    plain = [it.name for node in nodes if isinstance(node, ast.Import) for it in node.names]
+    return {*plain, *(node.module for node in nodes if isinstance(node, ast.ImportFrom))}
+
+
+def test_the_rules_have_no_clock_screen_or_socket():
+    assert imports("rules.py") == {"math", "random", "typing", "borrowed"}
+
+
+def test_the_game_is_imported_in_one_place_and_knows_nothing_of_matches():
+    names = [path.name for path in (ROOT / "tetris_versus").glob("*.py")]
+    assert [name for name in names if "tetris" in imports(name)] == ["borrowed.py"]
+    assert "tetris_versus" not in (ROOT / "tetris.py").read_text()

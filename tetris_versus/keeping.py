@@ -1,0 +1,205 @@
+"""Writes rounds down as they are played, and reads them back.
+
+A round is NAME-left.txt and NAME-right.txt, which are ordinary replays, and NAME-outcome.json.
+A replay does not tell which rows were waiting, so comments do: "# 1500 waiting 4".
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, Optional
+
+from .borrowed import (
+    BadInput,
+    Reader,
+    Setup,
+    append,
+    format_event,
+    format_setup,
+    make_folder,
+    naming,
+    new_name,
+    parse_events,
+    parse_setup,
+    read_file,
+    run_replay,
+    stored_path,
+)
+from .rules import SIDE_NAMES, Round, Side
+
+FOLDER, FORMAT = "versus", 1
+REPLAYS, OUTCOME = ("-left.txt", "-right.txt"), "-outcome.json"
+
+
+def describe(round: Round, number: int, names: Sequence[str]) -> dict[str, Any]:
+    """Give a round's outcome, as --headless prints it and as it is kept."""
+    assert round.verdict
+    setup, (winner, time, cause, finished) = round.sides[0].game.setup, round.verdict
+    outcome = {
+        "format": FORMAT, "round": number, "rules": setup.rules.name, "seed": setup.seed,
+        "winner": None if winner is None else SIDE_NAMES[winner], "time_ms": time,
+        "cause": cause, "finished": finished, "players": list(names),
+    }  # fmt: skip
+    for name, side in zip(SIDE_NAMES, round.sides):
+        outcome[name] = {"pieces": side.game.locked, "lines": side.game.lines, "sent": side.sent}
+    return outcome
+
+
+def create(path: str, text: str) -> None:
+    """Write a file that is not there yet."""
+    make_folder(path)
+    with naming(path, "write"), open(path, "x", encoding="ascii", newline="\n") as file:
+        file.write(text)
+
+
+class Writer:
+    """Keeps one side's replay file up to date. After a failure, a later call can catch up."""
+
+    def __init__(self, side: Side, path: str) -> None:
+        self.side, self.path = side, path
+        self.created = False
+        self.events = self.waits = 0  # How many of each are in the file.
+
+    def write(self) -> None:
+        """Append what the file lacks."""
+        side = self.side
+        if not self.created:
+            create(self.path, format_setup(side.game.setup))
+            self.created = True
+        lines = [(it[0], format_event(*it)) for it in side.events[self.events :]]
+        lines += [(time, f"# {time} waiting {rows}\n") for time, rows in side.waits[self.waits :]]
+        if lines:
+            append(self.path, "".join(line for _, line in sorted(lines, key=lambda it: it[0])))
+        self.events, self.waits = len(side.events), len(side.waits)
+
+
+class Keeper:
+    """Keeps every round of one run in the player's folder, and records it in another if asked."""
+
+    def __init__(self, record: str = "", keep: bool = True) -> None:
+        self.record, self.keep, self.recorded = record, keep, 0
+        self.sides: list[Side] = []  # Of the latest round, as are the next four.
+        self.writers: list[Writer] = []
+        self.name = ""  # The path of its kept files, but for their endings.
+        self.locked = 0  # How many locks the files have.
+        self.trouble: list[str] = []  # Why they lack something just now.
+        self.problems: list[str] = []  # Why those of finished rounds do.
+        if record:
+            check_record(record)
+
+    def begin(self, round: Round) -> None:
+        """Follow another round. Nothing is written until it has a lock or a verdict."""
+        self.sides, self.writers, self.name, self.locked, self.trouble = round.sides, [], "", 0, []
+
+    def follow(self) -> None:
+        """Write after each lock, so that even a match that is killed loses only its last blocks."""
+        locked = sum(side.game.locked for side in self.sides)
+        if locked > self.locked:
+            self.locked = locked
+            self.write()
+
+    def write(self) -> None:
+        """Bring every file up to date that can be."""
+        self.trouble = []
+        if self.record and not self.writers:
+            self.recorded += 1
+            self.add_writers(os.path.join(self.record, str(self.recorded)))
+        if self.keep and not self.name:
+            with self.noting():
+                self.name = stored_path(os.path.join(FOLDER, new_name().removesuffix(".txt")))
+                self.add_writers(self.name)
+        for writer in self.writers:
+            with self.noting():
+                writer.write()
+
+    def add_writers(self, name: str) -> None:
+        """Have both sides written under a name."""
+        self.writers += [Writer(side, name + ending) for side, ending in zip(self.sides, REPLAYS)]
+
+    def finish(self, outcome: dict[str, Any]) -> None:
+        """Write the end of the replays, and the outcome."""
+        if outcome["finished"] or any(side.game.locked for side in self.sides):
+            self.write()
+        if self.name:
+            with self.noting():
+                create(self.name + OUTCOME, json.dumps(outcome) + "\n")
+        self.problems += self.trouble
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """If a file fails, let the match go on, and remember why."""
+        try:
+            yield
+        except BadInput as error:
+            self.trouble.append(str(error))
+
+
+def check_record(folder: str) -> None:
+    """Make a folder for --record, and refuse one in which a round would be in the way."""
+    with naming(folder, "record in"):
+        os.makedirs(folder, exist_ok=True)
+        for name in sorted(os.listdir(folder)):
+            if re.fullmatch(r"(?i)\d+-(left|right)\.txt", name):
+                path = os.path.join(folder, name)
+                raise BadInput(f"{path}: the file already exists: record in a new folder")
+
+
+# ---- Reading -------------------------------------------------------------------------------------
+
+
+class Summary(NamedTuple):
+    """What a kept round's outcome says. One that was killed, or only recorded, has none."""
+
+    names: tuple[str, str] = ("Left", "Right")
+    winner: Optional[int] = None
+    cause: str = ""
+
+
+class Recording(NamedTuple):
+    """One side of a round that was kept."""
+
+    setup: Setup
+    events: list[tuple[int, str]]
+    waits: list[tuple[int, int]]
+
+
+def list_rounds() -> list[str]:
+    """List the kept rounds, newest first, each as the path of its files without their endings."""
+    with suppress(OSError, BadInput):
+        folder = stored_path(FOLDER)
+        paths = [os.path.join(folder, it) for it in os.listdir(folder) if it.endswith(REPLAYS[0])]
+        return [round_name(path) for path in sorted(paths, key=os.path.getmtime, reverse=True)]
+    return []
+
+
+def round_name(path: str) -> str:
+    """Find a round from any one of its files."""
+    for ending in *REPLAYS, OUTCOME:
+        if path.lower().endswith(ending):
+            return path[: -len(ending)]
+    raise BadInput(f"{path}: this is no round's file: give one such as 1-left.txt")
+
+
+def read_summary(name: str) -> Summary:
+    """Read a round's outcome, if it has one that we understand."""
+    with suppress(BadInput, ValueError, LookupError, TypeError):
+        outcome = json.loads(read_file(name + OUTCOME))
+        if outcome["format"] == FORMAT:
+            left, right = map(str, outcome["players"])
+            winner = SIDE_NAMES.index(outcome["winner"]) if outcome["winner"] else None
+            return Summary((left, right), winner, str(outcome["cause"]))
+    return Summary()
+
+
+def read_recording(path: str) -> Recording:
+    """Read one side of a round."""
+    replay = read_file(path)
+    end = run_replay(replay, path)  # Which names any bad line.
+    reader = Reader(replay, path)
+    setup = parse_setup(reader)
+    events = [event for event in parse_events(reader, setup) if event[0] <= end.time]
+    notes = re.findall(rb"(?m)^# (\d{1,9}) waiting (\d{1,9})\s*$", replay)
+    waits = [(int(time), int(rows)) for time, rows in notes]
+    return Recording(setup, [*events, (end.time, "end")], waits)

@@ -1,0 +1,256 @@
+"""The rules of a match. Like the engine, they have no clock, no screen and no socket.
+
+side     one player's game, and the rows that wait for it    round.sides[LEFT]
+batch    the rows that one clear sent, which share a hole    Batch(rows=4, hole=7)
+round    two games on one clock, until the first is over     Round(terms)
+verdict  how a round ended                                   Verdict(RIGHT, 61500, "...")
+match    rounds, until one side has enough wins              Match(terms)
+"""
+
+import math
+import random
+from typing import NamedTuple, Optional
+
+from .borrowed import GARBAGE, RUNNING, Game, Rules, Setup, init_game, next_due, play
+
+LEFT, RIGHT = 0, 1
+SIDE_NAMES = ("left", "right")
+
+ROWS_SENT = (0, 0, 1, 2, 4)  # For 0, 1, 2... rows cleared at once.
+SPIN_ROWS_SENT = (0, 2, 4, 6)
+COMBO_ROWS_SENT = (0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)  # For 0, 1, 2... clears in a row.
+ALL_CLEAR_ROWS_SENT = 10
+RISE_LIMIT = 8  # Rows after one lock.
+TIME_LIMIT = 600_000
+DRAW_LIMIT = 3  # In a row.
+WINS_LIMIT = 9999
+
+
+class Terms(NamedTuple):
+    """All that the two sides agree on."""
+
+    setup: Setup
+    wins: int = 1  # That end the match.
+    handicap: tuple[int, int] = (0, 0)  # The rows of garbage with which each side starts.
+
+
+class Batch(NamedTuple):
+    """Rows that wait to rise."""
+
+    rows: int
+    hole: int
+
+
+class Verdict(NamedTuple):
+    """How a round ended."""
+
+    winner: Optional[int]
+    time: int
+    cause: str
+    finished: bool = True  # A round that was broken off has no winner, and is no draw either.
+
+
+def most_handicap(rules: Rules) -> int:
+    """Give the most rows that a side may start on: a block must still have room to turn."""
+    return rules.size[1] - 5
+
+
+def rows_sent(game: Game, cleared: int) -> int:
+    """Count the rows that the latest lock sends, before any cancelling."""
+    awards = game.awards if game.awarded == game.locked else []  # Only `modern` has any.
+    if "ALL CLEAR" in awards:
+        return ALL_CLEAR_ROWS_SENT
+    rows = look_up(SPIN_ROWS_SENT if "T-SPIN" in awards else ROWS_SENT, cleared)
+    return rows + ("BACK-TO-BACK" in awards) + look_up(COMBO_ROWS_SENT, game.combo)
+
+
+def look_up(table: tuple[int, ...], index: int) -> int:
+    """Read a table whose last entry holds from then on."""
+    return table[min(index, len(table) - 1)]
+
+
+class Side:
+    """One player's game, the rows that wait for it, and the events that replay it."""
+
+    def __init__(self, setup: Setup, handicap: int = 0) -> None:
+        self.game = init_game(setup)
+        self.holes = random.Random(f"holes {setup.seed}")  # Both sides get the same, in turn.
+        self.waiting: list[Batch] = []
+        self.events: list[tuple[int, str]] = []
+        self.waits: list[tuple[int, int]] = []  # Each time that the rows waiting changed, to what.
+        self.sent = 0
+        self.last_sent, self.cleared_at = 0, -math.inf  # Of the latest clear.
+        self.raise_handicap(handicap)
+
+    def raise_handicap(self, rows: int) -> None:
+        """Never put a hole under the last one: four in a line would be a gift."""
+        chance, width = random.Random(f"handicap {self.game.setup.seed}"), self.game.width
+        hole = 0
+        for _ in range(rows):
+            hole = (hole + 1 + int(chance.random() * (width - 1))) % width
+            self.play(0, f"{GARBAGE}{hole}")
+
+    def is_running(self) -> bool:
+        """Is its game still going on?"""
+        return self.game.state == RUNNING
+
+    def rows_waiting(self) -> int:
+        """Count the rows that wait to rise."""
+        return sum(batch.rows for batch in self.waiting)
+
+    def play(self, time: int, action: str = "end") -> list[int]:
+        """Play as the engine does, and give the rows that each lock sends on to the other well."""
+        attacks = []
+        while self.is_running() and next_due(self.game) <= time:  # Rows may rise after any lock.
+            attacks.append(self.step(next_due(self.game), "end"))
+        if self.is_running():
+            attacks.append(self.step(time, action))
+        return [rows for rows in attacks if rows]
+
+    def step(self, time: int, action: str) -> int:
+        """Play one fall or one action, and give the rows that it sends on."""
+        game, locked, lines = self.game, self.game.locked, self.game.lines
+        play(game, time, action)
+        if action != "end" or game.locked > locked:
+            self.events.append((time, action))
+        if game.lines > lines:
+            return self.attack(rows_sent(game, game.lines - lines))
+        if game.locked > locked:
+            for hole in self.take_waiting(RISE_LIMIT):
+                self.play(time, f"{GARBAGE}{hole}")
+        return 0
+
+    def attack(self, rows: int) -> int:
+        """Cancel what waits here, and give the rows that are left over."""
+        self.sent, self.last_sent, self.cleared_at = self.sent + rows, rows, self.game.time
+        return rows - len(self.take_waiting(rows))
+
+    def receive(self, time: int, rows: int) -> None:
+        """Have a batch start waiting."""
+        self.waiting.append(Batch(rows, int(self.holes.random() * self.game.width)))
+        self.waits.append((time, self.rows_waiting()))
+
+    def take_waiting(self, most: int) -> list[int]:
+        """Take the oldest waiting rows away, and give the hole of each."""
+        holes: list[int] = []
+        while self.waiting and len(holes) < most:
+            rows, hole = self.waiting.pop(0)
+            holes.append(hole)
+            if rows > 1:
+                self.waiting.insert(0, Batch(rows - 1, hole))
+        if holes:
+            self.waits.append((self.game.time, self.rows_waiting()))
+        return holes
+
+    def close(self, time: int) -> None:
+        """End the replay where the game stands at a time."""
+        self.play(max(time, self.game.time))
+        self.events.append((self.game.time, "end"))
+
+
+class Round:
+    """Two games on one clock. Within a millisecond, the left well goes before the right."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.sides = [Side(terms.setup, rows) for rows in terms.handicap]
+        self.time = 0
+        self.turn = LEFT  # Whose part of this millisecond it is.
+        self.losses: dict[int, tuple[int, str]] = {}  # When and why each side ended, if it has.
+        self.verdict: Optional[Verdict] = None
+
+    def end_time(self) -> int:
+        """Give the last millisecond of the round, as far as is known."""
+        return min([TIME_LIMIT, *(time for time, _ in self.losses.values())])
+
+    def next_due(self) -> tuple[float, int]:
+        """Give the time and the side of the next fall or lock."""
+        running = [index for index in (LEFT, RIGHT) if index not in self.losses]
+        dues = [(next_due(self.sides[index].game), index) for index in running]
+        return min(dues, default=(math.inf, LEFT))
+
+    def play(self, index: int, time: int, action: str = "end") -> None:
+        """Do one side's action, after all that is due before it. A late one is done at once."""
+        if (time, index) < (self.time, self.turn):
+            time = self.time + (index < self.turn)
+        self.fall_until(time, index)
+        if not self.verdict and time <= self.end_time() and index not in self.losses:
+            self.move(index, time, action)
+
+    def pass_time(self, time: int) -> None:
+        """Let a millisecond end, with all that is due until then, and see if the round has too."""
+        self.fall_until(time, RIGHT)
+        if not self.verdict and time >= self.end_time():
+            self.finish(self.judge())
+        elif not self.verdict and time > self.time:
+            self.time, self.turn = time, LEFT
+
+    def fall_until(self, time: int, index: int) -> None:
+        """Play the falls and locks of both wells in order, up to one side's part of a time."""
+        while not self.verdict and self.next_due() <= min((time, index), (self.end_time(), RIGHT)):
+            due, whose = self.next_due()
+            self.move(whose, int(due), "end")
+
+    def move(self, index: int, time: int, action: str) -> None:
+        """Play in one well, and pass on what it sends."""
+        self.time, self.turn = time, index
+        for rows in self.sides[index].play(time, action):
+            self.sides[1 - index].receive(time, rows)
+        self.note_top_out(index)
+
+    def note_top_out(self, index: int) -> None:
+        """If a side's game is over, remember when."""
+        if not self.sides[index].is_running():
+            self.losses[index] = self.sides[index].game.time, "topped out"
+
+    def forfeit(self, index: int, time: int, cause: str) -> None:
+        """Have a side lose, though its game is not over."""
+        self.play(index, time)
+        self.losses.setdefault(index, (self.time, f"forfeits: {cause}"))
+
+    def judge(self) -> Verdict:
+        """The first to end loses. If both end in the same millisecond, or neither, it is a draw."""
+        time = self.end_time()
+        losers = [index for index, loss in sorted(self.losses.items()) if loss[0] == time]
+        causes = [f"{SIDE_NAMES[index]} {self.losses[index][1]}" for index in losers]
+        winner = 1 - losers[0] if len(losers) == 1 else None
+        return Verdict(winner, time, "; ".join(causes) or "ten minutes have passed")
+
+    def break_off(self, cause: str) -> None:
+        """End the round with no winner, unless it has ended already."""
+        if not self.verdict:
+            self.finish(Verdict(None, self.time, cause, finished=False))
+
+    def finish(self, verdict: Verdict) -> None:
+        """Stop both games."""
+        self.verdict, self.time = verdict, verdict.time
+        for side in self.sides:
+            side.close(verdict.time)
+
+
+class Match:
+    """Rounds, until one side has enough wins or there have been three draws in a row."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.rounds: list[Round] = []
+
+    def next_terms(self) -> Terms:
+        """Give the terms of the next round, whose seed is one more than the last one's."""
+        setup = self.terms.setup
+        return self.terms._replace(setup=setup._replace(seed=setup.seed + len(self.rounds)))
+
+    def winners(self) -> list[Optional[int]]:
+        """List who won each round that was played to its end."""
+        return [it.verdict.winner for it in self.rounds if it.verdict and it.verdict.finished]
+
+    def wins(self, index: int) -> int:
+        """Count one side's wins."""
+        return self.winners().count(index)
+
+    def winner(self) -> Optional[int]:
+        """Give the side that has won the match, if one has."""
+        return next((it for it in (LEFT, RIGHT) if self.wins(it) >= self.terms.wins), None)
+
+    def is_over(self) -> bool:
+        """Has the last round been played?"""
+        return self.winner() is not None or self.winners()[-DRAW_LIMIT:] == [None] * DRAW_LIMIT

@@ -1,0 +1,76 @@
+"""Round after round between the same two players, with their bots seated and every round kept."""
+
+import os
+from typing import Any, Optional
+
+from .borrowed import BadInput, quote
+from .bots import LEVELS, Bot, play_until
+from .keeping import Keeper, describe
+from .rules import Match, Round, Terms
+from .student import StudentBot
+
+HUMAN = "human"
+REMOTE = ""  # Whoever plays on the other machine.
+Players = tuple[str, str]  # Each is one of these two, a name in LEVELS, or a rating file's path.
+
+
+def parse_player(text: str) -> str:
+    """Read what --left or --right was given."""
+    if text.lower() in (HUMAN, *LEVELS):
+        return text.lower()
+    if not os.path.isfile(path := os.path.expanduser(text)):
+        known = f"{HUMAN}, {min(LEVELS)} to {max(LEVELS)}"
+        raise BadInput(f"there is no file {quote(text)}: a player is {known}, or a rating file")
+    return path
+
+
+def name_players(players: Players) -> list[str]:
+    """Say what the screen and the files call each player."""
+    humans = ("Left", "Right") if players == (HUMAN, HUMAN) else ("You", "You")
+    return [
+        {HUMAN: human, REMOTE: remote}.get(player, os.path.basename(player))
+        for player, human, remote in zip(players, humans, ("Host", "Guest"))
+    ]
+
+
+class Series:
+    """A match and its rematches. The seeds count on through them all, as the records do."""
+
+    round: Round  # The latest one.
+
+    def __init__(self, terms: Terms, players: Players, keeper: Keeper, wait: bool = False) -> None:
+        """`wait` tells whether a round can stand still while a rating file thinks."""
+        self.match, self.keeper, self.wait = Match(terms), keeper, wait
+        self.players, self.names = players, name_players(players)
+        self.bots: list[Bot] = []
+        self.is_open = False  # Whether a round has begun, and is not yet put away.
+
+    def begin(self, round: Optional[Round] = None) -> None:
+        """Begin the next round, or one that has been agreed on with another machine."""
+        if self.match.is_over():
+            self.match = Match(self.match.next_terms())
+        self.round, self.is_open = round or Round(self.match.next_terms()), True
+        self.match.rounds.append(self.round)
+        self.keeper.begin(self.round)
+        for index, player in enumerate(self.players):
+            if player in LEVELS:
+                self.bots.append(Bot(self.round, index, LEVELS[player]))
+            elif player not in (HUMAN, REMOTE):
+                self.bots.append(StudentBot(self.round, index, player, self.wait))
+
+    def play_until(self, time: int) -> None:
+        """Let the round go on to a time of play."""
+        play_until(self.round, self.bots, time)
+
+    def outcome(self) -> dict[str, Any]:
+        """Describe the round that has ended."""
+        return describe(self.round, len(self.match.rounds), self.names)
+
+    def close(self, cause: str = "the match was stopped") -> None:
+        """Put the round away. If it has not ended, it is broken off for a cause."""
+        if self.is_open:
+            self.is_open = False
+            self.round.break_off(cause)
+            self.keeper.finish(self.outcome())
+            while self.bots:
+                self.bots.pop().close()
