@@ -7,15 +7,17 @@
 
 It ports a 500-line C teaching program. Each section uses only those above it:
 
-    1. Rules           shapes, kicks, points and looks, as data
-    2. Game            init_game, spawn_block, move_block, rotate_block, check_collision and
-                       clear_lines, with their helpers
-    3. Screen          draw_game
-    4. Platform layer  keys and consoles: termios, or msvcrt on Windows
-    5. Files           replays, settings, scores, kept games and the journal
-    6. Keys            what each key means, and which of its arrivals count
-    7. Pages           playing, watching, the menu and the other lists
-    8. Loop            handle_input, game_loop, and the command line
+     1. Rules           shapes, kicks, points and looks, as data
+     2. Game            init_game, spawn_block, move_block, rotate_block, check_collision and
+                        clear_lines, with their helpers
+     3. Screen          draw_game
+     4. Platform layer  keys and consoles: termios, or msvcrt on Windows
+     5. Replays         a game as text: reading it, writing it, and stopping part of the way
+     6. Settings        flags, settings.txt, and what is remembered
+     7. Kept games      scores, each game's file, and the journal that writes them
+     8. Keys            what each key means, and which of its arrivals count
+     9. Pages           playing, watching, the menu and the other lists
+    10. Loop            handle_input, game_loop, and the command line
 
 The nine functions named here are the original's: search for "C twin". If this is your first
 Tetris, begin with classroom/original.py instead. These words mean the same throughout:
@@ -47,18 +49,18 @@ import random
 import re
 import signal
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from copy import deepcopy
 from functools import lru_cache, partial
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, count, islice, starmap, takewhile, zip_longest
 from time import localtime, perf_counter, sleep, strftime
-from typing import Any, NamedTuple, NoReturn, Optional
+from typing import Any, NamedTuple, NoReturn, Optional, Protocol, TypeVar
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("tetris: the game needs Python 3.9 or newer")
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "RULES", "Rules", "Look", "read_shapes", "rotate_clockwise", "filled_cells",
     "ACTIONS", "Setup", "Game", "init_game", "play", "spawn_block", "move_block", "rotate_block",
@@ -198,7 +200,7 @@ ALL_CLEAR_POINTS = (0, 800, 1200, 1800, 2000)
 ALL_CLEAR_AGAIN_POINTS = 3200  # For four rows, back to back.
 COMBO_POINTS = 50
 
-# Each colour's code on a console with 256, with 16 and with 8, and then a dark shade for its ghost.
+# Each colour's code on a console with 256, with 16 and with 8, and then a dark shade for its edges.
 COLORS = {
     "cyan": (44, 96, 36, 23), "yellow": (221, 93, 33, 58), "purple": (135, 35, 35, 54),
     "green": (40, 32, 32, 22), "red": (203, 91, 31, 88), "blue": (33, 94, 34, 24),
@@ -395,6 +397,7 @@ class Game:
         self.level = setup.rules.level(setup.level, 0, 0)
         self.time = self.next_fall = self.locked_at = 0
         self.clears: list[int] = []  # How many rows went in each clear so far.
+        self.splits: list[tuple[int, int]] = []  # For a race: rows left and time, at each clear.
         self.before_clear: dict[int, str] = {}  # The board at the last lock, if that cleared rows.
 
         self.random = random.Random(setup.seed)
@@ -536,6 +539,7 @@ def count_lock(game: Game, cleared: int, merged: dict[int, str]) -> None:
     game.before_clear = merged if cleared else {}
     if cleared:
         game.clears.append(cleared)
+        game.splits.append((rows_left(game), game.time))
 
 
 def fall_time(game: Game) -> int:
@@ -551,11 +555,24 @@ def rows_left(game: Game) -> int:
     return max(0, SPRINT_LINES - game.lines)
 
 
+def find_lead(game: Game, best: Game) -> Optional[int]:
+    """Tell how far a race was ahead of another, at its latest ten lines or grey row, if any."""
+    step, goal = (10, SPRINT_LINES) if game.setup.mode == "sprint" else (1, dig_depth(game))
+    mark = math.ceil(rows_left(game) / step) * step
+    ours, theirs = ([time for left, time in it.splits if left <= mark] for it in (game, best))
+    return theirs[0] - ours[0] if ours and theirs and mark < goal else None
+
+
+def dig_depth(game: Game) -> int:
+    """Count the grey rows with which a dig begins."""
+    return min(10, game.height // 2)
+
+
 def make_rubble(game: Game) -> list[str]:
     """Make the rows for a dig. Each has one hole, which is never under the one above."""
     chance = random.Random(game.setup.seed)  # Its own, so the pieces are those of any other mode.
     hole, rows = int(chance.random() * game.width), []
-    for _ in range(min(10, game.height // 2)):
+    for _ in range(dig_depth(game)):
         rows.append(rubble_row(game, hole))
         hole = (hole + 1 + int(chance.random() * (game.width - 1))) % game.width
     return rows
@@ -778,14 +795,22 @@ PLAIN, BOLD = "", "0;1"
 BLANK = (" ", PLAIN)
 PALETTES = (256, 16, 8)  # How many colours a console may have. With none, the palette is 0.
 SHADES = {  # The pieces' colours, and some that are left out where there are fewer than 256.
-    **COLORS, **{f"{name} ghost": (codes[3], 0, 0) for name, codes in COLORS.items()},
+    **COLORS, **{f"{name} shade": (codes[3], 0, 0) for name, codes in COLORS.items()},
     "well": (234, 0, 0), "dots": (238, 0, 0), "walls": (239, 0, 0), "page": (236, 0, 0),
-    "text": (253, 0, 0), "faint": (247, 90, 37),
+    "text": (253, 0, 0), "faint": (247, 90, 37), "banner": (252, 37, 0),
 }  # fmt: skip
 SKY, INSIDE, FLASH = " ", "_", "="  # Marks for drawing only. So is a small letter, for a ghost.
 SOLID = str.maketrans("|+-[]", "     ")  # On dark paper, colour does the work of these.
 READY, PAUSED, ENDED = "ready", "paused", "ended"  # States of which a game itself knows nothing.
 BANNERS = {READY: "READY", PAUSED: "PAUSED", OVER: "GAME OVER", WON: "FINISHED", ENDED: "THE END"}
+RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "purple")
+LOGO = (
+    "ZZZ LLL OOO SSS III TTT",
+    " Z  L    O  S S  I  T  ",
+    " Z  LL   O  SS   I  TTT",
+    " Z  L    O  S S  I    T",
+    " Z  LLL  O  S S III TTT",
+)
 PANEL_WIDTH, PANEL_HEIGHT, PAGE_WIDTH, USUAL_HEIGHT = 12, 16, 48, 23
 
 
@@ -802,6 +827,10 @@ class View(NamedTuple):
     palette: int = 256
     help: tuple[str, ...] = ()  # Such as "Q quit", with the most needed last.
     best: str = ""  # The result to beat.
+    lead: Optional[int] = None  # By how much a race is ahead of that; below 0, it is behind.
+    practice: bool = False
+    feat: str = ""  # Such as "TETRIS", while it is celebrated.
+    hint: str = ""  # Under the help line.
 
 
 class Layout:
@@ -833,22 +862,27 @@ class Layout:
 make_layout = lru_cache(maxsize=4)(Layout)
 
 
+def layout_for(game: Game, view: View) -> Layout:
+    """Lay a game out in a view's window."""
+    size = game.width, game.height
+    return make_layout(game.rules, size, view.window, view.palette * view.color)
+
+
 def draw_game(game: Game, view: View = View()) -> Frame:
     """Draw the well between its panels, in the middle of the window. C twin: drawGame."""
-    palette, (width, height) = view.palette * view.color, view.window
-    layout = make_layout(game.rules, (game.width, game.height), view.window, palette)
+    layout, (width, height) = layout_for(game, view), view.window
     if layout.too_small:
         notice = ["Need {}x{}".format(*layout.needed), "Window too small", "PAUSED"]
         return [(paint(0, text[: width - 1]),) for text in [*notice, "Ctrl-C quits."][:height]]
-    awards = tuple(game.awards) if game.locked - game.awarded < 2 else ()
-    stats = list_stats(game, view.best)
-    left = draw_left(layout, game.setup.mode, game.held, game.may_hold, stats, awards)
-    notes = (*view.notes, *list_debug(game, view)) if view.debug else view.notes
-    right = draw_right(layout, tuple(game.queue), notes, view.help)
+    title = f"{game.rules.name} {game.setup.mode}", "PRACTICE" * view.practice
+    stats, news = list_stats(game, view.best), list_news(game, view.lead)
+    left = draw_left(layout, title, game.held if game.may_hold else game.held.lower(), stats, news)
+    right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
     above: Frame = [()] * (max(0, layout.spare_rows - 1) // 2)
     if layout.look.heading:
         above.append((paint(0, describe(game, layout.look.heading).center(width)[:width]),))
-    below = [(draw_help(palette, view.help, width),)] if layout.spare_rows else []
+    footers = [view.help, (view.hint,)] if view.hint else [view.help]
+    below = [(draw_help(layout.palette, it, width),) for it in footers[: layout.spare_rows]]
     return [*above, *zip(left, draw_well(game, view, layout), right), *below]
 
 
@@ -857,15 +891,23 @@ def draw_game(game: Game, view: View = View()) -> Frame:
 
 def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
     """Draw the board with the block and its ghost. The banner never hides any of them."""
-    board, floor = mark_board(game, view), draw_floor(layout)
+    board, floor, width = mark_board(game, view), draw_floor(layout), layout.well_width
     lines = [] if layout.sky else [floor]
     for row in range(-layout.sky, game.height):
-        lines += draw_row(layout, board[row], row >= 0)
-    lines.append(floor)
+        sparkle = RAINBOW[row % len(RAINBOW)] if view.feat else ""
+        lines += draw_row(layout, board[row], row >= 0, sparkle)
+    lines.append(draw_bar(layout.palette, view.feat, width, "banner") if view.feat else floor)
     if word := BANNERS.get(view.state or game.state):
         top_is_taken = layout.sky and board[-layout.sky].strip(EMPTY)
-        lines[-1 if top_is_taken else 0] = draw_bar(layout.palette, word, layout.well_width)
-    return lines + [(BLANK,) * layout.well_width] * (layout.height - len(lines))
+        lines[-1 if top_is_taken else 0] = draw_bar(layout.palette, word, width, "banner")
+    return lines + [(BLANK,) * width] * (layout.height - len(lines))
+
+
+def name_feat(game: Game) -> str:
+    """Name what the latest lock did, if that was a T-spin or four rows."""
+    if game.awarded == game.locked and game.awards and game.awards[0] in SPIN_POINTS:
+        return " ".join(name for name in game.awards if name in (*SPIN_POINTS, *CLEAR_NAMES))
+    return "TETRIS" if game.before_clear and game.clears[-1] >= 4 else ""
 
 
 def mark_board(game: Game, view: View) -> dict[int, str]:
@@ -884,11 +926,13 @@ def mark_board(game: Game, view: View) -> dict[int, str]:
 
 
 @lru_cache(maxsize=256)  # So a move draws anew only the rows that it touches.
-def draw_row(layout: Layout, marks: str, walled: bool) -> list[Line]:
-    """Draw a row of the well, or of the sky above it."""
+def draw_row(layout: Layout, marks: str, walled: bool, sparkle: str) -> list[Line]:
+    """Draw a row of the well, whose walls may sparkle in a colour; or a row of the sky."""
     wall = draw_edge(layout, layout.look.wall)
     if not walled:
         wall, marks = (BLANK,) * len(wall), marks.replace(EMPTY, SKY)
+    elif sparkle:
+        wall = paint(layout.palette, "*" * len(wall), sparkle, "walls" * layout.dark, bold=True)
     return [wall + line + wall for line in draw_marks(layout, marks)]
 
 
@@ -918,7 +962,23 @@ def draw_cell(layout: Layout, mark: str) -> list[Line]:
     texts = [text * scale] * scale
     if mark == EMPTY:  # One dot is enough, however large the cell.
         texts = [part.rjust(2 * scale) for part in [""] * (scale - 1) + [text]]
+    elif mark.isalpha() and scale > 1:
+        texts = enlarge(layout, mark, text)
+        ink = f"{paper} shade" if layout.palette == 256 and not text.strip() and paper else ink
     return [paint(layout.palette, it, ink, paper, mark.isalpha() and not paper) for it in texts]
+
+
+def enlarge(layout: Layout, mark: str, text: str) -> list[str]:
+    """Draw a large cell as one box, so that cells can be counted. A ghost's box is dotted."""
+    if mark.islower():
+        sides, middle, bottom = text.replace("[]", "::"), "", "."
+    elif text == layout.look.tile:
+        sides, middle, bottom = text.replace("  ", " |"), "", "_"
+    else:
+        sides, middle, bottom = "||", text, "_"
+    width = 2 * layout.scale - 2
+    insides = [*[""] * (layout.scale - 2), middle, bottom * width]
+    return [sides[0] + inside.center(width) + sides[1] for inside in insides]
 
 
 def choose_tile(layout: Layout, mark: str) -> tuple[str, str, str]:
@@ -935,7 +995,7 @@ def choose_tile(layout: Layout, mark: str) -> tuple[str, str, str]:
     if mark in specials:
         return specials[mark]
     if mark.islower():
-        return look.ghost.translate(SOLID if dark else {}), color, f"{color} ghost" * dark
+        return look.ghost, color, paper
     if look.tile and layout.palette:
         return look.tile if owns_color(layout, mark) else glyph, "", color
     return glyph, color if mark in look.colors or dark else "", paper
@@ -965,6 +1025,24 @@ def list_stats(game: Game, best: str) -> str:
             *(text for text in texts if text not in Look().stats),
         )
     return describe(game, "\n".join(texts)) + (f"\nBest: {best}" if best else "")
+
+
+def list_news(game: Game, lead: Optional[int]) -> tuple[tuple[str, str], ...]:
+    """List how a race is going, and what the latest clear earned, each with its colour."""
+    awards = game.awards if game.locked - game.awarded < 2 else []
+    news = [(name, "blue" if name in CLEAR_NAMES else "orange") for name in awards]
+    if lead is not None:
+        word, color = ("Ahead", "green") if lead >= 0 else ("Behind", "red")
+        news.insert(0, (f"{word} {abs(lead) / 1000:.2f}", color))
+    return tuple(news)
+
+
+def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str, ...]:
+    """List what stands to the right of the well, with what has no room under it."""
+    notes = (*view.notes, *list_debug(game, view)) if view.debug else view.notes
+    if not spare_rows:
+        return (*notes, *view.help[-3:])
+    return (*notes, view.hint) if view.hint and spare_rows == 1 else notes
 
 
 def list_debug(game: Game, view: View) -> list[str]:
@@ -999,28 +1077,26 @@ def format_pace(locked: int, time: int) -> str:
 
 @lru_cache(maxsize=4)
 def draw_left(
-    layout: Layout, mode: str, held: str, may_hold: bool, stats: str, awards: tuple[str, ...]
+    layout: Layout, title: tuple[str, str], held: str, stats: str, news: tuple[tuple[str, str], ...]
 ) -> list[Line]:
-    """Draw the game's name, the held piece, the numbers and the latest feat, against the well."""
+    """Draw the game's name, the held piece, the numbers and the news, against the well."""
     write = partial(draw_words, layout, layout.side)
-    lines = pad(write(f"{layout.rules.name} {mode}", "grey"), layout.sky * layout.scale or 3)
-    if layout.rules.hold:  # A piece that cannot be swapped now is drawn as its ghost.
-        lines += [*draw_box(layout, "HOLD", [held if may_hold else held.lower()]), ()]
+    heading = write(title[0], "grey") + write(title[1], "orange", bold=True)
+    lines = pad(heading, layout.sky * layout.scale or 3)
+    if layout.rules.hold:  # A piece that cannot be swapped now comes as its ghost.
+        lines += [*draw_box(layout, "HOLD", [held]), ()]
     for text in stats.splitlines():
         label, _, value = text.partition(": ")
         lines += [*write(label.upper() if value else label, "grey"), *write(value, bold=True), ()]
-    for award in awards:
-        lines += write(award, "blue" if award in CLEAR_NAMES else "orange", bold=True)
+    for text, color in news:
+        lines += write(text, color, bold=True)
     blank, gap = (BLANK,) * layout.side, (BLANK,) * layout.gap
     return [blank[len(line) :] + line + gap for line in squeeze(lines, layout.height)]
 
 
 @lru_cache(maxsize=4)
-def draw_right(
-    layout: Layout, queue: tuple[str, ...], notes: tuple[str, ...], help: tuple[str, ...]
-) -> list[Line]:
+def draw_right(layout: Layout, queue: tuple[str, ...], notes: tuple[str, ...]) -> list[Line]:
     """Draw the coming pieces and the notes, for which the spare previews make room."""
-    notes += () if layout.spare_rows else help[-3:]  # In place of the help line.
     lines = texts = [line for note in notes for line in draw_note(layout, note)]
     for previews in range(len(queue), 0, -1):
         box = draw_box(layout, "NEXT", queue[:previews])
@@ -1096,10 +1172,11 @@ class Row(NamedTuple):
 
 
 def draw_list(view: View, title: str, rows: list[Row], chosen: int, about: str) -> list[Line]:
-    """Draw a title, the rows that fit around the chosen one, and some words about that."""
+    """Draw a title, the rows that fit around the chosen one, some words about it, and the help."""
     palette, width = view.palette * view.color, min(PAGE_WIDTH, view.window[0] - 1) - 2
     words = wrap(about, width - 2)[:8]
-    words += [""] * (3 - len(words)) * any(row.about for row in rows)  # So the page keeps its size.
+    if any(row.about for row in rows):  # Keep room for them, so that the page keeps its size.
+        words += [""] * ((3 if len(rows) + 8 <= view.window[1] else 2) - len(words))
     room = max(1, view.window[1] - len(words) - 5)
     first = max(0, min(chosen - room // 2, len(rows) - room))
     column = max((len(row.label) for row in rows if row.value), default=0)
@@ -1117,24 +1194,42 @@ def draw_list(view: View, title: str, rows: list[Row], chosen: int, about: str) 
     edge = paint(palette, "|".translate(solid), "faint", "page")
     lines = [paint(palette, f"{text:{width}.{width}}", ink, paper) for text, ink, paper in texts]
     foot = paint(palette, f"+{'-' * width}+".translate(solid), "faint", "page")
-    return [draw_bar(palette, title, width + 2), *(edge + line + edge for line in lines), foot]
+    bar, help = draw_bar(palette, title, width + 2), draw_help(palette, view.help, width + 2)
+    return [bar, *(edge + line + edge for line in lines), foot, help]
 
 
-def draw_over(behind: Frame, lines: list[Line], view: View) -> Frame:
-    """Put a list in the middle of the window, over what is behind it, with the help line."""
-    width, height = view.window
-    frame = (behind + [()] * height)[:height]
-    top, margin = max(0, height - len(lines) - 1) // 2, (BLANK,) * ((width - len(lines[0])) // 2)
-    frame[top : top + len(lines)] = [(margin, line) for line in lines]
-    help = draw_help(view.palette * view.color, view.help, width)
-    frame[-1 if behind else min(top + len(lines), height - 1)] = (help,)
-    return frame[:height]
+def draw_logo(view: View) -> list[Line]:
+    """Draw the game's name in the pieces' colours, to stand above a list."""
+    palette = view.palette * view.color
+    tiles = {" ": paint(0, "  ")}
+    for piece, color in Look().colors.items():
+        tiles[piece] = paint(palette, "  " if palette else "[]", paper=color)
+    return [*((BLANK, *chain(*map(tiles.__getitem__, row)), BLANK) for row in LOGO), ()]
 
 
-def draw_bar(palette: int, title: str, width: int) -> Line:
-    """Draw a title on a bright bar, or with no colour, on a line."""
+def draw_page(view: View, lines: list[Line], well: Sequence[Line] = ()) -> Frame:
+    """Put a list in the middle of the window: beside a well if there is room, or else over it."""
+    (width, height), well_width = view.window, len(well[0]) if well else 0
+    well_left, left = (width - well_width) // 2, (width - len(lines[0])) // 2
+    both = well_width + 2 + len(lines[0])
+    if beside := bool(well) and both < width:
+        well_left = well_left if well_left + both < width else (width - both) // 2
+        left = well_left + well_width + 2
+    frame: Frame = [()] * height
+    for row, line in enumerate(well, start=max(0, height - len(well) - 1) // 2):
+        frame[row] = (BLANK,) * well_left, line
+    for row, line in enumerate(lines[:height], start=max(0, height - len(lines)) // 2):
+        before = sum(frame[row], ()) if beside else ()
+        frame[row] = before, (BLANK,) * (left - len(before)), line
+    return frame
+
+
+def draw_bar(palette: int, title: str, width: int, paper: str = "yellow") -> Line:
+    """Draw a title on a bright bar, or where there is no such colour, on a line."""
     text = f" {title} " if len(title) + 2 <= width else title[:width]
-    return paint(palette, text.center(width, " " if palette else "-"), paper="yellow")
+    if color_code(palette, paper, 0):
+        return paint(palette, text.center(width), paper=paper)
+    return paint(palette, text.center(width, "-"), bold=True)
 
 
 @lru_cache(maxsize=4)
@@ -1222,6 +1317,7 @@ class Key(NamedTuple):
 
 # News that comes among the keys. After any of it, nobody knows which keys are down.
 NEWS = CONTINUED, FOCUS_LOST, KEYS_LOST = Key("continued"), Key("focus lost"), Key("keys lost")
+OTHER = "other"  # The name of every key for which we have none, such as F5 or an accented letter.
 KEY_NAMES = {
     8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "esc", 32: "space", 127: "backspace",
 }  # fmt: skip
@@ -1258,12 +1354,13 @@ TERMINAL_INPUT = rb"""(?xs)
   | (?P<unfinished> \x1b\x1b? (?: \[200~.* | [\]P_^X][^\a\x1b]*\x1b? | \[\[ | \[M.{,2}
                                 | [\[O][!-?]* )? \Z )  # The start of any of these.
   | \x1b[\]P_^X] [^\a\x1b]* (?: \a | \x1b\\ )          # A report in words.
-  | \x1b\[\[. | \x1b\[M...                             # The Linux console's F1 to F5; a mouse.
+  | \x1b\[M...                                         # A mouse.
+  | (?P<other> \x1b\[\[. | \x1b[^\x1b\[O] | [\xc0-\xff] )  # Linux's F1; Alt with a key; not ASCII.
   | \x1b\x1b?[\[O] (?P<numbers>[!-?]*) (?P<letter>[@-~]?)  # Arrows, other keys, short reports.
-  | \x1b[^\x1b]                                        # Alt with a key.
   | (?P<character>.)
 """
 ESC, PASTE = b"\x1b", b"\x1b[200~"
+OTHER_LETTERS = b"~^EFHPQRSZ"  # They end Home, End, the function keys and the like.
 ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
 
 # Terminals with the kitty keyboard protocol tell us of releases too. Their numbers for a key are
@@ -1274,6 +1371,7 @@ KITTY_KEYPAD = {
     57412: "-", 57413: "+", 57414: "enter", 57417: "left", 57418: "right", 57419: "up",
     57420: "down", **{57399 + digit: str(digit) for digit in range(10)},
 }  # fmt: skip
+KITTY_MODIFIERS = {*range(57358, 57361), *range(57441, 57455)}  # Caps Lock, Shift and so on.
 SHIFT, CTRL, LOCKS = 1, 4, 64 + 128  # Bits of `modifiers` - 1. The locks are Caps and Num.
 KITTY_ANSWERS = KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
 
@@ -1285,6 +1383,8 @@ def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...
     for item in re.finditer(TERMINAL_INPUT, data):
         if item["character"]:
             keys.append(Key(name_key(item["character"][0])))
+        elif item["other"]:
+            keys.append(Key(OTHER))
         elif releases and item[0].startswith(b"\x1bO"):
             continue  # Under the protocol no key is sent like this, but the scroll wheel may be.
         elif item["letter"]:
@@ -1303,12 +1403,19 @@ def decode_sequence(numbers: bytes, letter: bytes, usual_kind: str) -> Key:
     if letter == b"u" and re.fullmatch(rb"\?\d{1,3}", numbers):  # The answer to ASK_KITTY.
         return KITTY_RELEASING if int(numbers[1:]) & 2 else KITTY_READY
     fields = re.fullmatch(KITTY_NUMBERS, numbers)
-    if not fields or (letter != b"u" and letter not in ARROWS):
+    if not fields or letter not in b"u" + OTHER_LETTERS + b"".join(ARROWS):
         return Key("")
     code, shifted, base, modifiers, event = (int(field or 0) for field in fields.groups())
     kind = KITTY_EVENTS.get(event, usual_kind)
     if letter in ARROWS:
         return Key(ARROWS[letter], kind)
+    key = decode_kitty(code, shifted, base, modifiers, kind) if letter == b"u" else Key("")
+    is_other = not key.name and kind in (TAP, PRESS) and code not in KITTY_MODIFIERS
+    return Key(OTHER) if is_other else key
+
+
+def decode_kitty(code: int, shifted: int, base: int, modifiers: int, kind: str) -> Key:
+    """Name the key that the kitty protocol tells of, if we have a name for it."""
     name = KITTY_KEYPAD.get(code) or name_key(base if code > 127 and base else code)
     modifiers = max(modifiers - 1, 0) & ~LOCKS
     if kind == RELEASE or not modifiers:
@@ -1358,8 +1465,9 @@ ENTER_SCREEN = "\x1b[?1049h\x1b[?25l"
 WIPE = STYLE.format(0) + HOME + "\x1b[J"  # For a terminal that has no second screen to leave.
 LEAVE_SCREEN = WIPE + "\x1b[?25h\x1b[?1049l"
 # Mark pastes; report the focus; and report the mouse, or its wheel would be sent as arrow keys.
-ENTER_REPORTS, ENTER_MOUSE = "\x1b[?2004;1004h", "\x1b[?1000;1006h"
-LEAVE_REPORTS = "\x1b[?2004;1004;1000;1006l"
+# Each mode has a sequence to itself, since some terminals obey only the first of a list.
+ENTER_REPORTS, ENTER_MOUSE = "\x1b[?2004h\x1b[?1004h", "\x1b[?1000h\x1b[?1006h"
+LEAVE_REPORTS = (ENTER_REPORTS + ENTER_MOUSE).replace("h", "l")
 # Ask about the kitty protocol; ask for all keys, releases and base keys; undo that.
 ASK_KITTY, ENTER_KITTY, LEAVE_KITTY = "\x1b[?u", "\x1b[>15u", "\x1b[<u"
 STOP_WAIT = 1.0  # Seconds for which a loop that was asked to stop may go on.
@@ -1595,9 +1703,13 @@ if sys.platform != "win32":
         usual = "~/.config" if purpose == "config" else "~/.local/share"
         return chosen if os.path.isabs(chosen) else os.path.expanduser(usual)
 
-    def reserve(file: io.FileIO, wait: bool) -> None:
-        """Have a file to ourselves until it is closed, or we die. OSError if another game has."""
-        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    def reserve(file: io.FileIO, wait: bool) -> bool:
+        """Have a file to ourselves until it is closed, or we die. False if another game has it."""
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # Many network folders have no locks. There we do without.
+            return error.errno not in (errno.EWOULDBLOCK, errno.EACCES)
+        return True
 
 else:
     import _thread
@@ -1606,7 +1718,7 @@ else:
     import struct
     from ctypes import byref, wintypes
 
-    kernel32, user32 = ctypes.WinDLL("kernel32"), ctypes.WinDLL("user32")
+    kernel32, user32 = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.WinDLL("user32")
     COOKED_INPUT = 0x2 | 0x4 | 0x200  # Wait for Enter, print keys, send keys as escape sequences.
     QUICK_EDIT = 0x40  # Let a click start a selection, during which every write waits.
     REPORTS = 0x8 | 0x10  # Report a resize; and the mouse, or its wheel would be sent as arrows.
@@ -1614,6 +1726,8 @@ else:
     KEYBOARD, KEY_RECORD, FOCUS_RECORD = "CONIN$", 0x1, 0x10
     LEFT_ALT, WINDOW_CLOSED, FOREVER, WAIT_FAILED = 0x2, 2, -1, -1
     VIRTUAL_ARROWS = range(0x25, 0x29)  # A "virtual key" is a key's number, whatever it types.
+    VIRTUAL_MODIFIERS = (0x10, 0x11, 0x12, 0x14, 0x5B, 0x5C, 0x90, 0x91)  # Shift, Ctrl and so on.
+    LOCK_AT_ONCE, LOCK_ALONE, LOCK_TAKEN = 0x1, 0x2, 33
     RELEASE_WAIT = 0.01  # Seconds between looks at a key that is down.
     STATE_LAG = 0.1  # Seconds for which Wine may still say that a key which has come is up.
     PASTE_VARIETY = 8  # More different characters at once than fingers can type.
@@ -1728,6 +1842,8 @@ else:
                 self.first_record(kernel32.ReadConsoleInputW)  # Not for getch: take it ourselves.
                 if pressed and character and ord("A") <= number <= ord("Z"):  # Cyrillic, say.
                     keys.append(self.press(name_key(number), number))
+                elif kind == KEY_RECORD and down and number not in VIRTUAL_MODIFIERS:
+                    keys.append(Key(OTHER))
                 elif kind == KEY_RECORD and not down:
                     self.unreleased.pop(number, 0)
                 elif kind == FOCUS_RECORD and not down:
@@ -1769,10 +1885,14 @@ else:
         chosen = os.environ.get("APPDATA", "")
         return chosen if os.path.isabs(chosen) else os.path.expanduser("~")
 
-    def reserve(file: io.FileIO, wait: bool) -> None:
-        """Have a file to ourselves until it is closed, or we die. OSError if another game has."""
-        file.seek(2**30)  # A locked byte cannot be read either, so lock one far past the end.
-        msvcrt.locking(file.fileno(), msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+    def reserve(file: io.FileIO, wait: bool) -> bool:
+        """Have a file to ourselves until it is closed, or we die. False if another game has it."""
+        # A locked byte cannot be read either, so lock one far past the end.
+        place = ctypes.create_string_buffer(struct.pack("PPIIP", 0, 0, 2**30, 0, 0))
+        handle = wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
+        flags = LOCK_ALONE if wait else LOCK_ALONE | LOCK_AT_ONCE
+        locked = kernel32.LockFileEx(handle, flags, 0, 1, 0, place)
+        return bool(locked) or ctypes.get_last_error() != LOCK_TAKEN  # Or the disk has no locks.
 
 
 @contextmanager
@@ -1792,21 +1912,28 @@ def open_console(legacy: bool) -> Iterator[Console]:
 
 
 # ==================================================================================================
-# 5. Files: replays, settings, scores, kept games and the journal
+# 5. Replays: a game as text, which is also the saved game, the puzzle and the undo
 # ==================================================================================================
 
 Event = tuple[int, str]
 Values = dict[str, Any]  # What some flags or lines say, by name: {"level": 5, "no-color": True}.
+Result = TypeVar("Result")
+Chore = Generator[None, None, Result]  # A long job. At each `yield` it can give way to a key.
 
 SIZE_LIMIT = 64 * 2**20
 IDLE_LOCK_LIMIT = 1000  # Some games play themselves for ever, such as I pieces in a 4x4 well.
-MEANINGS = {  # All that a key can be bound to, and what the page of keys calls it.
-    "left": "Move left", "right": "Move right", "down": "Soft drop", "drop": "Hard drop",
-    "rotate": "Turn", "rotate-back": "Turn back", "rotate-half": "Turn twice", "hold": "Hold",
-    "pause": "Pause", "restart": "Restart", "ghost": "Ghost", "debug": "Debug panel",
-    "menu": "Menu", "keys": "This list", "quit": "Quit",
-}  # fmt: skip
-NAMED_KEYS = sorted({*KEY_NAMES.values(), *ARROWS.values()})
+OUR_FOLDER = "onefile-tetris"
+
+
+def finish(chore: Chore[Result]) -> Result:
+    """Do all of a chore now, and give its result."""
+    try:
+        while True:
+            next(chore)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+
 
 # ---- Values, which read alike on the command line, in a replay and in the settings file ----------
 
@@ -1851,33 +1978,11 @@ def parse_rules(text: str) -> Rules:
     return known[name] if plain_name(known[name].name) == name else known[name]._replace(name=name)
 
 
-def parse_binding(text: str) -> tuple[str, str]:
-    """Read a binding such as h=left."""
-    key, equals, meaning = (part.strip().lower() for part in text.rpartition("="))
-    if not equals:
-        raise BadInput(f"bind needs KEY=ACTION, such as h=left, not {quote(text)}")
-    if not re.fullmatch("[!-~]", key):
-        parse_choice("key name", [*NAMED_KEYS, "hash"], key)
-    return "#" if key == "hash" else key, parse_choice("action", [*MEANINGS, "none"], meaning)
-
-
-def parse_path(text: str) -> str:
-    """Read a file's name. In the settings file, no shell has dealt with its quotes or its ~."""
-    if not text.strip('"') or "\0" in text:
-        raise BadInput(f"expected a file's name, not {quote(text)}")
-    return os.path.expanduser(text.strip('"'))
-
-
 def parse_pieces(text: str) -> str:
     """Read pieces' letters. Which ones exist depends on the rules, so that is checked later."""
     if not text:
         raise BadInput("pieces needs some letters, such as IOT")
     return text.upper()
-
-
-def parse_switch(text: str) -> bool:
-    """Read what follows a switch in the settings file, where its name alone means yes."""
-    return parse_choice("value", ("yes", "no"), text or "yes") == "yes"
 
 
 class Flag(NamedTuple):
@@ -1886,6 +1991,7 @@ class Flag(NamedTuple):
     value: str  # What --help calls its value. A switch has none.
     parse: Callable[[str], Any]
     help: str
+    paired: bool = False  # Whether it may be given many times, each as SUBJECT=VALUE.
 
 
 SETUP_FLAGS = {
@@ -1901,23 +2007,8 @@ SETUP_FLAGS = {
     "pieces": Flag("LETTERS", parse_pieces,
                    "deal these pieces in order, over and over, as in IOT"),
 }  # fmt: skip
-FLAGS = SETUP_FLAGS | {
-    "bind": Flag("KEY=ACTION", parse_binding, "as in h=left, or z=none; repeatable"),
-    "das": Flag("MS", partial(parse_number, "das", 0, 10_000),
-                "milliseconds before a held key repeats (170)"),
-    "arr": Flag("MS", partial(parse_number, "arr", 0, 10_000),
-                "milliseconds between its repeats (40); 0 goes straight to the wall"),
-    "soft-drop": Flag("MS", partial(parse_number, "soft-drop", 0, 10_000),
-                      "milliseconds a row while Down is held (30); 0 goes straight to the floor"),
-    "ghost": Flag("yes|no", parse_switch, "show where the block would land"),
-    "record": Flag("FILE", parse_path, "write the replay to a new file"),
-    "log": Flag("FILE", parse_path, "append every action and change of state to a file"),
-    "debug": Flag("", parse_switch, "start with the debug panel open"),
-    "no-color": Flag("", parse_switch, "give each piece its own glyph instead of a colour"),
-    "legacy-console": Flag("", parse_switch, "on Windows, try this if the screen fills with codes"),
-}  # fmt: skip
 
-# ---- Replays -------------------------------------------------------------------------------------
+# ---- Reading and writing replays -----------------------------------------------------------------
 
 
 @contextmanager
@@ -1926,7 +2017,12 @@ def naming(path: str, verb: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise BadInput(f"{path}: cannot {verb} it: {error.strerror or error}") from None
+        raise BadInput(f"{true_place(path)}: cannot {verb} it: {error.strerror or error}") from None
+
+
+def true_place(path: str) -> str:
+    """Give a path for printing. Some Pythons keep our folder elsewhere than they tell us."""
+    return os.path.realpath(path) if OUR_FOLDER in path else path
 
 
 def read_file(path: str) -> bytes:
@@ -1984,7 +2080,7 @@ def parse_settings(reader: Reader, flags: dict[str, Flag], until: str = "") -> V
     while reader.word and not (until and re.match(until, reader.word)):
         name = parse_choice("setting", flags, reader.word)
         value = flags[name].parse(reader.value)
-        if name == "bind":
+        if flags[name].paired:
             value = [*settings.get(name, []), value]
         elif name in settings:
             raise BadInput(f"{name} is repeated: a setting may be given only once")
@@ -2056,6 +2152,11 @@ def parse_action(text: str, width: int) -> str:
 
 def run_replay(data: bytes, name: str = "replay") -> Game:
     """Play a replay's bytes to the end, with no waiting, and return the game."""
+    return finish(play_through(data, name))
+
+
+def play_through(data: bytes, name: str) -> Chore[Game]:
+    """Play a replay's bytes to the end, an event at a time."""
     reader = Reader(data, name)
     with reader.blame():
         game = init_game(parse_setup(reader))
@@ -2067,6 +2168,7 @@ def run_replay(data: bytes, name: str = "replay") -> Game:
                 play(game, time, action)
             if game.locked >= limit:
                 raise BadInput("the game runs by itself: 1,000 more pieces locked than events")
+            yield
     return game
 
 
@@ -2094,6 +2196,316 @@ def summarize(game: Game) -> dict[str, Any]:
         "cells": [list(cell) for cell in block_cells(game)] if running else [],
         "hold": game.held or None,
     }  # fmt: skip
+
+
+# ---- Stopping part of the way, to watch, to play on, or to take a piece back ---------------------
+
+
+class Playback:
+    """A game that follows some events, in steps so small that it can stop just after any lock."""
+
+    def __init__(self, setup: Setup, events: Iterable[Event]) -> None:
+        self.game, self.source = init_game(setup), iter(events)
+        self.events, self.position = list(islice(self.source, 1)), 0  # Those read, and played.
+
+    def has_more(self) -> bool:
+        """Is there anything still to happen?"""
+        return self.game.state == RUNNING and self.position < len(self.events)
+
+    def next_event(self) -> int:
+        """Give the time of the event that is coming."""
+        return self.events[self.position][0]
+
+    def advance(self, limit: float = math.inf) -> str:
+        """Play the next event if it is due, and give its action. Or let time pass, up to a fall."""
+        game, (time, action) = self.game, self.events[self.position]
+        if game.time < time:
+            play(game, math.ceil(min(time, limit, next_due(game))))
+            return ""
+        play(game, game.time, action)
+        self.events[self.position] = game.time, action  # It may have been overdue.
+        self.position += 1
+        if self.position == len(self.events):
+            self.events += islice(self.source, 1)
+        return action
+
+    def cut(self) -> bytes:
+        """Write the replay of the game as far as it has come."""
+        events = self.events[: self.position]
+        if self.game.time > (events[-1][0] if events else 0):
+            events.append((self.game.time, "end"))
+        return "".join([format_setup(self.game.setup), *starmap(format_event, events)]).encode()
+
+
+def events_of(replay: bytes, setup: Setup) -> Iterator[Event]:
+    """Read the events of a replay that has been played before, and so has no fault."""
+    reader = Reader(replay, "")
+    while reader.word and not reader.word.isdigit():
+        reader.advance()
+    return parse_events(reader, setup)
+
+
+def take_back(game: Game, replay: bytes) -> Playback:
+    """Play a game again as far as its last lock but one."""
+    for locks in range(game.locked - 1, -1, -1):
+        playback = Playback(game.setup, events_of(replay, game.setup))
+        while playback.game.locked < locks and playback.has_more():
+            playback.advance()
+        if playback.game.locked < game.locked:  # Not so, if both fell within one millisecond.
+            return playback
+    return Playback(game.setup, [])
+
+
+# ==================================================================================================
+# 6. Settings: what the player chooses, with a flag, in a file or on a page
+# ==================================================================================================
+
+SETTINGS, REMEMBERED = "settings.txt", "remembered.txt"
+LONGEST_TIMING = 10_000
+MEANINGS = {  # All that a key can be bound to, and what the page of keys calls it.
+    "left": "Move left", "right": "Move right", "down": "Soft drop", "drop": "Hard drop",
+    "rotate": "Turn", "rotate-back": "Turn back", "rotate-half": "Turn twice", "hold": "Hold",
+    "undo": "Take back", "pause": "Pause", "restart": "Restart", "ghost": "Ghost",
+    "debug": "Debug panel", "menu": "Menu", "keys": "This list", "quit": "Quit",
+}  # fmt: skip
+NAMED_KEYS = sorted({*KEY_NAMES.values(), *ARROWS.values()})
+
+
+def parse_binding(text: str) -> tuple[str, str]:
+    """Read a binding such as h=left."""
+    key, equals, meaning = (part.strip().lower() for part in text.rpartition("="))
+    if not equals:
+        raise BadInput(f"bind needs KEY=ACTION, such as h=left, not {quote(text)}")
+    if not re.fullmatch("[!-~]", key):
+        parse_choice("key name", [*NAMED_KEYS, "hash"], key)
+    return "#" if key == "hash" else key, parse_choice("action", [*MEANINGS, "none"], meaning)
+
+
+def parse_path(text: str) -> str:
+    """Read a file's name. In the settings file, no shell has dealt with its quotes or its ~."""
+    if not text.strip('"') or "\0" in text:
+        raise BadInput(f"expected a file's name, not {quote(text)}")
+    return os.path.expanduser(text.strip('"'))
+
+
+def parse_switch(text: str) -> bool:
+    """Read what follows a switch in the settings file, where its name alone means yes."""
+    return parse_choice("value", ("yes", "no"), text or "yes") == "yes"
+
+
+def parse_ghost(text: str) -> tuple[str, bool]:
+    """Read an answer for one rule set, such as modern=no, or for them all, such as no."""
+    name, _, answer = text.rpartition("=")
+    return plain_name(name), parse_switch(answer.strip())
+
+
+FLAGS = SETUP_FLAGS | {
+    "bind": Flag("KEY=ACTION", parse_binding, "as in h=left, or z=none; repeatable", paired=True),
+    "das": Flag("MS", partial(parse_number, "das", 0, LONGEST_TIMING),
+                "milliseconds before a held key repeats (170)"),
+    "arr": Flag("MS", partial(parse_number, "arr", 0, LONGEST_TIMING),
+                "milliseconds between its repeats (40); 0 goes straight to the wall"),
+    "soft-drop": Flag("MS", partial(parse_number, "soft-drop", 0, LONGEST_TIMING),
+                      "milliseconds a row while Down is held (30); 0 goes straight to the floor"),
+    "ghost": Flag("yes|no", parse_ghost, "show where the block would land", paired=True),
+    "hint": Flag("yes|no", parse_switch, "show the line that points a newcomer to the menu"),
+    "record": Flag("FILE", parse_path, "write the replay to a new file"),
+    "log": Flag("FILE", parse_path, "append every action and change of state to a file"),
+    "debug": Flag("", parse_switch, "start with the debug panel open"),
+    "no-color": Flag("", parse_switch, "give each piece its own glyph instead of a colour"),
+    "legacy-console": Flag("", parse_switch, "on Windows, try this if the screen fills with codes"),
+}  # fmt: skip
+
+
+class Settings(NamedTuple):
+    """All that the player can choose, named as in FLAGS. None leaves it to the rules, or chance."""
+
+    rules: Rules = CLASSIC
+    mode: str = "marathon"
+    level: int = 1
+    size: Optional[tuple[int, int]] = None
+    randomizer: str = ""
+    seed: Optional[int] = None
+    pieces: str = ""
+    bind: tuple[tuple[str, str], ...] = ()
+    das: int = 170
+    arr: int = 40
+    soft_drop: int = 30
+    ghost: tuple[tuple[str, bool], ...] = ()
+    hint: bool = True
+    record: str = ""
+    log: str = ""
+    debug: bool = False
+    no_color: bool = False
+    legacy_console: bool = False
+
+    def overlaid(self, values: Values) -> "Settings":
+        """Lay some values over these settings. Pairs add up, and the later wins."""
+        fields: Values = {}
+        for name in values.keys() & FLAGS:
+            field, value = name.replace("-", "_"), values[name]
+            fields[field] = (*getattr(self, field), *value) if FLAGS[name].paired else value
+        return self._replace(**fields)
+
+    def setup(self) -> Setup:
+        """Pick out a new game's setup, but for the seed, which is drawn as it begins."""
+        return Setup(self.rules, self.mode, self.level, self.size, self.randomizer, 0, self.pieces)
+
+    def has_ghost(self, rules: Rules) -> bool:
+        """Is the ghost on under these rules?"""
+        answers = [answer for name, answer in self.ghost if name in ("", plain_name(rules.name))]
+        return answers[-1] if answers else rules.ghost
+
+
+def format_value(value: object) -> str:
+    """Write a setting's value, as it stands in a file and on a page."""
+    if isinstance(value, Rules):
+        return plain_name(value.name)
+    if isinstance(value, tuple):
+        return "=".join(map(format_value, value)).replace("#", "hash")
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+class Preferences:
+    """The settings, and their sources. Flags win over the user's file, and that over memory."""
+
+    MENU = ("rules", "mode", "level")
+    TUNING = ("das", "arr", "soft-drop", "ghost", "no-color", "bind")
+
+    def __init__(self, flags: Values) -> None:
+        variables = {"no-color": True} if os.environ.get("NO_COLOR") else {}
+        self.sources = {"NO_COLOR": variables, SETTINGS: read_settings(flags), "a flag": flags}
+        self.settings = Settings()
+        with suppress(BadInput):
+            for name, text in read_memory():
+                self.recall(name, text)
+        for values in self.sources.values():
+            self.settings = self.settings.overlaid(values)
+
+    def recall(self, name: str, text: str) -> None:
+        """Apply a remembered line, unless it cannot be used."""
+        if name in self.MENU:
+            self.apply("hint", False)  # This player has found the menu.
+        if name in (*self.TUNING, "hint") or (name in self.MENU and not self.rival(name)):
+            with suppress(BadInput):
+                self.apply(name, FLAGS[name].parse(text))
+
+    def rival(self, name: str, value: Any = None) -> str:
+        """Name the source, if any, that will win over a remembered value at the next start."""
+        for source, values in reversed(self.sources.items()):
+            if FLAGS[name].paired:
+                wins = any(subject in ("", value[0]) for subject, _ in values.get(name, ()))
+            else:
+                wins = any(it in values for it in (SETUP_FLAGS if name in SETUP_FLAGS else [name]))
+            if wins:
+                return source
+        return ""
+
+    def apply(self, name: str, value: object) -> None:
+        """Change one setting, for this run."""
+        self.settings = self.settings.overlaid({name: [value] if FLAGS[name].paired else value})
+
+    def change(self, name: str, value: object) -> None:
+        """Change one setting, and remember it. What another window remembered stays."""
+        self.apply(name, value)
+        line = name, format_value(value)
+        write_memory([*(old for old in read_memory() if topic(*old) != topic(*line)), line])
+
+    def restore(self) -> None:
+        """Go back to the usual timings, looks and keys."""
+        fields = [name.replace("-", "_") for name in self.TUNING]
+        self.settings = self.settings._replace(**{it: getattr(Settings(), it) for it in fields})
+        write_memory([(name, text) for name, text in read_memory() if name not in self.TUNING])
+
+
+def topic(name: str, text: str) -> tuple[str, str]:
+    """Tell what a setting's line is about: ("das", ""), or for a pair, ("bind", "h")."""
+    return name, text.rpartition("=")[0] if name in FLAGS and FLAGS[name].paired else ""
+
+
+# ---- The two files of settings -------------------------------------------------------------------
+
+
+def stored_path(name: str, purpose: str = "data") -> str:
+    """Give the place of a file that the game keeps for its player."""
+    chosen = os.path.expanduser(os.environ.get("TETRIS_HOME", ""))
+    home = chosen or os.path.join(system_folder(purpose), OUR_FOLDER)
+    if home.startswith("~") or not (chosen or os.path.isabs(home)):
+        raise BadInput("there is no home folder to keep things in: set TETRIS_HOME")
+    return os.path.join(home, name)
+
+
+def make_folder(path: str) -> None:
+    """Make the folder that a file is to be in."""
+    with naming(os.path.dirname(path), "make"):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+
+
+def write_whole(file: io.FileIO, data: bytes) -> None:
+    """Append all the data or none of it, since half a line would spoil the file."""
+    end = file.seek(0, os.SEEK_END) if file.seekable() else 0
+    try:
+        while data:  # After a short write, the next one fails and tells us why.
+            data = data[file.write(data) :]
+    except OSError:
+        with suppress(OSError):
+            file.truncate(end)
+        raise
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a draft, and put it in a file's place. The old file stays whole until then."""
+    path = os.path.realpath(path)  # A link stays a link.
+    draft = f"{path}.{os.getpid()}"
+    try:
+        with io.FileIO(draft, "w") as file:
+            write_whole(file, data)
+            with suppress(OSError):  # Only an old file has permissions to keep, or data to lose.
+                os.chmod(draft, os.stat(path).st_mode | 0o200)
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def open_settings(path: str) -> Reader:
+    """Start on a file of settings, after its optional first line."""
+    reader = Reader(read_file(path), true_place(path))
+    with reader.blame():
+        if reader.word == "tetris-settings":
+            parse_version(reader)
+    return reader
+
+
+def read_settings(flags: Values) -> Values:
+    """Read the user's own file, if there is one."""
+    path = flags.get("config", "")
+    with suppress(BadInput):
+        path = path or stored_path(SETTINGS, "config")
+    if "config" not in flags and not os.path.exists(path):
+        return {}
+    with (reader := open_settings(path)).blame():
+        return parse_settings(reader, FLAGS)
+
+
+def read_memory() -> list[tuple[str, str]]:
+    """Read each remembered name and its text, even those that mean nothing to this version."""
+    path, lines = stored_path(REMEMBERED, "config"), []
+    if os.path.exists(path):
+        reader = open_settings(path)
+        while reader.word:
+            lines.append((reader.word, reader.value))
+            reader.advance()
+    return lines
+
+
+def write_memory(lines: list[tuple[str, str]]) -> None:
+    """Replace what is remembered."""
+    text = "".join(f"{name} {text}\n" for name, text in [("tetris-settings", "1"), *lines])
+    make_folder(path := stored_path(REMEMBERED, "config"))
+    with naming(path, "write"):
+        replace_file(path, text.encode())
 
 
 # ---- A rule set of one's own ---------------------------------------------------------------------
@@ -2140,24 +2552,26 @@ def try_rules(setup: Setup) -> None:
             play(game, game.time + 1, action)
 
 
-# ---- The player's folders ------------------------------------------------------------------------
+# ==================================================================================================
+# 7. Kept games: each is a replay of its own, and the folder that it is in tells its state
+# ==================================================================================================
 
-SETTINGS, REMEMBERED, SCORES = "settings.txt", "remembered.txt", "scores.txt"
-
-
-def stored_path(name: str, purpose: str = "data") -> str:
-    """Give the place of a file that the game keeps for its player."""
-    chosen = os.path.expanduser(os.environ.get("TETRIS_HOME", ""))
-    home = chosen or os.path.join(system_folder(purpose), "onefile-tetris")
-    if home.startswith("~") or not (chosen or os.path.isabs(home)):
-        raise BadInput("there is no home folder to keep things in: set TETRIS_HOME")
-    return os.path.join(home, name)
+FOLDERS = "playing", "unfinished", "restarted", "finished"
+PLAYING, UNFINISHED, RESTARTED, FINISHED = FOLDERS
+PRACTICE = "-copy"  # In the name of a game that began as part of another. It never ranks.
+SCORES = "scores.txt"
 
 
-def make_folder(path: str) -> None:
-    """Make the folder that a file is to be in."""
-    with naming(os.path.dirname(path), "make"):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+class Problems(list[str]):
+    """What went wrong with files. It is told at the end, since printing would spoil the screen."""
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """If a job fails, note why, and let the game go on."""
+        try:
+            yield
+        except BadInput as error:
+            self.append(str(error))
 
 
 def free_path(path: str) -> str:
@@ -2169,135 +2583,16 @@ def free_path(path: str) -> str:
     return path
 
 
-def write_whole(file: io.FileIO, data: bytes) -> None:
-    """Append all the data or none of it, since half a line would spoil a replay."""
-    end = file.seek(0, os.SEEK_END) if file.seekable() else 0
-    if (file.write(data) or 0) < len(data):
-        file.truncate(end)
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def append(path: str, text: str) -> None:
-    """Append to a file that other games may be appending to."""
-    with naming(path, "finish writing"), io.FileIO(path, "a") as file:
-        reserve(file, wait=True)
-        write_whole(file, text.encode(errors="surrogateescape"))
-
-
-# ---- Settings ------------------------------------------------------------------------------------
-
-
-class Settings(NamedTuple):
-    """All that the player can choose, named as in FLAGS. None leaves it to the rules, or chance."""
-
-    rules: Rules = CLASSIC
-    mode: str = "marathon"
-    level: int = 1
-    size: Optional[tuple[int, int]] = None
-    randomizer: str = ""
-    seed: Optional[int] = None
-    pieces: str = ""
-    bind: tuple[tuple[str, str], ...] = ()
-    das: int = 170
-    arr: int = 40
-    soft_drop: int = 30
-    ghost: Optional[bool] = None
-    record: str = ""
-    log: str = ""
-    debug: bool = False
-    no_color: bool = False
-    legacy_console: bool = False
-
-    def overlaid(self, values: Values) -> "Settings":
-        """Lay some values over these settings. Bindings add up, and the later wins."""
-        fields = {name.replace("-", "_"): values[name] for name in FLAGS if name in values}
-        fields["bind"] = (*self.bind, *values.get("bind", ()))
-        return self._replace(**fields)
-
-    def setup(self) -> Setup:
-        """Pick out a new game's setup, but for the seed, which is drawn as it begins."""
-        return Setup(self.rules, self.mode, self.level, self.size, self.randomizer, 0, self.pieces)
-
-
-def parse_line(line: str) -> Values:
-    """Read one setting, such as "das 120"."""
-    return parse_settings(Reader(line.encode(), ""), FLAGS)
-
-
-class Preferences:
-    """The settings, and their sources. Flags win over the user's file, and that over memory."""
-
-    TUNING = ("das", "arr", "soft-drop", "ghost", "no-color", "bind")
-
-    def __init__(self, flags: Values) -> None:
-        variables = {"no-color": True} if os.environ.get("NO_COLOR") else {}
-        self.sources = {"NO_COLOR": variables, SETTINGS: read_settings(flags), "a flag": flags}
-        self.settings = Settings()
-        for line in self.read_memory():
-            name = line.split()[0]
-            if name in self.TUNING or (name in ("rules", "mode", "level") and not self.rival(line)):
-                with suppress(BadInput):
-                    self.settings = self.settings.overlaid(parse_line(line))
-        for values in self.sources.values():
-            self.settings = self.settings.overlaid(values)
-
-    def rival(self, line: str) -> str:
-        """Name the source, if any, that will win over a remembered line at the next start."""
-        name = line.split()[0]
-        for source, values in reversed(self.sources.items()):
-            given = {*values, *(topic(f"bind {key}=") for key, _ in values.get("bind", ()))}
-            if given & ({*SETUP_FLAGS} if name in SETUP_FLAGS else {topic(line)}):
-                return source
-        return ""
-
-    def read_memory(self) -> list[str]:
-        """Read the lines that are remembered. A later version's are not ours to read."""
-        lines = []
-        with suppress(BadInput):
-            reader = Reader(read_file(stored_path(REMEMBERED, "config")), REMEMBERED)
-            while reader.word:
-                lines.append(f"{reader.word} {reader.value}")
-                reader.advance()
-        return lines if lines[:1] == ["tetris-settings 1"] else []
-
-    def change(self, line: str) -> None:
-        """Apply one setting now, and remember it. What another window remembered stays."""
-        self.settings = self.settings.overlaid(parse_line(line))
-        self.write_memory([*(old for old in self.read_memory() if topic(old) != topic(line)), line])
-
-    def restore(self) -> None:
-        """Go back to the usual timings, looks and keys."""
-        fields = [name.replace("-", "_") for name in self.TUNING]
-        self.settings = self.settings._replace(**{it: getattr(Settings(), it) for it in fields})
-        self.write_memory([old for old in self.read_memory() if old.split()[0] not in self.TUNING])
-
-    def write_memory(self, lines: list[str]) -> None:
-        """Replace what is remembered. The old file stays whole until the new one is."""
-        path = stored_path(REMEMBERED, "config")
-        make_folder(path)
-        with naming(path, "write"):
-            with open(draft := f"{path}.{os.getpid()}", "w", encoding="utf-8") as file:
-                print(*dict.fromkeys(["tetris-settings 1", *lines]), sep="\n", file=file)
-            os.replace(draft, path)
-
-
-def topic(line: str) -> str:
-    """Tell what a setting's line is about: "das", or for a binding, "bind h"."""
-    return line.rpartition("=")[0].replace("#", "hash") or line.split()[0]
-
-
-def read_settings(flags: Values) -> Values:
-    """Read the user's own file, if there is one."""
-    path = flags.get("config", "")
-    with suppress(BadInput):
-        path = path or stored_path(SETTINGS, "config")
-    if "config" not in flags and not os.path.exists(path):
-        return {}
-    reader = Reader(read_file(path), path)
-    with reader.blame():
-        if reader.word == "tetris-settings":
-            parse_version(reader)
-        return parse_settings(reader, FLAGS)
+def append(path: str, data: bytes) -> None:
+    """Append to a file that other games may be appending to. A failure leaves no empty file."""
+    try:
+        with io.FileIO(path, "a") as file:
+            reserve(file, wait=True)
+            write_whole(file, data)
+    except OSError:
+        if os.path.isfile(path) and not os.lstat(path).st_size:
+            os.remove(path)
+        raise
 
 
 # ---- Scores --------------------------------------------------------------------------------------
@@ -2324,18 +2619,20 @@ class Score(NamedTuple):
         """Give a key that sorts the better game first."""
         return self.time if self.mode in RACES else 0, -self.score, -self.lines
 
-    def result(self) -> str:
-        """Write the one figure that counts, and its unit."""
+    def result(self, with_points: bool = True) -> str:
+        """Write the one figure that counts, and its unit; that of points may go without saying."""
         if self.mode in RACES and self.state == WON:
             return format_time(self.time)
-        by_points = self.score and self.mode not in RACES
-        return counted(self.score, "point") if by_points else counted(self.lines, "line")
+        if self.mode in RACES or not self.score:
+            return counted(self.lines, "line")
+        return counted(self.score, "point") if with_points else f"{self.score:,}"
 
 
-Tables = dict[tuple[str, str], list[Score]]  # The ten best, by rule set and mode.
-SCORE_FIELDS = r"""\s+ ((?:(?!tetris-score).)+?) \s+ ([a-z]+)     # The rules and the mode.
-    \s+ (\d{1,30}) \S* \s+ (\d{1,30}) \s+ (\d{1,30}) \S* \s+ (\d{1,30})  # Without any fraction.
-    \s+ (\d{4}-\d\d-\d\d)"""
+SCORE_FIELDS = r"""\s+ ((?:(?!tetris-score).)+?) \s+ ([a-z]+)  # The rules and the mode.
+    \s+ (-?\d{1,600}) \S* \s+ (\d{1,30})                       # The score and the lines.
+    \s+ (\d{1,30}) \S* \s+ (\d{1,30})                          # The time and the pieces.
+    \s+ (\d{4}-\d\d-\d\d)"""  # Each \S* passes over a fraction.
+SCORE_ENTRY = rf"(?xi) tetris-score \s+ 1 {SCORE_FIELDS} (?: \s+ ([^\s/\\]+\.txt) )?"
 
 
 def parse_score(fields: Sequence[str], path: str, state: str = WON) -> Score:
@@ -2352,42 +2649,49 @@ def make_score(game: Game, path: str = "", when: Optional[float] = None) -> Scor
     return Score(plain_name(game.rules.name), game.setup.mode, *numbers, date, path, game.state)
 
 
-def best_scores() -> Tables:
-    """Give the tables of scores, which are read again only if their file has changed."""
-    path = stored_path(SCORES)
-    with naming(path, "read"):
-        return read_scores(path, os.path.getsize(path)) if os.path.exists(path) else {}
+class Scores:
+    """The ten best of each rule set and mode. Their file only grows, so no line is read twice."""
 
+    def __init__(self) -> None:
+        self.tables: dict[tuple[str, str], list[Score]] = {}
+        self.size = 0  # How much of the file has been read.
 
-@lru_cache(maxsize=1)
-def read_scores(path: str, size: int) -> Tables:
-    """Read every entry that can be read. Each names its format, so damage to one hides no other."""
-    entry = re.compile(rf"(?xi) tetris-score \s+ 1 {SCORE_FIELDS} (?: \s+ ([^\s/\\]+\.txt) )?")
-    tables: Tables = {}
-    with open(path, encoding="utf-8", errors="replace") as file:
-        for *fields, name in chain.from_iterable(map(entry.findall, file)):
-            score = parse_score(fields, name)
-            table = tables.setdefault((score.rules, score.mode), [])
-            if len(table) < 10 or score.rank() < table[-1].rank():
-                table[:] = sorted([*table, score], key=Score.rank)[:10]
-    return tables
+    def best(self, rules: Rules, mode: str) -> list[Score]:
+        """Give one table."""
+        return self.tables.get((plain_name(rules.name), mode), [])
+
+    def read(self) -> Chore[None]:
+        """Read what is new. Each entry names its format, so damage to one hides no other."""
+        path, nothing_yet = stored_path(SCORES), suppress(FileNotFoundError, NotADirectoryError)
+        with naming(path, "read"), nothing_yet, open(path, "rb") as file:
+            if file.seek(0, os.SEEK_END) < self.size:  # The player has cut it down.
+                self.tables, self.size = {}, 0
+            file.seek(self.size)
+            for line in file:
+                for *fields, name in re.findall(SCORE_ENTRY, line.decode(errors="replace")):
+                    self.enter(parse_score(fields, name))
+                self.size += len(line)
+                yield
+
+    def enter(self, score: Score) -> None:
+        """Give a score its place, if it has earned one. Of equals, the earlier stays ahead."""
+        table = self.tables.setdefault((score.rules, score.mode), [])
+        if len(table) < 10 or score.rank() < table[-1].rank():
+            table[:] = sorted([*table, score], key=Score.rank)[:10]
 
 
 def add_score(score: Score) -> None:
     """Append an entry, unless this game has one already."""
     path, name = stored_path(SCORES), os.path.basename(score.path)
-    mark = os.fsencode(name)
     make_folder(path)
-    with naming(path, "save the score in"), open(path, "a+b") as file:
-        file.seek(0)
-        if mark and any(mark in line for line in file):
-            return
-    append(path, f"tetris-score 1 {score.entry()} {name}\n")
+    with naming(path, "save the score in"):
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            if name and os.fsencode(name) in file.read():
+                return
+        append(path, f"tetris-score 1 {score.entry()} {name}\n".encode(errors="surrogateescape"))
 
 
-# ---- Kept games: each is a replay of its own, and the folder that it is in tells its state -------
-
-PLAYING, UNFINISHED, RESTARTED, FINISHED = "playing", "unfinished", "restarted", "finished"
+# ---- One game and its file -----------------------------------------------------------------------
 
 
 def game_path(folder: str, name: str = "") -> str:
@@ -2400,6 +2704,17 @@ def new_name(ending: str = "") -> str:
     return f"{strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(3).hex()}{ending}.txt"
 
 
+def folder_of(path: str) -> str:
+    """Tell which of the folders a kept game is in."""
+    return os.path.basename(os.path.dirname(path))
+
+
+def whereabouts(path: str) -> str:
+    """Give the place that a kept game has now, since another window may have moved it."""
+    places = [path, *(game_path(folder, path) for folder in FOLDERS)]
+    return next(filter(os.path.exists, places), path)
+
+
 def move_game(path: str, target: str) -> str:
     """Move a kept game, never onto another, and give its new path."""
     if path != target:
@@ -2409,23 +2724,142 @@ def move_game(path: str, target: str) -> str:
     return target
 
 
-def read_kept(path: str) -> bytes:
-    """Read a kept game up to its last whole line, in case a power cut left more."""
-    data = read_file(path)
+def open_game(path: str) -> io.FileIO:
+    """Open a kept game's file, for this window alone."""
+    with naming(path, "open"), suppress(FileNotFoundError):
+        if reserve(file := io.FileIO(path, "r+"), wait=False):
+            return file
+        file.close()
+    if os.path.exists(whereabouts(path)):
+        raise BadInput("that game is open in another window")
+    raise BadInput("that game's file has been deleted")
+
+
+class KeptGame:
+    """A game, its replay, and the file that follows the replay from the first lock on."""
+
+    def __init__(self, game: Game, replay: bytes, name: str) -> None:
+        self.game, self.name = game, name
+        self.replay = bytearray(replay if replay.endswith(b"\n") else replay + b"\n")
+        self.folder, self.path = PLAYING, ""  # Where the file belongs, and where it is so far.
+        self.file: Optional[io.FileIO] = None
+        self.written = 0  # How much of the replay the file has. With 0, it is written anew.
+        self.score: Optional[Score] = None  # While that waits to be ranked.
+        self.behind, self.trouble = True, ""  # Whether `save` has work; and why it last failed.
+
+    def why_unranked(self) -> str:
+        """Say why this game cannot be compared with others, if it cannot."""
+        game, setup = self.game, self.game.setup
+        reasons = {
+            "it is practice": PRACTICE in self.name,
+            "its pieces were chosen": setup.pieces,
+            "its well's size was chosen": setup.size,
+            "it began with rows of its own": setup.rows,
+            "it had garbage": game.garbage,
+            f"a {setup.mode} must be completed": setup.mode in RACES and game.state != WON,
+        }
+        return next((reason for reason, holds in reasons.items() if holds), "")
+
+    def close(self, folder: str, when: Optional[float] = None) -> None:
+        """Sum the game up, and choose its folder. The disk hears of this at the next `save`."""
+        score = make_score(self.game, self.name, when)
+        self.replay += f"# {score.state}: {score.entry()}\n".encode()
+        self.folder, self.behind = folder if score.state == RUNNING else FINISHED, True
+        self.score = None if score.state == RUNNING or self.why_unranked() else score
+
+    def save(self) -> None:
+        """Bring the disk up to date. After a failure, a later call goes on from there."""
+        try:
+            self.write()
+        finally:  # A game ranks even if its replay cannot be written.
+            if self.score:
+                add_score(self.score)
+                self.score = None
+        if self.path and self.folder != PLAYING:
+            self.move(self.folder)
+            self.release()
+        self.behind = False
+
+    def write(self) -> None:
+        """Give the file all that it lacks."""
+        if not os.path.exists(self.path):  # It is new, or somebody has deleted it.
+            self.path, self.written = "", 0
+            make_folder(game_path(PLAYING))
+        if self.written:
+            self.file = self.file or open_game(self.path)
+            with naming(self.path, "keep the game in"):
+                write_whole(self.file, bytes(self.replay[self.written :]))
+            self.written = len(self.replay)
+        elif self.path or self.game.locked:
+            self.rewrite()
+
+    def rewrite(self) -> None:
+        """Write the whole replay in one step, so that no kill can leave a part of it."""
+        if self.path:
+            self.move(PLAYING)
+        self.release()
+        with naming(path := self.path or game_path(PLAYING, self.name), "keep the game in"):
+            replace_file(path, bytes(self.replay))
+        self.path, self.written = path, len(self.replay)
+        self.file = open_game(path)
+
+    def move(self, folder: str) -> None:
+        """Move the file, while no other window can take it, if the system allows that."""
+        try:
+            self.path = move_game(self.path, game_path(folder, self.path))
+        except BadInput:  # Some systems move no file that is open.
+            self.release()
+            self.path = move_game(self.path, game_path(folder, self.path))
+
+    def release(self) -> None:
+        """Let other windows have the file."""
+        with suppress(OSError):  # A network folder may complain as it closes.
+            if self.file:
+                self.file.close()
+        self.file = None
+
+
+def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptGame:
+    """Make a game to be kept, which has come as far as a replay."""
+    return KeptGame(run_replay(replay, source), replay, name)
+
+
+def whole_lines(data: bytes) -> bytes:
+    """Cut a kept game after its last whole line, in case a power cut left more."""
     return data[: data.rfind(b"\n") + 1]
+
+
+def take_up(path: str) -> Chore[KeptGame]:
+    """Open a kept game, to go on with it. Only one window can have it."""
+    with naming(path, "open"), ExitStack() as undo:
+        file = undo.enter_context(open_game(path))
+        replay = whole_lines(data := file.readall())  # On some disks, a second reader is refused.
+        game = yield from play_through(replay, true_place(path))
+        if len(replay) < len(data):
+            file.truncate(len(replay))
+        kept = KeptGame(game, replay, os.path.basename(path))
+        kept.path, kept.file, kept.written = path, file, len(replay)
+        kept.move(PLAYING)
+        kept.file = kept.file or open_game(kept.path)
+        undo.pop_all()
+    return kept
+
+
+# ---- All the games -------------------------------------------------------------------------------
 
 
 def list_games(order: str, *folders: str) -> list[str]:
     """List the games in some folders, by "st_mtime" or "st_size", from the greatest down."""
     found = []
     for folder in folders:
-        with suppress(OSError, BadInput), os.scandir(game_path(folder)) as entries:
+        place, nothing_yet = game_path(folder), suppress(FileNotFoundError, NotADirectoryError)
+        with naming(place, "read"), nothing_yet, os.scandir(place) as entries:
             for entry in entries:
-                try:
-                    if entry.name.endswith(".txt") and (facts := entry.stat()).st_size:
+                with suppress(OSError):  # Another window may just have moved it.
+                    # A folder's own facts about a file that is being written may be stale.
+                    facts = os.stat(entry.path) if folder == PLAYING else entry.stat()
+                    if entry.name.endswith(".txt") and facts.st_size:
                         found.append((getattr(facts, order), entry.path))
-                except OSError:  # Another window has just moved it.
-                    continue
     return [path for _, path in sorted(found, reverse=True)]
 
 
@@ -2436,191 +2870,163 @@ def describe_game(path: str) -> Score:
         tail, when = file.read().decode(errors="replace"), os.path.getmtime(path)
     if match := re.search(rf"(?x) \n\#\ (running|over|won): {SCORE_FIELDS} \s+ \Z", tail):
         return parse_score(match.groups()[1:], path, state=match[1])
-    return make_score(run_replay(read_kept(path), path), path, when)
+    return make_score(run_replay(whole_lines(read_file(path)), true_place(path)), path, when)
 
 
-def games_to_continue(problems: list[str]) -> Iterator[Score]:
-    """Find the unfinished games whose rules are known here, newest first."""
-    for path in list_games("st_mtime", UNFINISHED):
-        try:
+def games_to_continue(passed_over: Problems) -> Iterator[Score]:
+    """Find the games that can go on here, newest first, and note why any newer one cannot."""
+    for path in list_games("st_mtime", PLAYING, UNFINISHED):
+        with passed_over.noting():
+            if folder_of(path) == PLAYING:  # Was it killed, or is it being played?
+                open_game(path).close()
             score = describe_game(path)
-        except BadInput as error:
-            problems.append(str(error))
-            continue
-        if score.state == RUNNING and score.locked and score.rules in map(plain_name, RULES):
-            yield score
+            if score.state == RUNNING and (score.locked or PRACTICE in os.path.basename(path)):
+                parse_rules(score.rules)
+                yield score
 
 
-class KeptGame:
-    """A game, its replay, and the file that follows the replay from the first lock on."""
-
-    COPY = "-copy"  # Ends the name of a game that began as someone's file, and does not rank.
-
-    def __init__(self, replay: bytes, name: str, source: str = "the new game") -> None:
-        self.game, self.name = run_replay(replay, source), name
-        self.replay = bytearray(replay if replay.endswith(b"\n") else replay + b"\n")
-        self.file: Optional[io.FileIO] = None
-        self.closed = False
-
-    def is_ranked(self) -> bool:
-        """Can this game, once it has ended, be compared with others?"""
-        setup = self.game.setup
-        lost_race = setup.mode in RACES and self.game.state != WON
-        special = setup.pieces or setup.size or setup.rows or self.game.garbage
-        return not (special or lost_race or self.COPY in self.name)
-
-    def write(self) -> None:
-        """Append all that the file lacks. After a failure, a later call can catch up."""
-        path = game_path(PLAYING, self.name)
-        if not self.file:
-            make_folder(path)
-        with naming(path, "keep the game in"):
-            if self.game.locked and not self.file:
-                self.file = io.FileIO(path, "x")
-                reserve(self.file, wait=True)
-            if self.file:
-                write_whole(self.file, bytes(self.replay[self.file.seek(0, os.SEEK_END) :]))
-
-    def release(self) -> None:
-        """Let other windows have the file."""
-        if self.file:
-            self.file.close()
-
-    def close(self, folder: str = UNFINISHED, when: Optional[float] = None) -> None:
-        """Rank the game if it has ended, and file it. If a step fails, settle_games tries again."""
-        self.closed, score = True, make_score(self.game, self.name, when)
-        if not (self.game.locked or self.file):
-            return
-        with ExitStack() as finish:
-            finish.callback(self.release)
-            if score.state != RUNNING and self.is_ranked():
-                finish.callback(add_score, score)  # Even if the replay cannot be written.
-            self.write()
-            self.replay += f"# {score.state}: {score.entry()}\n".encode()
-            with suppress(BadInput):  # That comment only saves time.
-                self.write()
-        target = game_path(folder if score.state == RUNNING else FINISHED, self.name)
-        path = move_game(game_path(PLAYING, self.name), target)
-        if when:
-            os.utime(path, (when, when))
-
-
-def take_up(path: str) -> KeptGame:
-    """Open a kept game, to go on with it. Only one window can have it."""
-    place = move_game(path, game_path(PLAYING, path))
-    with naming(place, "open"), ExitStack() as undo:
-        file = undo.enter_context(io.FileIO(place, "r+"))
-        try:
-            reserve(file, wait=False)
-        except OSError:
-            raise BadInput("that game is open in another window") from None
-        try:
-            kept = KeptGame(read_kept(place), os.path.basename(place), path)
-        except BadInput:
-            file.close()
-            move_game(place, game_path(UNFINISHED, place))
-            raise
-        file.truncate(len(kept.replay))
-        kept.file = file
-        undo.pop_all()
-    return kept
-
-
-def settle_games() -> None:
+def settle_games(problems: Problems, ours: Collection[str] = ()) -> Chore[None]:
     """File each game that was killed while it was played, and version 1.0's one saved game."""
-    with suppress(BadInput):
+    with problems.noting():
         if os.path.exists(saved := stored_path("saved-game.txt")):
             move_game(saved, game_path(PLAYING, new_name()))
-    for path in list_games("st_mtime", PLAYING):
-        with suppress(BadInput, OSError):
-            when = os.path.getmtime(path)
-            take_up(path).close(when=when)
+        for path in list_games("st_mtime", PLAYING):
+            if os.path.basename(path) not in ours:  # With no locks, they would look killed too.
+                yield from settle_game(path)
+
+
+def settle_game(path: str) -> Chore[None]:
+    """File a game as of its last move, unless it is being played. It can be tried again."""
+    with suppress(BadInput, OSError), ExitStack() as undo:
+        when = os.path.getmtime(path)
+        kept = yield from take_up(path)
+        undo.callback(lambda: os.utime(kept.path, (when, when)))
+        undo.callback(kept.release)
+        kept.close(UNFINISHED, when)
+        kept.save()
+
+
+# ---- What is written during play -----------------------------------------------------------------
+
+
+class Transcript:
+    """A file that the player asked for. After a failure it is left, or it would have a gap."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.problems, self.path = problems, ""
+
+    def open(self, path: str, mode: str) -> None:
+        """See that the file can be written. Mode "x" never overwrites."""
+        self.path = ""
+        with naming(path, "write"), io.FileIO(path, mode):
+            self.path = path
+
+    def write(self, data: bytes, how: Callable[[str, bytes], None] = append) -> None:
+        """Add to the file, or with `replace_file`, start it again."""
+        path, self.path = self.path, ""
+        if path:
+            with self.problems.noting(), naming(path, "finish writing"):
+                how(path, data)
+                self.path = path
+
+
+class DebugLog(Transcript):
+    """The file of --log: the original's debugLog."""
+
+    last = ""
+
+    def note(self, game: Game, state: str, meaning: str) -> None:
+        """Append a move, a command, or any change of state."""
+        if self.path:
+            facts = "piece={piece} row={row} column={column} score={score} lines={lines}"
+            facts = f"{state} {describe(game, facts)} locked={game.locked}"
+            if meaning or facts != self.last:
+                self.last = facts
+                self.write(f"{game.time:7} {meaning or '-':12} {facts}\n".encode())
 
 
 class Journal:
-    """Everything that is written while games are played, and what went wrong in writing it."""
+    """The games in this window's hands. Each stays until the disk has all of it."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.kept: Optional[KeptGame] = None
-        self.problems: list[str] = []  # Told at the end, since printing would spoil the screen.
-        self.trouble = ""  # Why the game is not being kept just now.
-        self.behind = False  # Whether the kept game's file lacks anything.
-        self.paths: dict[str, str] = {}  # Of the "log" and the "record", while they can be written.
-        self.record, self.logged = settings.record, ""
-        if settings.log:
-            self.open("log", settings.log, "a")
-
-    @contextmanager
-    def noting(self) -> Iterator[None]:
-        """If a job with a file fails, let the game go on, and have the end say why."""
-        try:
-            yield
-        except BadInput as error:
-            self.problems.append(str(error))
-
-    def open(self, purpose: str, path: str, mode: str) -> None:
-        """See that the log or the record can be written. Mode "x" never overwrites."""
-        with naming(path, "write"), io.FileIO(path, mode):
-            self.paths[purpose] = path
-
-    def write(self, purpose: str, text: str) -> None:
-        """Append to the log or the record, but never again after a failure has left a gap."""
-        if path := self.paths.pop(purpose, ""):
-            with self.noting():
-                append(path, text)
-                self.paths[purpose] = path
+    def __init__(self, record_path: str, problems: Problems) -> None:
+        self.games: dict[str, KeptGame] = {}  # By name, oldest first.
+        self.record_path, self.record, self.problems = record_path, Transcript(problems), problems
+        self.is_first = True
 
     def begin(self, kept: KeptGame, folder: str) -> None:
         """Put the last game away in a folder, and follow another. A first record must open."""
-        self.close(folder)
-        if self.record:
-            with self.noting() if self.kept else nullcontext():
-                self.open("record", free_path(self.record), "x")
-        self.kept, self.behind, self.trouble = kept, True, ""
-        self.write("record", kept.replay.decode(errors="surrogateescape"))
+        self.put_away(folder)
+        if self.record_path:
+            with nullcontext() if self.is_first else self.problems.noting():
+                self.record.open(free_path(self.record_path), "x")
+        self.record.write(bytes(kept.replay))
+        self.is_first = False
+        if kept.path or kept.game.state == RUNNING:  # A copy of a whole game would add nothing.
+            self.games[kept.name], kept.folder = kept, PLAYING
 
-    def add(self, time: int, action: str) -> None:
+    def add(self, kept: KeptGame, time: int, action: str) -> None:
         """Add an event. It is written after its frame, or before the next event at the latest."""
-        assert self.kept
-        if self.behind:
-            self.flush()
-        self.kept.replay += format_event(time, action).encode()
-        self.behind = True
-        self.write("record", format_event(time, action))
+        self.save()
+        kept.replay += (line := format_event(time, action).encode())
+        kept.behind = True
+        self.record.write(line)
 
-    def flush(self) -> None:
-        """Bring the kept game's file up to date."""
-        assert self.kept
-        try:
-            self.kept.write()
-            self.behind, self.trouble = False, ""
-        except BadInput as error:
-            self.trouble = str(error)
+    def shorten(self, kept: KeptGame, playback: Playback) -> None:
+        """Cut a game back to an earlier moment, and follow it from there."""
+        kept.game, kept.replay = playback.game, bytearray(playback.cut())
+        kept.folder, kept.written, kept.behind = PLAYING, 0, True
+        self.games[kept.name] = kept
+        self.record.write(bytes(kept.replay), replace_file)
 
-    def close(self, folder: str = UNFINISHED) -> None:
-        """End the record, and file the kept game."""
-        if self.kept and not self.kept.closed:
-            if self.kept.game.state == RUNNING:
-                self.add(self.kept.game.time, "end")
-            self.flush()
-            self.problems += [self.trouble] if self.trouble and self.kept.game.locked else []
-            self.behind = False
-            with self.noting():
-                self.kept.close(folder)
-        self.paths.pop("record", "")
+    def put_away(self, folder: str) -> None:
+        """Stop following the game that is being played. One that has ended is finished."""
+        for kept in [kept for kept in self.games.values() if kept.folder == PLAYING]:
+            if kept.game.state == RUNNING:
+                self.add(kept, kept.game.time, "end")
+            kept.close(folder)
 
-    def debug_log(self, game: Game, state: str, meaning: str) -> None:
-        """Append a move, a command or any change of state to the log: the original's debugLog."""
-        if "log" in self.paths:
-            facts = "piece={piece} row={row} column={column} score={score} lines={lines}"
-            facts = f"{state} {describe(game, facts)} locked={game.locked}"
-            if meaning or facts != self.logged:
-                self.logged = facts
-                self.write("log", f"{game.time:7} {meaning or '-':12} {facts}\n")
+    def save(self) -> None:
+        """Write all that the disk lacks: a copy first, so that a kill leaves one to continue."""
+        for kept in sorted(self.games.values(), key=lambda kept: kept.folder != PLAYING):
+            try:
+                if kept.behind:
+                    kept.save()
+                kept.trouble = ""
+            except BadInput as error:
+                kept.trouble = str(error)
+            if kept.folder != PLAYING and not (kept.trouble and (kept.path or kept.game.locked)):
+                del self.games[kept.name]
+
+    def troubles(self) -> list[str]:
+        """Say why games are not being kept just now."""
+        return [kept.trouble for kept in self.games.values() if kept.trouble]
+
+    def close(self) -> None:
+        """Put the last game away, and note whatever cannot be written even at a second try."""
+        self.put_away(UNFINISHED)
+        self.save()
+        self.save()
+        self.problems += self.troubles()
+        for kept in self.games.values():
+            kept.release()
+
+    def look_at(self, path: str) -> KeptGame:
+        """Open a game without taking it up. The disk may not have all of one that is ours."""
+        if kept := self.games.get(name := os.path.basename(path)):
+            return kept
+        path = whereabouts(path)
+        return open_replay(whole_lines(read_file(path)), name, true_place(path))
+
+    def reopen(self, path: str) -> KeptGame:
+        """Open a game that was unfinished when it was listed, to go on with it."""
+        place = whereabouts(path)
+        if place != path and folder_of(place) == FINISHED:
+            raise BadInput("that game has been finished in another window")
+        return self.games.get(os.path.basename(path)) or finish(take_up(place))
 
 
 # ==================================================================================================
-# 6. Keys: what each one means, and which of its arrivals count
+# 8. Keys: what each one means, and which of its arrivals count
 # ==================================================================================================
 
 Keys = dict[str, str]  # Each key's meaning, by its name.
@@ -2628,14 +3034,14 @@ Keys = dict[str, str]  # Each key's meaning, by its name.
 PLAY_KEYS = {
     "left": "left", "right": "right", "down": "down", "up": "rotate", "z": "rotate-back",
     "space": "drop", "p": "pause", "g": "ghost", "tab": "debug", "m": "menu", "r": "restart",
-    "?": "keys", "q": "quit", "esc": "quit",
+    "u": "undo", "?": "keys", "q": "quit", "esc": "quit",
 }  # fmt: skip
 WATCH_KEYS = {
     "p": "pause", "space": "pause", "right": "step", ".": "step", "left": "step-back",
     ",": "step-back", "n": "next-piece", "b": "previous-piece", "l": "ten-seconds-on",
     "j": "ten-seconds-back", "r": "restart", "up": "faster", "+": "faster", "=": "faster",
     "down": "slower", "-": "slower", "g": "ghost", "tab": "debug", "?": "keys", "q": "quit",
-    "esc": "back",
+    "enter": "play-on", "esc": "back",
 }  # fmt: skip
 LIST_KEYS = {
     "up": "previous", "down": "next", "left": "less", "right": "more", "enter": "choose",
@@ -2656,6 +3062,7 @@ REPEATABLE = {*STEERING, *MOVES} - {"drop", "hold"}  # Any other meaning counts 
 # then every 30 to 90 ms. So its second arrival is DOUBTFUL, and a quick third shows an ECHO.
 DOUBTFUL, ECHO = "doubtful", "echo"
 BURST_GAP, ECHO_GAP, SHORTEST_DELAY, LONGEST_DELAY, DOUBT_WAIT = 15, 135, 190, 800, 100
+DROP_GRACE = 150  # A drop so soon after a block has locked by itself was meant for that block.
 
 
 def bind_keys(rules: Rules, settings: Settings) -> Keys:
@@ -2678,6 +3085,20 @@ def format_help(keys: Keys, meanings: str) -> tuple[str, ...]:
     return tuple(f"{first[it]} {it.replace('-', ' ')}" for it in meanings.split() if it in first)
 
 
+def actions_for(game: Game, move: str, settings: Settings) -> list[str]:
+    """Turn a move into the actions to play: nearly always, just the one of that name."""
+    if move == "down" and settings.soft_drop == 0:
+        return ["down"] * drop_distance(game)
+    return ["rotate", "rotate"] if move == "rotate-half" else [move]
+
+
+def may_slide(game: Game, meaning: str, settings: Settings) -> bool:
+    """Would one more repeat of a held key do anything to the block?"""
+    rows, columns = SLIDES.get(meaning, (0, 0))
+    locks = meaning == "down" and game.rules.down_locks and settings.soft_drop > 0
+    return locks or not check_collision(game, game.shape, game.row + rows, game.column + columns)
+
+
 def classify(key: Key, last: Key, gap: float) -> str:
     """Tell the system's key repeat from a press, by the key before and the time since then."""
     if key.name != last.name or key.kind in (REPEAT, RELEASE) or last.kind == PRESS:
@@ -2690,49 +3111,80 @@ def classify(key: Key, last: Key, gap: float) -> str:
     return DOUBTFUL if shortest <= gap <= LONGEST_DELAY else key.kind
 
 
+class Listener(Protocol):
+    """Whatever a keyboard plays to: any object that has these three methods."""
+
+    def meaning(self, name: str) -> str:
+        """Tell what a key means just now."""
+
+    def may_repeat(self, meaning: str) -> bool:
+        """Would a held key do anything?"""
+
+    def press(self, key: Key) -> None:
+        """Act on a PRESS or a REPEAT that counts."""
+
+
 class Keyboard:
     """From what the keyboard did to the presses that count, on every kind of console."""
 
-    def __init__(self, meaning: Callable[[str], str], may_repeat: Callable[[str], bool]) -> None:
-        self.meaning, self.may_repeat = meaning, may_repeat  # These ask the page that is on top.
+    def __init__(self, listener: Listener) -> None:
+        self.listener, self.meaning = listener, listener.meaning
         self.last = Key("")  # The latest key, with the kind that it really was.
         self.doubt = ""  # A key that waits, until it shows whether it is a press or a repeat.
         self.arrived = 0.0  # When the key that is being played came.
         self.down: dict[str, float] = {}  # When each key that is down next repeats, oldest first.
         self.has_releases = False
         self.landed = False  # A lock stops Down, or one press would bury piece after piece.
+        self.fell_at = -math.inf  # When the last block locked, if it did so by itself.
 
-    def presses(self, keys: list[Key], now: float, settings: Settings) -> Iterator[Key]:
-        """Give each press that counts, and then our own repeats. Play each before the next."""
-        for key in keys:
-            kind = classify(key, self.last, now - self.arrived)
-            if self.doubt:
-                yield from self.settle_doubt(was_press=kind not in (ECHO, REPEAT))
-            self.track(key, now, settings)
-            self.last, self.arrived, meaning = Key(key.name, kind), now, self.meaning(key.name)
-            once = meaning not in REPEATABLE or (meaning == "down" and self.landed)
-            if kind == DOUBTFUL and once:
-                self.doubt = key.name
-            elif kind in (TAP, PRESS, DOUBTFUL):
-                yield self.press(key.name)
-            elif (kind != RELEASE and meaning in STEERING) or (
-                kind == ECHO and not once and self.may_repeat(meaning)
-            ):
-                yield Key(key.name, REPEAT)
-        if self.doubt and now >= self.arrived + DOUBT_WAIT:
-            yield from self.settle_doubt(was_press=True)
-        if self.down:
-            yield from self.repeat(now, settings)
+    def take(self, key: Key, now: float, settings: Settings) -> None:
+        """Take one thing that the keyboard did, and pass it on if it counts."""
+        kind = classify(key, self.last, now - self.arrived)
+        self.settle_doubt(was_press=kind not in (ECHO, REPEAT))
+        self.track(key, now, settings)
+        self.last, self.arrived, meaning = Key(key.name, kind), now, self.meaning(key.name)
+        once = meaning not in REPEATABLE or (meaning == "down" and self.landed)
+        if kind == DOUBTFUL and once:
+            self.doubt = key.name
+        elif kind in (TAP, PRESS, DOUBTFUL):
+            self.press(key.name)
+        elif (kind != RELEASE and meaning in STEERING) or (
+            kind == ECHO and not once and self.listener.may_repeat(meaning)
+        ):
+            self.listener.press(Key(key.name, REPEAT))
 
-    def press(self, name: str) -> Key:
-        """Let a press count."""
-        self.landed = self.landed and self.meaning(name) != "down"
-        return Key(name, PRESS)
+    def catch_up(self, now: float, settings: Settings) -> None:
+        """Pass on what is due without a key: a press that has waited, and our own repeats."""
+        if now >= self.arrived + DOUBT_WAIT:
+            self.settle_doubt(was_press=True)
+        for name in list(self.down):  # The system's repeat starts late, and any other key stops it.
+            gap = settings.soft_drop if self.meaning(name) == "down" else settings.arr
+            while self.down.get(name, math.inf) <= now and self.is_free(name):
+                late = now - self.down[name] > 20  # It was blocked: there is nothing to catch up.
+                self.down[name] = (now if late else self.down[name]) + gap
+                self.listener.press(Key(name, REPEAT))
 
-    def settle_doubt(self, was_press: bool) -> list[Key]:
-        """Play the key that waits, or discard it."""
+    def press(self, name: str) -> None:
+        """Let a press count, unless it is a drop that has come too late."""
+        meaning = self.meaning(name)
+        self.landed = self.landed and meaning != "down"
+        if meaning != "drop" or self.arrived >= self.fell_at + DROP_GRACE:
+            self.listener.press(Key(name, PRESS))
+
+    def settle_doubt(self, was_press: bool) -> None:
+        """Play the key that waits, if there is one, or discard it."""
         name, self.doubt = self.doubt, ""
-        return [self.press(name)] if was_press else []
+        if name and was_press:
+            self.press(name)
+
+    def note_lock(self, now: float, by_itself: bool) -> None:
+        """Hear that a block has locked."""
+        self.landed, self.fell_at = True, now if by_itself else -math.inf
+
+    def note_busy(self, since: float, until: float) -> None:
+        """Hear of a long job. If its key is still held, the repeats will come all in a heap."""
+        if until - since > SHORTEST_DELAY and self.last.kind in (TAP, DOUBTFUL):
+            self.last, self.arrived = Key(self.last.name, ECHO), until
 
     def track(self, key: Key, now: float, settings: Settings) -> None:
         """Follow which keys are down, on every page, so that one held through a pause is live."""
@@ -2756,16 +3208,7 @@ class Keyboard:
 
     def is_free(self, name: str) -> bool:
         """Would a repeat of this key move the block? Against a wall, it waits and costs nothing."""
-        return name in self.sliding() and self.may_repeat(self.meaning(name))
-
-    def repeat(self, now: float, settings: Settings) -> Iterator[Key]:
-        """Repeat what is due. The system's repeat is slow to start, and any other key stops it."""
-        for name in list(self.down):
-            gap = settings.soft_drop if self.meaning(name) == "down" else settings.arr
-            while self.down[name] <= now and self.is_free(name):
-                late = now - self.down[name] > 20  # It was blocked: there is nothing to catch up.
-                self.down[name] = (now if late else self.down[name]) + gap
-                yield Key(name, REPEAT)
+        return name in self.sliding() and self.listener.may_repeat(self.meaning(name))
 
     def next_due(self) -> float:
         """Give the real time at which a press may come without a key; perhaps infinity."""
@@ -2774,12 +3217,21 @@ class Keyboard:
 
 
 # ==================================================================================================
-# 7. Pages: playing, watching, and the lists. The one on top has the screen and the keys.
+# 9. Pages: playing, watching, and the lists. The one on top has the screen and the keys.
 # ==================================================================================================
 
-FLASH_TIME = 120
-DROP_GRACE = 150  # A drop so soon after a block has locked by itself was meant for that block.
+FLASH_TIME, FEAT_TIME = 120, 800
 ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered when the results come.
+ESC_GRACE = 500  # One Esc too many, on the way back from a page, was not meant to quit.
+RETRY_TIME = 2000  # Between tries at a disk that has failed.
+CHORE_STEPS = 100  # Between two looks at the keyboard: a millisecond or two.
+
+
+class Challenge(NamedTuple):
+    """A start that R goes back to, where it would otherwise deal new pieces."""
+
+    replay: bytes
+    ending: str = ""  # Of each try's name: PRACTICE, if no try ranks.
 
 
 class App:
@@ -2787,10 +3239,15 @@ class App:
 
     def __init__(self, preferences: Preferences, window: tuple[int, int], palette: int) -> None:
         self.preferences, self.window, self.palette = preferences, window, palette
-        self.journal = Journal(self.settings)
-        self.keyboard = Keyboard(self.meaning, lambda meaning: self.pages[-1].may_repeat(meaning))
-        self.pages: list[Page] = []  # A game is at the bottom.
+        self.pages: list[Page] = []
+        self.keyboard, self.scores, self.problems = Keyboard(self), Scores(), Problems()
+        self.journal = Journal(self.settings.record, self.problems)
+        self.log = DebugLog(self.problems)
+        if self.settings.log:
+            self.log.open(self.settings.log, "a")
+        self.chores: Iterator[None] = iter(())
         self.now, self.done, self.debug = 0.0, False, self.settings.debug
+        self.escaped_at = -math.inf  # When Esc last closed a page.
         self.last_words: list[str] = []  # Printed at the end, where they can be copied.
 
     @property
@@ -2798,66 +3255,113 @@ class App:
         """Give the settings as they are now."""
         return self.preferences.settings
 
+    @property
+    def page(self) -> "Page":
+        """Give the page that is on top."""
+        return self.pages[-1]
+
     def meaning(self, name: str) -> str:
         """Tell what a key means on the top page."""
-        return self.pages[-1].keys.get(name) or FIXED_KEYS.get(name, "")
+        return self.page.meaning(name)
+
+    def may_repeat(self, meaning: str) -> bool:
+        """Would a held key do anything on the top page?"""
+        return self.page.may_repeat(meaning)
+
+    def press(self, key: Key) -> None:
+        """Hand a press that counts to the top page."""
+        is_esc, meaning, depth = key.name == "esc", self.meaning(key.name), len(self.pages)
+        quits = meaning == "quit" or (meaning == "back" and depth == 1)
+        if self.done or (is_esc and quits and self.keyboard.arrived < self.escaped_at + ESC_GRACE):
+            return
+        self.page.press(key)
+        if is_esc and len(self.pages) < depth:
+            self.escaped_at = self.keyboard.arrived
 
     def push(self, kind: "Callable[..., Page]", *details: object) -> None:
         """Make a page, and put it on top. A game under it stands still."""
         page = kind(self, *details)
-        self.pages[-1].pause()
+        if self.pages:
+            self.page.pause()
         self.pages.append(page)
 
     def back(self, levels: int = 1) -> None:
-        """Take the top page away. The game at the bottom can only be quit."""
+        """Take the top page away. To leave the bottom one is to quit."""
         if len(self.pages) <= levels:
             return self.quit()
         del self.pages[-levels:]
-        self.pages[-1].bind()
+        self.page.bind()
 
     def quit(self) -> None:
         """End the loop."""
         self.done = True
 
-    def begin(self, kept: KeptGame, paused: bool = False, folder: str = UNFINISHED) -> None:
+    def begin(
+        self, kept: KeptGame, state: str, again: Optional[Challenge], folder: str = UNFINISHED
+    ) -> "PlayPage":
         """Play a game in place of every page, and put the last one away in a folder."""
-        page = PlayPage(self, kept)
+        page = PlayPage(self, kept, state, again)
         self.journal.begin(kept, folder)
         self.pages = [page]
-        page.pause(paused and not page.ready)
         page.show_results()
+        return page
 
-    def new_game(self, setup: Setup, same_pieces: bool = False, folder: str = UNFINISHED) -> None:
+    def new_game(self, setup: Setup, folder: str = UNFINISHED) -> None:
         """Begin afresh, with a new seed unless the player chose one."""
         check_rules(setup)
         seed = random.randrange(10**9) if self.settings.seed is None else self.settings.seed
-        replay = format_setup(setup if same_pieces else setup._replace(seed=seed))
-        self.begin(KeptGame(replay.encode(), new_name()), folder=folder)
+        replay = format_setup(setup._replace(seed=seed)).encode()
+        self.begin(open_replay(replay, new_name()), RUNNING, None, folder)
 
-    def best(self, rules: Rules, mode: str) -> list[Score]:
-        """Give the best scores for a rule set and mode, if they can be read."""
-        with suppress(BadInput):
-            return best_scores().get((plain_name(rules.name), mode), [])
-        return []
+    def attempt(self, challenge: Challenge, folder: str = UNFINISHED) -> None:
+        """Begin a try at a challenge. A position that is under way waits for the first move."""
+        kept = open_replay(challenge.replay, new_name(challenge.ending))
+        self.begin(kept, READY if challenge.ending else RUNNING, challenge, folder)
+
+    def play_on(self, playback: Playback) -> None:
+        """Practise from the moment that a playback has come to, which R then goes back to."""
+        challenge = Challenge(playback.cut(), PRACTICE)
+        self.begin(KeptGame(playback.game, challenge.replay, new_name(PRACTICE)), READY, challenge)
+
+    def add_chore(self, chore: Iterator[None]) -> None:
+        """Have a long job done bit by bit, between keys. One more step gets its result shown."""
+        self.chores = chain(self.chores, chore, [None])
+
+    def store(self) -> bool:
+        """Use the disk, now that the frame is out. True if there may be something new to show."""
+        troubles = self.journal.troubles()
+        self.journal.save()
+        return bool(list(islice(self.chores, CHORE_STEPS))) or troubles != self.journal.troubles()
+
+    def catch_up(self) -> None:
+        """Finish every chore, for a page that shows what is stored."""
+        for _ in self.chores:
+            pass
+        with self.problems.noting():
+            finish(self.scores.read())
 
     def resize(self, window: tuple[int, int]) -> None:
-        """Follow the window. A game that it cannot show pauses."""
+        """Follow the window."""
         self.window = window
-        if isinstance(page := self.pages[-1], GamePage):
-            page.pause(page.paused)
+        self.page.resize()
 
     def wait(self) -> float:
         """Give the real milliseconds until something happens without a key; perhaps infinity."""
-        return max(0, min(self.pages[-1].wait(), self.keyboard.next_due() - self.now))
+        repeats = [keyboard.next_due() - self.now for keyboard in self.page.keyboards]
+        retry = RETRY_TIME if self.journal.troubles() else math.inf
+        return max(0, min(self.page.wait(), retry, *repeats))
 
 
 class Page:
-    """How a screen is drawn, what its commands do, and when it next needs waking."""
+    """How a screen is drawn, what its keys do, and when it next needs waking."""
 
     def __init__(self, app: App) -> None:
-        self.app = app
+        self.app, self.keyboards = app, [app.keyboard]
         self.keys: Keys = {}
         self.commands: dict[str, Callable[[], object]] = {"quit": app.quit, "back": app.back}
+        # A page has these from the one below it: whose keys steer, and the game in play, if any.
+        self.rules: Rules = app.page.rules if app.pages else app.settings.rules
+        self.kept: Optional[KeptGame] = app.page.kept if app.pages else None
 
     def bind(self) -> None:
         """Work out the keys, when the page is new or is on top again."""
@@ -2866,9 +3370,27 @@ class Page:
         """Draw it, and change nothing."""
         raise NotImplementedError
 
+    def take(self, key: Key) -> None:
+        """Take a key just as it came. A keyboard calls `press` for each one that counts."""
+        for keyboard in self.keyboards:
+            keyboard.take(key, self.app.now, self.app.settings)
+
+    def meaning(self, name: str) -> str:
+        """Tell what a key means here."""
+        return self.keys.get(name) or FIXED_KEYS.get(name, "")
+
+    def press(self, key: Key) -> None:
+        """Act on a press that counts."""
+        if (meaning := self.meaning(key.name)) in self.commands:
+            self.obey(meaning)
+
     def obey(self, command: str) -> None:
         """Do what a key asks."""
         self.commands[command]()
+
+    def may_repeat(self, meaning: str) -> bool:
+        """Would a held key do anything?"""
+        return False
 
     def fall(self, elapsed: float) -> None:
         """Let some real milliseconds pass. Only in a game does anything fall."""
@@ -2876,17 +3398,16 @@ class Page:
     def pause(self, paused: bool = True) -> None:
         """Stop a game's clock, or start it."""
 
-    def store(self) -> bool:
-        """Use the disk, now that the frame is out. True if there is something new to show."""
-        return False
+    def resize(self) -> None:
+        """Take note that the window has another size."""
 
     def wait(self) -> float:
         """Give the real milliseconds until the page changes by itself."""
         return math.inf
 
-    def may_repeat(self, meaning: str) -> bool:
-        """Would a held key do anything?"""
-        return False
+    def goodbye(self) -> str:
+        """Give the line to print at the end, if this is the bottom page."""
+        return ""
 
 
 class GamePage(Page):
@@ -2894,9 +3415,10 @@ class GamePage(Page):
 
     def __init__(self, app: App, game: Game) -> None:
         super().__init__(app)
-        self.game, self.paused, self.speed, self.best = game, False, 1.0, ""
+        check_rules(game.setup)
+        self.game, self.rules, self.paused, self.speed = game, game.rules, False, 1.0
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
-        self.locked, self.flash_until = game.locked, 0.0
+        self.locked, self.flash_until, self.feat, self.feat_until = game.locked, 0.0, "", 0.0
         self.help: dict[str, tuple[str, ...]] = {}  # For each state.
         self.commands |= {
             "pause": lambda: self.pause(not self.paused),
@@ -2904,106 +3426,128 @@ class GamePage(Page):
             "debug": self.toggle_debug,
         }
         self.bind()
-        app.journal.debug_log(game, game.state, f"start {game.rules.name} seed={game.setup.seed}")
+        app.log.note(game, game.state, f"start {game.rules.name} seed={game.setup.seed}")
 
     def state(self) -> str:
         """Give the game's state, or one that only a page knows of."""
         return PAUSED if self.paused and self.game.state == RUNNING else self.game.state
 
-    def has_ghost(self) -> bool:
-        """Is the ghost on?"""
-        chosen = self.app.settings.ghost
-        return self.game.rules.ghost if chosen is None else chosen
-
-    def notes(self) -> tuple[str, ...]:
-        """Say what is to stand beside the well."""
-        raise NotImplementedError
-
     def view(self) -> View:
         """Say how the game is to be drawn."""
         app, state = self.app, self.state()
         return View(
-            app.window, not app.settings.no_color, self.has_ghost(), app.debug,
-            app.now < self.flash_until, state, self.notes(), app.palette, self.help[state],
-            self.best,
+            app.window, not app.settings.no_color, app.settings.has_ghost(self.rules), app.debug,
+            flash=app.now < self.flash_until, state=state, palette=app.palette,
+            help=self.help[state], feat=self.feat if app.now < self.feat_until else "",
         )  # fmt: skip
 
     def draw(self) -> Frame:
         return draw_game(self.game, self.view())
 
-    def is_hidden(self) -> bool:
-        """Is the window too small to show the game?"""
-        size = self.game.width, self.game.height
-        return Layout(self.game.rules, size, self.app.window, 0).too_small
-
     def obey(self, command: str) -> None:
-        self.app.journal.debug_log(self.game, self.state(), command)
-        with self.app.journal.noting():
+        self.app.log.note(self.game, self.state(), command)
+        with self.app.problems.noting():
             super().obey(command)
 
     def pause(self, paused: bool = True) -> None:
-        self.paused = paused or self.is_hidden()
-        self.app.journal.debug_log(self.game, self.state(), "")
+        size = self.game.width, self.game.height
+        self.paused = paused or Layout(self.rules, size, self.app.window, 0).too_small
+        self.app.log.note(self.game, self.state(), "")
+
+    def resize(self) -> None:
+        self.pause(self.paused)  # A game that the window cannot show pauses.
 
     def toggle_ghost(self) -> None:
-        """Show or hide the ghost, from now on."""
-        self.app.preferences.change("ghost no" if self.has_ghost() else "ghost yes")
+        """Show or hide the ghost under these rules, from now on."""
+        wanted = not self.app.settings.has_ghost(self.rules)
+        self.app.preferences.change("ghost", (plain_name(self.rules.name), wanted))
 
     def toggle_debug(self) -> None:
         """Show or hide the debug panel."""
         self.app.debug = not self.app.debug
 
     def notice(self, action: str) -> bool:
-        """Log what `play` has just done, and flash any rows that it cleared. True after a lock."""
-        self.app.journal.debug_log(self.game, self.state(), "" if action == "end" else action)
+        """Log what `play` has just done, and show off any clear or feat. True after a lock."""
+        self.app.log.note(self.game, self.state(), "" if action == "end" else action)
         locked, self.locked = self.game.locked > self.locked, self.game.locked
         if locked and self.game.before_clear:
             self.flash_until = self.app.now + FLASH_TIME
+        if locked and (feat := name_feat(self.game)):
+            self.feat, self.feat_until = feat, self.app.now + FEAT_TIME
         return locked
 
     def wait(self) -> float:
-        wait = self.flash_until - self.app.now if self.app.now < self.flash_until else math.inf
+        now = self.app.now
+        waits = [until - now for until in (self.flash_until, self.feat_until) if now < until]
         if self.state() == RUNNING:
-            wait = min(wait, (math.ceil(self.next_time()) - self.clock) / self.speed)
-        return wait
+            waits.append((math.ceil(self.next_time()) - self.clock) / self.speed)
+        return min(waits, default=math.inf)
 
     def next_time(self) -> float:
         """Give the time of play at which the block, or the clock on the screen, next changes."""
         second = math.inf if self.game.setup.mode == "marathon" else self.clock // 1000 + 1
         return min(next_due(self.game), second * 1000)
 
+    def goodbye(self) -> str:
+        numbers = describe(self.game, "Score {score}, lines {lines}, level {level}")
+        return f"{numbers}, time {format_time(self.game.time)}."
+
 
 class PlayPage(GamePage):
     """The keys play, and the journal keeps each move."""
 
-    HELP = dict.fromkeys([READY, RUNNING], "move rotate drop hold menu keys quit")
-    HELP |= {PAUSED: "restart menu keys quit pause", OVER: "restart menu quit"}
+    HELP = dict.fromkeys([READY, RUNNING], "move rotate drop hold undo menu keys quit")
+    HELP |= {PAUSED: "undo restart menu keys quit pause", OVER: "undo restart menu quit"}
     HELP[WON] = HELP[OVER]
+    kept: KeptGame
 
-    def __init__(self, app: App, kept: KeptGame) -> None:
-        self.kept, game = kept, kept.game
-        check_rules(game.setup)
-        self.ready = game.setup.mode != "marathon" and not game.time and game.state == RUNNING
-        super().__init__(app, game)
+    def __init__(self, app: App, kept: KeptGame, state: str, again: Optional[Challenge]) -> None:
+        super().__init__(app, game := kept.game)
+        self.kept, self.again = kept, again
+        timed = game.setup.mode != "marathon" and not game.time
+        self.ready = game.state == RUNNING and (timed or state == READY)
+        self.pause(state == PAUSED and not self.ready)
         self.presses, self.first_lock = 0, game.locked  # A replay does not tell of held keys.
-        self.fell_at, self.looked_up = -math.inf, False
+        self.warning = ""  # Shown during a pause.
+        self.best = ""  # The result to beat,
+        self.best_game: Optional[Game] = None  # and in a race, the game that gave it.
+        app.add_chore(self.look_up_best())
         self.commands |= {
             "look-away": lambda: self.pause(self.paused or not self.ready),
-            "restart": partial(app.new_game, game.setup, folder=RESTARTED),
+            "undo": self.undo,
+            "restart": self.restart,
             "menu": partial(app.push, Menu),
-            "keys": partial(app.push, KeysPage),
+            "keys": partial(app.push, KeysPage, self.rules),
         }
 
     def bind(self) -> None:
-        self.keys = bind_keys(self.game.rules, self.app.settings)
+        self.keys = bind_keys(self.rules, self.app.settings)
         self.help = {state: format_help(self.keys, text) for state, text in self.HELP.items()}
         self.help[PAUSED] = tuple(it.replace("pause", "play") for it in self.help[PAUSED])
+        keys = name_keys(self.keys, "menu") if self.app.settings.hint else []
+        self.hint = f"{keys[0]} for today's modern rules, sprints and more" if keys else ""
+
+    def look_up_best(self) -> Chore[None]:
+        """Find the result to beat, and in a race like this one, how that game went."""
+        setup = self.game.setup
+        with suppress(BadInput):
+            yield from self.app.scores.read()
+            for best in self.app.scores.best(self.rules, setup.mode)[:1]:
+                self.best = best.result(with_points=False)
+                if best.path and setup.mode in RACES and not (setup.size or setup.rows):
+                    replay = whole_lines(read_file(game_path(FINISHED, best.path)))
+                    self.best_game = yield from play_through(replay, best.path)
 
     def state(self) -> str:
         return READY if self.ready and not self.paused else super().state()
 
-    def notes(self) -> tuple[str, ...]:
-        return ("> Game not being kept",) if self.app.journal.trouble else ()
+    def view(self) -> View:
+        notes = "> Game not being kept" * bool(self.kept.trouble), self.warning * self.paused
+        return super().view()._replace(
+            notes=tuple(filter(None, notes)), best=self.best,
+            hint=self.hint, practice=PRACTICE in self.kept.name,
+            lead=find_lead(self.game, self.best_game) if self.best_game else None,
+        )  # fmt: skip
 
     def fall(self, elapsed: float) -> None:
         if self.state() == RUNNING:
@@ -3012,50 +3556,57 @@ class PlayPage(GamePage):
             self.played("end")
 
     def may_repeat(self, meaning: str) -> bool:
-        game, (rows, columns) = self.game, SLIDES.get(meaning, (0, 0))
-        locks = meaning == "down" and game.rules.down_locks and self.app.settings.soft_drop > 0
-        blocked = check_collision(game, game.shape, game.row + rows, game.column + columns)
-        return self.state() in (RUNNING, READY) and (locks or not blocked)
+        return self.state() in (RUNNING, READY) and may_slide(self.game, meaning, self.app.settings)
 
-    def actions_for(self, meaning: str) -> list[str]:
-        """Turn a move into the actions to play: nearly always, just the one of that name."""
-        too_late = meaning == "drop" and self.app.keyboard.arrived < self.fell_at + DROP_GRACE
-        if meaning not in MOVES or too_late or self.state() not in (RUNNING, READY):
-            return []
-        if meaning == "down" and self.app.settings.soft_drop == 0:
-            return ["down"] * drop_distance(self.game)
-        return ["rotate", "rotate"] if meaning == "rotate-half" else [meaning]
+    def press(self, key: Key) -> None:
+        meaning = self.meaning(key.name)  # The original's switch: Up means "rotate".
+        if meaning not in MOVES:
+            super().press(key)
+        elif self.state() in (RUNNING, READY):
+            self.presses += key.kind == PRESS
+            for action in actions_for(self.game, meaning, self.app.settings):
+                play(self.game, self.game.time, action)  # "left" is move_block(game, 0, -1).
+                self.played(action)
 
     def played(self, action: str) -> None:
         """Follow up a call of `play`. A fall is kept only if it locks, so that none is lost."""
         self.ready = False
         locked = self.notice(action)
         if action != "end" or locked or self.game.state != RUNNING:
-            self.app.journal.add(int(self.clock), action)
+            self.app.journal.add(self.kept, int(self.clock), action)
         if locked:
-            self.app.keyboard.landed = True
-            self.fell_at = self.app.now if action == "end" else -math.inf
+            self.app.keyboard.note_lock(self.app.now, by_itself=action == "end")
         self.show_results()
 
     def show_results(self) -> None:
-        """If the game has ended, say how it went."""
+        """If the game has ended, file it and say how it went."""
         if self.game.state != RUNNING:
-            self.app.push(Results, self)
+            self.app.journal.put_away(FINISHED)
+            self.app.push(Ending, self)
 
-    def store(self) -> bool:
-        journal, game = self.app.journal, self.game
-        before = journal.trouble, self.best
-        if game.state != RUNNING:
-            journal.close()
-        elif journal.behind:
-            journal.flush()
-        if not self.looked_up:
-            if KeptGame.COPY not in self.kept.name:  # Its source must stay where it is.
-                settle_games()
-            best = self.app.best(game.rules, game.setup.mode)
-            self.best = best[0].result().partition(" point")[0] if best else ""
-            self.looked_up = True
-        return before != (journal.trouble, self.best)
+    def restart(self) -> None:
+        """Leave this game for another try at its challenge, or else for new pieces."""
+        if self.again:
+            self.app.attempt(self.again, RESTARTED)
+        else:
+            self.app.new_game(self.game.setup, RESTARTED)
+
+    def undo(self) -> None:
+        """Take the last piece back. That is done in a copy, unless this game is one already."""
+        if not self.game.locked:
+            return
+        app, playback = self.app, take_back(self.game, bytes(self.kept.replay))
+        if PRACTICE in self.kept.name:
+            app.journal.shorten(self.kept, playback)
+            app.pages = [PlayPage(app, self.kept, READY, self.again)]
+        else:
+            copy = KeptGame(playback.game, playback.cut(), new_name(PRACTICE))
+            app.begin(copy, READY, self.again, RESTARTED)
+        app.keyboard.note_busy(since=app.now, until=1000 * perf_counter())
+
+    def goodbye(self) -> str:
+        is_kept = folder_of(self.kept.path) == UNFINISHED
+        return super().goodbye() + (" To go on, use --resume." if is_kept else "")
 
 
 class WatchPage(GamePage):
@@ -3063,13 +3614,9 @@ class WatchPage(GamePage):
 
     MARK_GAP = 250  # Going back starts from a copy of the game, which is kept every so many events.
 
-    def __init__(
-        self, app: App, setup: Setup, events: Iterable[Event], pace: int, end: Optional[Game]
-    ) -> None:
-        check_rules(setup)
-        self.source, self.pace, self.end = iter(events), pace, end  # Only a file has an end.
-        self.events, self.position = list(islice(self.source, 1)), 0  # Those read, and played.
-        super().__init__(app, init_game(setup))
+    def __init__(self, app: App, playback: Playback, pace: int, end: Optional[Game]) -> None:
+        super().__init__(app, playback.game)
+        self.playback, self.pace, self.end = playback, pace, end  # Only a file has an end.
         self.marks = [(self.place(), copy_game(self.game))]
         self.commands |= {
             "step": partial(self.skip, "events", 1),
@@ -3081,7 +3628,8 @@ class WatchPage(GamePage):
             "restart": partial(self.skip, "time", -math.inf),
             "faster": partial(self.hurry, 2),
             "slower": partial(self.hurry, 0.5),
-            "keys": lambda: app.push(KeysPage, self.keys),
+            "play-on": self.play_on,
+            "keys": lambda: app.push(KeyList, self.keys),
         }
 
     def bind(self) -> None:
@@ -3089,59 +3637,47 @@ class WatchPage(GamePage):
         meanings |= {move: WATCH_KEYS[arrow] for move, arrow in ARROW_FOR.items()}
         bound = {name: meanings[it] for name, it in self.app.settings.bind if it in meanings}
         self.keys = bound | WATCH_KEYS | bound
-        help = format_help(self.keys, "faster slower step-back step pause keys quit")
+        help = format_help(self.keys, "faster slower step-back step play-on pause keys quit")
         self.help = dict.fromkeys([RUNNING, *BANNERS], help)
-
-    def coming(self) -> bool:
-        """Is there more to show?"""
-        return self.game.state == RUNNING and self.position < len(self.events)
-
-    def next_event(self) -> int:
-        """Give the time of the event that is coming."""
-        return self.events[self.position][0]
 
     def place(self) -> dict[str, int]:
         """Tell how far the game has come, in each unit."""
-        return {"events": self.position, "pieces": self.game.locked, "time": self.game.time}
+        game = self.game
+        return {"events": self.playback.position, "pieces": game.locked, "time": game.time}
 
     def state(self) -> str:
-        return ENDED if self.game.state == RUNNING and not self.coming() else super().state()
+        at_the_end = self.game.state == RUNNING and not self.playback.has_more()
+        return ENDED if at_the_end else super().state()
 
-    def notes(self) -> tuple[str, ...]:
+    def view(self) -> View:
         pieces, time = f"Pieces: {self.game.locked}", f"Time: {format_time(self.game.time)[:-3]}"
         notes = [f"Speed: x{self.speed:g}", pieces, time]
         if self.end:
             done = int(10 * self.game.time / self.end.time) if self.end.time else 10
             notes[1:] = f"{pieces}/{self.end.locked}", f"{time}/{format_time(self.end.time)[:-3]}"
             notes.append(("#" * done).ljust(10, "-"))
-        return tuple(notes)
+        return super().view()._replace(notes=tuple(notes))
 
     def next_time(self) -> float:
-        return min(next_due(self.game), self.next_event(), self.clock // 1000 * 1000 + 1000)
+        second = self.clock // 1000 + 1
+        return min(next_due(self.game), self.playback.next_event(), second * 1000)
 
     def fall(self, elapsed: float) -> None:
         if self.state() != RUNNING:
             return
+        playback = self.playback
         self.clock += elapsed * self.speed
-        while self.coming() and min(self.next_event(), self.game.time + 1) <= self.clock:
-            if self.advance(int(self.clock)) and self.pace and self.coming():
-                self.clock = min(self.clock, self.next_event() - self.pace)
+        while playback.has_more() and min(playback.next_event(), self.game.time + 1) <= self.clock:
+            if self.advance(int(self.clock)) and self.pace and playback.has_more():
+                self.clock = min(self.clock, playback.next_event() - self.pace)
 
-    def advance(self, limit: float) -> bool:
-        """Go on to the next fall or event, but not past a time. True if an event was played."""
-        time, action = self.events[self.position]
-        stop = int(min(limit, math.ceil(next_due(self.game))))
-        if stop < time:
-            time, action = stop, ""
-        play(self.game, time, action or "end")
-        if action:
-            self.position += 1
-            if self.position == len(self.events):
-                self.events += islice(self.source, 1)
-            if self.position % self.MARK_GAP == 0:
-                self.marks.append((self.place(), copy_game(self.game)))
+    def advance(self, limit: float) -> str:
+        """Go on by one step, but not past a time, and give the action if there was one."""
+        action = self.playback.advance(limit)
+        if action and self.playback.position % self.MARK_GAP == 0:
+            self.marks.append((self.place(), copy_game(self.game)))
         self.notice(action)
-        return bool(action)
+        return action
 
     def skip(self, unit: str, amount: float) -> None:
         """Go forward or back by some events, pieces or time. To go back is to play again."""
@@ -3149,15 +3685,24 @@ class WatchPage(GamePage):
         if amount < 0:
             while len(self.marks) > 1 and self.marks[-1][0][unit] >= target:
                 self.marks.pop()
-            self.position, self.game = self.marks[-1][0]["events"], copy_game(self.marks[-1][1])
-        while self.coming() and self.place()[unit] < target:
+            place, game = self.marks[-1]
+            self.playback.position = place["events"]
+            self.playback.game = self.game = copy_game(game)
+        while self.playback.has_more() and self.place()[unit] < target:
             self.advance(target if unit == "time" else math.inf)
-        self.clock, self.locked, self.flash_until = self.game.time, self.game.locked, 0
+        self.clock, self.locked = self.game.time, self.game.locked
+        self.flash_until = self.feat_until = 0
         self.pause(self.paused or unit != "time")
 
     def hurry(self, factor: float) -> None:
         """Change the speed, within limits."""
         self.speed = min(max(self.speed * factor, 0.125), 64)
+
+    def play_on(self) -> None:
+        """Take over from the moment that is showing, or after the end, from before its piece."""
+        if self.game.state != RUNNING:
+            self.skip("pieces", -1)
+        self.app.play_on(self.playback)
 
 
 def copy_game(game: Game) -> Game:
@@ -3165,11 +3710,10 @@ def copy_game(game: Game) -> Game:
     return deepcopy(game, {id(game.setup): game.setup, id(game.rules): game.rules})
 
 
-def watch_replay(app: App, replay: bytes, end: Game) -> WatchPage:
-    """Make the page that shows a replay. It has been played to its `end`, so it has no fault."""
-    reader = Reader(replay, "")
-    setup = parse_setup(reader)
-    return WatchPage(app, setup, parse_events(reader, setup), 0, end)
+def watch_replay(app: App, kept: KeptGame) -> WatchPage:
+    """Make the page that shows a game from its start."""
+    setup = kept.game.setup
+    return WatchPage(app, Playback(setup, events_of(bytes(kept.replay), setup)), 0, kept.game)
 
 
 # ---- Lists ---------------------------------------------------------------------------------------
@@ -3182,8 +3726,6 @@ class ListPage(Page):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        assert isinstance(app.pages[0], GamePage)
-        self.below = app.pages[0]
         self.cursor, self.message = 0, ""
         self.commands |= {
             "previous": partial(self.move, -1),
@@ -3200,7 +3742,7 @@ class ListPage(Page):
         raise NotImplementedError
 
     def bind(self) -> None:
-        keys = bind_keys(self.below.game.rules, self.app.settings)
+        keys = bind_keys(self.rules, self.app.settings)
         steering = {name: LIST_KEYS.get(ARROW_FOR.get(it, ""), it) for name, it in keys.items()}
         self.keys = steering | LIST_KEYS  # No binding can take these away.
 
@@ -3210,15 +3752,16 @@ class ListPage(Page):
         return choices[self.cursor % len(choices)]
 
     def draw(self) -> Frame:
+        app, rows = self.app, self.rows()
         help = "Arrows choose", "Enter go", "Esc back", *format_help(self.keys, "quit")
-        rows, view = self.rows(), self.below.view()._replace(help=help)
+        view = View(app.window, not app.settings.no_color, palette=app.palette, help=help)
         chosen = self.chosen(rows)
         about = self.message.strip() or rows[chosen].about
-        return draw_over(self.behind(), draw_list(view, self.title, rows, chosen, about), view)
+        return self.arrange(view, draw_list(view, self.title, rows, chosen, about))
 
-    def behind(self) -> Frame:
-        """Draw what shows around the page."""
-        return []
+    def arrange(self, view: View, lines: list[Line]) -> Frame:
+        """Place the list in the window, with whatever goes with it."""
+        return draw_page(view, lines)
 
     def obey(self, command: str) -> None:
         self.message = ""
@@ -3226,9 +3769,6 @@ class ListPage(Page):
             super().obey(command)
         except BadInput as error:
             self.message = str(error)
-
-    def store(self) -> bool:
-        return self.below.store()
 
     def move(self, step: int) -> None:
         """Go to the row above or below."""
@@ -3246,30 +3786,30 @@ class ListPage(Page):
         if change := rows[self.chosen(rows)].change:
             change(step)
 
-    def option(self, label: str, name: str, values: Iterable[Any], now: Any, about: str) -> Row:
+    def option(self, label: str, name: str, values: Sequence[Any], now: Any, about: str) -> Row:
         """Make a row that steps through a setting's values. Enter goes to the next."""
-        change = partial(self.step_value, name, [*values], now)
-        return Row(label, str(now), partial(change, 1), about, change)
+        change = partial(self.step_value, name, values, now)
+        return Row(label, format_value(now), partial(change, 1), about, change)
 
-    def step_value(self, name: str, values: list[Any], now: Any, step: int) -> None:
-        """Go to a setting's next or previous value, even from one that only a flag can give."""
-        values = values if now in values else sorted([*values, now])
-        self.remember(f"{name} {values[(values.index(now) + step) % len(values)]}")
+    def step_value(self, name: str, values: Sequence[Any], now: Any, step: int) -> None:
+        """Go to a setting's next or previous value. Words go round, but numbers have ends."""
+        index = values.index(now) + step
+        if 0 <= index < len(values) or not isinstance(values, range):
+            self.remember(name, values[index % len(values)])
 
-    def remember(self, line: str) -> None:
+    def remember(self, name: str, value: object) -> None:
         """Change a setting, and say so if that will not last."""
-        self.app.preferences.change(line)
-        if rival := self.app.preferences.rival(line):
+        self.app.preferences.change(name, value)
+        if rival := self.app.preferences.rival(name, value):
             self.message += f" For this run only: {rival} wins at the start."
 
     def go_on(self, path: str) -> None:
         """Continue a kept game, which may be the very one that is under this page."""
-        kept = self.app.journal.kept
-        if kept and kept.name == os.path.basename(path):
+        if self.kept and self.kept.name == os.path.basename(path):
             self.app.back(len(self.app.pages) - 1)
-            self.below.pause(False)
+            self.app.page.pause(False)
         else:
-            self.app.begin(take_up(path), paused=True)
+            self.app.begin(self.app.journal.reopen(path), PAUSED, None)
 
 
 class Menu(ListPage):
@@ -3279,31 +3819,44 @@ class Menu(ListPage):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        assert app.journal.kept
-        settle_games()
-        game = self.below.game
-        this = make_score(game, app.journal.kept.name) if game.state == RUNNING else None
-        others = games_to_continue(app.journal.problems)
-        self.unfinished = this if this and game.locked else next(others, this)
+        app.catch_up()
+        with suppress(BadInput):  # If this cannot be remembered, the hint only comes again.
+            if app.settings.hint:
+                app.preferences.change("hint", False)
+        kept = self.kept
+        self.unfinished = None
+        if kept and kept.game.state == RUNNING:
+            self.unfinished = make_score(kept.game, kept.name)
+        if not (kept and self.unfinished and (kept.game.locked or PRACTICE in kept.name)):
+            with app.problems.noting():
+                self.unfinished = next(games_to_continue(Problems()), self.unfinished)
 
     def rows(self) -> list[Row]:
         app, settings, score = self.app, self.app.settings, self.unfinished
-        best = app.best(settings.rules, settings.mode)
+        rules, mode, every_rules = settings.rules, settings.mode, [*map(parse_rules, RULES)]
+        best = app.scores.best(rules, mode)
         record = f" Your best: {best[0].result()}." if best else ""
-        rules, mode, names = plain_name(settings.rules.name), settings.mode, map(plain_name, RULES)
-        rows = [
-            Row("New game", f"{rules} {mode}", self.new_game, MODES[mode] + record),
-            self.option("Rules", "rules", names, rules, settings.rules.about + record),
-            self.option("Mode", "mode", MODES, mode, MODES[mode] + record),
+        options = [
+            self.option("Rules", "rules", every_rules, rules, rules.about + record),
+            self.option("Mode", "mode", [*MODES], mode, MODES[mode] + record),
             self.option("Level", "level", range(1, 100), settings.level, "Higher is faster."),
+        ]
+        rows = [
+            Row("New game", f"{format_value(rules)} {mode}", self.new_game, MODES[mode] + record),
+            *(row._replace(choose=self.new_game) for row in options),
             Row("Games and scores", "", partial(app.push, GamesPage), "Every game is kept."),
-            Row("Settings and keys", "", partial(app.push, SettingsPage)),
+            Row("Settings and keys", "", partial(app.push, SettingsPage, rules)),
             Row("Quit", "", app.quit),
         ]
         if score:
             text = f"{score.rules} {score.mode}, {score.result()}"
             rows.insert(0, Row("Continue", text, partial(self.go_on, score.path), tell_of(score)))
         return rows
+
+    def arrange(self, view: View, lines: list[Line]) -> Frame:
+        logo, (width, height) = draw_logo(view), view.window
+        fits = len(logo + lines) <= height and width > PAGE_WIDTH
+        return draw_page(view, logo + lines if fits else lines)
 
     def new_game(self) -> None:
         """Start what is chosen, without any --pieces that its rules lack."""
@@ -3315,56 +3868,96 @@ class Menu(ListPage):
 def tell_of(score: Score) -> str:
     """Say more of a game than its result."""
     pieces, lines = counted(score.locked, "piece"), counted(score.lines, "line")
-    return f"{pieces}, {lines} and {format_time(score.time)} of play."
+    kind = "practice" if PRACTICE in os.path.basename(score.path) else "play"
+    return f"{pieces}, {lines} and {format_time(score.time)} of {kind}."
+
+
+def same_pieces(game: Game) -> Challenge:
+    """Make a challenge of a game's start."""
+    return Challenge(format_setup(game.setup).encode())
 
 
 class Results(ListPage):
-    """How a game went, and what to do next."""
+    """How a game went, beside its well."""
 
-    def __init__(self, app: App, page: PlayPage) -> None:
+    RECORD = "Your record"
+
+    def __init__(self, app: App, shown: KeptGame) -> None:
         super().__init__(app)
-        self.page, self.opened, self.score = page, app.now, make_score(page.game)
-        self.title = f"{BANNERS[page.game.state]}  {self.score.result()}"
-        self.rivals = app.best(page.game.rules, self.score.mode)  # Read before it joins them.
-        self.commands |= {"restart": page.commands["restart"], "menu": page.commands["menu"]}
+        check_rules(shown.game.setup)
+        app.catch_up()
+        self.shown, self.score, self.keys_a_piece = shown, make_score(shown.game), "-"
+        self.title = f"{BANNERS.get(self.score.state, 'UNFINISHED')}  {self.score.result()}"
+        self.verdict = "This game has not ended." if self.score.state == RUNNING else self.judge()
+        self.commands["undo"] = lambda: app.play_on(take_back(shown.game, bytes(shown.replay)))
 
-    def verdict(self) -> str:
-        """Compare the game with those before it."""
-        score, rivals = self.score, self.rivals
-        place = 1 + sum(rival.rank() <= score.rank() for rival in rivals)
-        if not self.page.kept.is_ranked():
-            return "This game is unranked."
+    def judge(self) -> str:
+        """Compare the game with the others. It may be in the table already."""
+        score, name = self.score, self.shown.name
+        best = self.app.scores.best(self.shown.game.rules, score.mode)
+        above = takewhile(lambda other: other.path != name, best)
+        place = 1 + sum(other.rank() <= score.rank() for other in above)
+        rivals = [other for other in best if other.path != name]
+        if reason := self.shown.why_unranked():
+            return f"This game is unranked: {reason}."
         if place > 1:
             return f"Number {place}. " * (place <= 10) + f"Your best is {rivals[0].result()}."
+        if score.score <= 0 and not score.lines:
+            return "No record yet."
         if rivals and score.mode in RACES:
-            return f"New record, by {(rivals[0].time - score.time) / 1000:.2f} s"
-        return "New record" + (f", after {rivals[0].result()}" if rivals else "")
+            return f"{self.RECORD}, by {(rivals[0].time - score.time) / 1000:.2f} s"
+        return self.RECORD + (f", after {rivals[0].result()}" if rivals else "")
 
     def rows(self) -> list[Row]:
-        app, page, game = self.app, self.page, self.page.game
-        pieces, kinds = game.locked - page.first_lock, [min(rows, 4) for rows in game.clears]
+        game, kinds = self.shown.game, [min(rows, 4) for rows in self.shown.game.clears]
         single, double, triple, tetris = map(kinds.count, (1, 2, 3, 4))
         return [
-            Row(self.verdict()),
-            Row("This game is not being kept." if app.journal.trouble else ""),
+            *map(Row, wrap(self.verdict, PAGE_WIDTH - 4)),
+            Row("This game is not being kept." if self.shown.trouble else ""),
             Row("Score", f"{game.score:,} at level {game.level}"),
             Row("Lines", f"{game.lines} in {format_time(game.time)}"),
             Row("Pieces", f"{game.locked}, at {format_pace(game.locked, game.time)} a second"),
-            Row("Keys a piece", f"{page.presses / pieces:.2f}" if pieces else "-"),
+            Row("Keys a piece", self.keys_a_piece),
             Row("Clears", f"single {single:<5} double {double}"),
             Row("", f"triple {triple:<5} tetris {tetris}"),
             *[Row("T-spins", str(game.spins))] * game.rules.bonuses,
             Row("Seed", str(game.setup.seed)),
             Row(),
-            Row("Play again", "", partial(app.new_game, game.setup)),
-            Row("Watch it", "", partial(app.push, watch_replay, bytes(page.kept.replay), game)),
-            Row("Same pieces again", "", partial(app.new_game, game.setup, same_pieces=True)),
-            Row("Menu", "", partial(app.push, Menu)),
+            *self.choices(),
         ]
 
-    def behind(self) -> Frame:
-        frame = draw_game(self.page.game, self.page.view()._replace(state=RUNNING, flash=False))
-        return [(paint(0, " " * len(row[0])), row[1]) if len(row) == 3 else () for row in frame]
+    def choices(self) -> list[Row]:
+        """List what can be done next."""
+        app, keys = self.app, "".join(f" ({key})" for key in name_keys(self.keys, "undo")[:1])
+        return [
+            Row("Watch it", "", partial(app.push, watch_replay, self.shown)),
+            Row("Same pieces again", "", partial(app.attempt, same_pieces(self.shown.game))),
+            Row(f"Take back a piece{keys}", "", self.commands["undo"]),
+        ]
+
+    def arrange(self, view: View, lines: list[Line]) -> Frame:
+        layout = layout_for(game := self.shown.game, view)
+        return draw_page(view, lines, [] if layout.too_small else draw_well(game, view, layout))
+
+
+class Ending(Results):
+    """The results of the game that has just been played."""
+
+    RECORD = "New record"
+
+    def __init__(self, app: App, page: PlayPage) -> None:
+        super().__init__(app, page.kept)
+        self.page, self.opened = page, app.now
+        if pieces := page.game.locked - page.first_lock:
+            self.keys_a_piece = f"{page.presses / pieces:.2f}"
+        self.commands |= {name: page.commands[name] for name in ("undo", "restart", "menu")}
+
+    def choices(self) -> list[Row]:
+        page = self.page
+        is_position = page.again and page.again.ending  # New pieces would lose it.
+        again = page.restart if is_position else partial(self.app.new_game, page.game.setup)
+        menu = Row("Menu", "", self.commands["menu"])
+        return [Row("Play again", "", again), *super().choices(), menu]
 
     def choose(self) -> None:
         if self.app.now >= self.opened + ENTER_GRACE:
@@ -3372,28 +3965,34 @@ class Results(ListPage):
 
 
 class GamesPage(ListPage):
-    """The unfinished games, the latest, and the best of each rule set and mode."""
+    """The unfinished games, the latest, the best of each rule set and mode, and the restarted."""
 
     title = "GAMES AND SCORES"
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        app.catch_up()
         self.shown = 4  # Of each list. Only those are read, however many are kept.
         self.look_up()
 
     def look_up(self) -> None:
-        """Read the lists. A file's size finds the long games, without opening every one."""
-        paths = list_games("st_size", PLAYING, UNFINISHED, RESTARTED)[: 3 * self.shown]
-        longest = sorted(map(self.describe, paths), key=lambda score: -score.locked)
+        """Read the lists."""
         latest = map(self.describe, list_games("st_mtime", FINISHED)[: self.shown + 1])
-        self.lists = {"Unfinished": longest, "Latest": list(latest)}
-        with suppress(BadInput):
-            for (rules, mode), best in sorted(best_scores().items()):
-                scores = [it._replace(path=it.path and game_path(FINISHED, it.path)) for it in best]
-                self.lists[f"Best of {rules} {mode}"] = scores
+        self.lists = {"Unfinished": self.longest(PLAYING, UNFINISHED), "Latest": list(latest)}
+        for (rules, mode), best in sorted(self.app.scores.tables.items()):
+            scores = [it._replace(path=it.path and game_path(FINISHED, it.path)) for it in best]
+            self.lists[f"Best of {rules} {mode}"] = scores
+        self.lists["Restarted"] = self.longest(RESTARTED)
+
+    def longest(self, *folders: str) -> list[Score]:
+        """List games from the longest down. Their sizes find those, without opening every one."""
+        paths = list_games("st_size", *folders)[: 3 * self.shown]
+        return sorted(map(self.describe, paths), key=lambda score: -score.locked)
 
     def describe(self, path: str) -> Score:
         """Sum up a game. One that cannot be read is still listed, so that it can be found."""
+        if ours := self.app.journal.games.get(os.path.basename(path)):
+            return make_score(ours.game, path)
         with suppress(BadInput):
             return describe_game(path)
         return Score("cannot", "be read", 0, 0, 0, 0, "", path, OVER)
@@ -3402,13 +4001,18 @@ class GamesPage(ListPage):
         rows = []
         for heading, scores in self.lists.items():
             rows += [Row(), Row(heading)] if scores else []
-            for score in scores[: self.shown]:
-                choose = partial(self.app.push, KeptPage, score)
-                text = f"{score.result():>14} {score.date}"
-                rows.append(Row(f"{score.rules} {score.mode}"[:17], text, choose, tell_of(score)))
+            for place, score in enumerate(scores[: self.shown], start=1):
+                rows.append(self.row(score, place if heading.startswith("Best") else 0))
             if len(scores) > self.shown:
                 rows.append(Row("More...", "", partial(self.show_more, heading)))
         return rows or [Row("No games yet. Each is kept from its first lock.")]
+
+    def row(self, score: Score, place: int) -> Row:
+        """Make a game's row, which in a table of the best begins with its place."""
+        label = f"{place:2}." if place else f"{score.rules} {score.mode}"[:16]
+        last = "PRACTICE" if PRACTICE in os.path.basename(score.path) else score.date
+        choose = partial(self.app.push, KeptPage, score)
+        return Row(label, f"{score.result():>14} {last}", choose, tell_of(score))
 
     def show_more(self, heading: str) -> None:
         """Lengthen every list, and keep the cursor on the first new game of this one."""
@@ -3427,62 +4031,61 @@ class KeptPage(ListPage):
     def __init__(self, app: App, score: Score) -> None:
         super().__init__(app)
         self.score, self.title = score, f"{score.rules} {score.mode}  {score.result()}"
-        self.has_replay = os.path.isfile(score.path)
+        self.path = whereabouts(score.path)
+        self.has_replay, self.true_path = os.path.isfile(self.path), os.path.realpath(self.path)
 
     def rows(self) -> list[Row]:
-        path = self.score.path
+        app, look = self.app, partial(self.app.journal.look_at, self.path)
         facts = [Row(tell_of(self.score)), Row(self.score.date), Row()]
         if not self.has_replay:
             return [*facts, Row("There is no replay of this game.")]
+        go_on = Row("Continue", "", partial(self.go_on, self.score.path))
         return [
             *facts,
-            *[Row("Continue", "", partial(self.go_on, path))] * (self.score.state == RUNNING),
-            Row("Watch it", "", self.watch),
-            Row("Same pieces again", "", self.play_again),
-            Row("Its file, to send to a friend", "", self.show_path, path),
+            *[go_on] * (self.score.state == RUNNING),
+            Row("Watch it", "", lambda: app.push(watch_replay, look())),
+            Row("Results", "", lambda: app.push(Results, look())),
+            Row("Same pieces again", "", lambda: app.attempt(same_pieces(look().game))),
+            Row("Its file, to send to a friend", "", self.show_path, self.true_path),
         ]
-
-    def watch(self) -> None:
-        """Show this game in the viewer."""
-        replay = read_kept(self.score.path)
-        self.app.push(watch_replay, replay, run_replay(replay, self.score.path))
-
-    def play_again(self) -> None:
-        """Start afresh with this game's setup."""
-        game = run_replay(read_kept(self.score.path), self.score.path)
-        self.app.new_game(game.setup, same_pieces=True)
 
     def show_path(self) -> None:
         """Have the path printed whole, on one line, where the mouse can copy it."""
-        self.app.last_words.append(self.score.path)
-        self.message = f"{self.score.path} will be printed when you quit."
+        self.app.last_words.append(self.true_path)
+        self.message = f"{self.true_path} will be printed when you quit."
 
 
 class SettingsPage(ListPage):
-    """Timings and looks."""
+    """Timings, and the looks and keys of one rule set."""
 
-    title = "SETTINGS"
     NO_RELEASES = (
-        "This terminal reports no key releases, so Delay, Repeat and Soft drop do nothing here, "
+        "This terminal reports no key releases, so DAS, ARR and Soft drop do nothing here, "
         "but for a Soft drop of 0. kitty, foot, Ghostty, iTerm2, Alacritty and Windows do better."
     )
 
+    def __init__(self, app: App, subject: Rules) -> None:
+        super().__init__(app)
+        self.subject, self.title = subject, f"SETTINGS  {format_value(subject)}"
+
     def rows(self) -> list[Row]:
         app, settings, option = self.app, self.app.settings, self.option
-        gaps, answers = [0, 5, *range(10, 101, 10), 150, 200], ["no", "yes"]
-        no_color = option("Colour", "no-color", answers, answers[settings.no_color], "Or glyphs.")
+        times, name = range(LONGEST_TIMING + 1), format_value(self.subject)
+        has_ghost = settings.has_ghost(self.subject)
+        ghost = option("Ghost", "ghost", [(name, False), (name, True)], (name, has_ghost),
+                       f"Show where the block would land, in {name}.")  # fmt: skip
+        no_color = option("Colour", "no-color", [False, True], settings.no_color, "Or glyphs.")
         warning = [] if app.keyboard.has_releases else ["", *wrap(self.NO_RELEASES, 42)]
+        keys = partial(app.push, KeysPage, self.subject)
         return [
-            option("Delay", "das", range(0, 501, 10), settings.das,
-                   "Milliseconds before a held Left or Right repeats."),
-            option("Repeat", "arr", gaps, settings.arr,
-                   "Milliseconds between its repeats. 0 goes straight to the wall."),
-            option("Soft drop", "soft-drop", gaps, settings.soft_drop,
+            option("DAS", "das", times, settings.das,
+                   "The delay: milliseconds before a held Left or Right repeats."),
+            option("ARR", "arr", times, settings.arr,
+                   "The repeat: milliseconds between its moves. 0 goes straight to the wall."),
+            option("Soft drop", "soft-drop", times, settings.soft_drop,
                    "Milliseconds a row while Down is held. 0 goes straight to the floor."),
-            option("Ghost", "ghost", answers, answers[self.below.has_ghost()],
-                   "Show where the block would land."),
-            no_color._replace(value=answers[not settings.no_color]),
-            Row("Keys", "", partial(app.push, KeysPage), "See and change what each key does."),
+            ghost._replace(value=format_value(has_ghost)),
+            no_color._replace(value=format_value(not settings.no_color)),
+            Row("Keys", "", keys, "See and change what each key does."),
             Row("Restore the defaults", "", self.restore, "Of everything here, the keys too."),
             *map(Row, warning),
         ]  # fmt: skip
@@ -3490,32 +4093,48 @@ class SettingsPage(ListPage):
     def restore(self) -> None:
         """Go back to the defaults, and say so if that will not last."""
         preferences = self.app.preferences
-        preferences.restore()
-        self.bind()
+        try:
+            preferences.restore()
+        finally:
+            self.bind()
         self.message = "The defaults are back."
         for source, values in preferences.sources.items():
             if any(name in values for name in preferences.TUNING):
                 self.message = f"For this run only: {source} wins at the start."
 
 
-class KeysPage(ListPage):
-    """What each key does. Those of play can be changed here, by pressing them."""
+class KeyList(ListPage):
+    """What each key does on the page below."""
 
     title = "KEYS"
-    NEEDED = ("menu", "pause", "quit")  # Without a key for these, the player could be locked out.
 
-    def __init__(self, app: App, fixed: Optional[Keys] = None) -> None:
+    def __init__(self, app: App, listed: Keys) -> None:
         super().__init__(app)
-        self.fixed = fixed
-        self.commands["keys"] = app.back
-        for name in [*NAMED_KEYS, *map(name_key, range(33, 127))]:
-            self.commands[f"bind {name}"] = partial(self.give, name)
+        self.listed, self.commands["keys"] = listed, app.back
 
     def rows(self) -> list[Row]:
-        if keys := self.fixed:
-            names = {it: it.replace("-", " ").capitalize() for it in keys.values() if it != "none"}
-            return [Row(names[it], " ".join(name_keys(keys, it))) for it in names]
-        keys = bind_keys(self.below.game.rules, self.app.settings)
+        keys = self.listed
+        labels = {it: it.replace("-", " ").capitalize() for it in keys.values() if it != "none"}
+        return [Row(label, " ".join(name_keys(keys, it))) for it, label in labels.items()]
+
+
+class KeysPage(ListPage):
+    """What each key does in play, under one rule set. A key is bound by pressing it."""
+
+    NEEDED = ("menu", "pause", "quit")  # Without a key for these, the player could be locked out.
+    UNBINDABLE = (
+        "That key cannot be bound: take an arrow, Space, Enter, Tab, Backspace, "
+        "or an ASCII letter, digit or sign."
+    )
+
+    def __init__(self, app: App, subject: Rules) -> None:
+        super().__init__(app)
+        self.subject, self.title = subject, f"KEYS  {format_value(subject)}"
+        self.listening, self.heard = False, ""
+        self.commands |= {"keys": app.back, "bind": self.give}
+
+    def rows(self) -> list[Row]:
+        keys = bind_keys(self.subject, self.app.settings)
         about = "Enter, and then a key: that adds the key, or takes it away if it is listed."
         return [
             Row(label, " ".join(name_keys(keys, meaning)) or "-", self.listen, about)
@@ -3524,48 +4143,58 @@ class KeysPage(ListPage):
 
     def listen(self) -> None:
         """Take the next key as itself, whatever it means."""
-        self.keys = {it.removeprefix("bind "): it for it in self.commands if it.startswith("bind ")}
-        self.message = "Press the key now. Esc changes nothing."
+        self.listening = True
+        self.message = f"Press the key now. Esc cancels; to bind Esc, use {self.esc_flag()}."
 
-    def give(self, name: str) -> None:
+    def esc_flag(self) -> str:
+        """Write the flag that gives Esc the cursor's meaning."""
+        return f"--bind esc={[*MEANINGS][self.cursor]}"
+
+    def meaning(self, name: str) -> str:
+        if self.listening and Key(name) not in NEWS:
+            return FIXED_KEYS.get(name, "bind")
+        return super().meaning(name)
+
+    def press(self, key: Key) -> None:
+        self.heard = key.name
+        super().press(key)
+
+    def give(self) -> None:
         """Give a key the cursor's meaning, or take that from it, and tell of any clash."""
-        self.bind()
-        keys = bind_keys(self.below.game.rules, self.app.settings)
-        old, new = keys.get(name, ""), list(MEANINGS)[self.cursor]
+        name, self.listening = self.heard, False
+        keys = bind_keys(self.subject, self.app.settings)
+        old, new = keys.get(name, ""), [*MEANINGS][self.cursor]
         others = [it for it in name_keys(keys, old) if it not in (name.title(), "Esc")]
         if name == "esc":
-            return
+            raise BadInput(f"Nothing has changed. To bind Esc, use {self.esc_flag()}.")
+        if len(name) > 1 and name not in NAMED_KEYS:
+            raise BadInput(self.UNBINDABLE)
         if old in self.NEEDED and not others:
             raise BadInput(f"Clash: {name.title()} is the only key for {MEANINGS[old]}.")
         if old and old != new:
             left = " ".join(others) or "no key"
             self.message = f"Clash: {name.title()} was {MEANINGS[old]}, which now has {left}."
         try:
-            self.remember(f"bind {name.replace('#', 'hash')}={'none' if old == new else new}")
+            self.remember("bind", (name, "none" if old == new else new))
         finally:
             self.bind()
 
 
 # ==================================================================================================
-# 8. Loop and command line
+# 10. Loop and command line
 # ==================================================================================================
 
 LATE = 500  # If we wake later than this, the machine was asleep, and that time is not played.
+REPAINTING = {CONTINUED, Key("ctrl-l"), Key("ctrl-l", PRESS)}
 
 
 def handle_input(app: App, keys: list[Key]) -> None:
     """Act on every key that is waiting, so that none is a frame late. C twin: handleInput."""
-    for key in app.keyboard.presses(keys, app.now, app.settings):
-        page, meaning = app.pages[-1], app.meaning(key.name)  # Its switch: Up means "rotate".
-        if meaning in page.commands:
-            page.obey(meaning)
-        elif isinstance(page, PlayPage) and (actions := page.actions_for(meaning)):
-            page.presses += key.kind == PRESS
-            for action in actions:
-                play(page.game, page.game.time, action)  # "left" is move_block(game, 0, -1).
-                page.played(action)
-        if app.done:
-            return
+    for key in keys:
+        if not app.done:
+            app.page.take(key)  # In a game, a key that counts ends up in PlayPage.press.
+    for keyboard in app.page.keyboards:
+        keyboard.catch_up(app.now, app.settings)
 
 
 def game_loop(console: Console, app: App) -> None:
@@ -3573,13 +4202,12 @@ def game_loop(console: Console, app: App) -> None:
     shown: Optional[Frame] = None  # None, when anything might be on the screen.
     app.now = 1000 * perf_counter()
     while not (app.done or console.stopping):
-        page = app.pages[-1]
-        frame = page.draw()
+        frame = app.page.draw()
         console.write(frame_difference(shown, frame))
         shown = frame
 
         # The frame is out, so there is time for the disk and the window. Either may have news.
-        wait = 0 if page.store() else app.wait()
+        wait = 0 if app.store() else app.wait()
         if (window := console.size()) != app.window:
             app.resize(window)
             shown, wait = None, 0
@@ -3587,10 +4215,12 @@ def game_loop(console: Console, app: App) -> None:
         keys = console.read_keys(until=(app.now + wait) / 1000)
         before, app.now = app.now, 1000 * perf_counter()
         if CONTINUED in keys:
-            page.pause()
+            app.page.pause()
+        if REPAINTING.intersection(keys):
+            console.write(STYLE.format(0))  # Another program may have left its colours on.
             shown = None
 
-        page.fall(min(app.now - before, wait + LATE))
+        app.page.fall(min(app.now - before, wait + LATE))
         handle_input(app, keys)
 
 
@@ -3614,28 +4244,10 @@ def run(preferences: Preferences, begin: Callable[[App], object]) -> None:
 
 def say_goodbye(app: App) -> None:
     """Print the result in one line, and then all that could not be said on the screen."""
-    page, kept = app.pages[0], app.journal.kept
-    assert isinstance(page, GamePage)
-    numbers = describe(page.game, "Score {score}, lines {lines}, level {level}")
-    hint = " To go on, use --resume." if kept and kept.file and kept.game.state == RUNNING else ""
-    print(f"{numbers}, time {format_time(page.game.time)}.{hint}", flush=True)
-    for message in dict.fromkeys(app.last_words + app.journal.problems):
+    if line := app.pages[0].goodbye():
+        print(line, flush=True)
+    for message in dict.fromkeys(app.last_words + app.problems):
         complain(message)
-
-
-def find_game(path: str) -> KeptGame:
-    """Open a copy of a replay, or with no path, the newest unfinished game that can be had."""
-    if path:
-        kept = KeptGame(read_file(path), new_name(KeptGame.COPY), path)
-        kept.closed = kept.game.state != RUNNING  # There is nothing to go on with, or to keep.
-        return kept
-    settle_games()
-    problems: list[str] = []
-    for score in games_to_continue(problems):
-        with suppress(BadInput):
-            return take_up(score.path)
-    causes = "".join(f" ({problem})" for problem in problems[:1])
-    raise BadInput(f"there is no saved game to resume: leave out --resume to start one{causes}")
 
 
 def start(flags: Values) -> None:
@@ -3643,23 +4255,58 @@ def start(flags: Values) -> None:
     preferences = Preferences(flags)
     if os.path.lexists(flags.get("record", "")):
         raise BadInput(f"{flags['record']}: the file already exists: record under a new name")
-    if "replay" in flags:
-        replay = read_file(flags["replay"])
-        end = run_replay(replay, flags["replay"])
-        run(preferences, lambda app: app.pages.append(watch_replay(app, replay, end)))
+    if path := flags.get("replay") or flags.get("resume"):
+        kept = open_replay(read_file(path), new_name(PRACTICE), path)
+        run(preferences, partial(begin_watching if "replay" in flags else begin_copy, kept))
     elif "resume" in flags:
-        kept = find_game(flags["resume"])
-        run(preferences, lambda app: app.begin(kept, paused=True))
+        passed_over = Problems()
+        run(preferences, partial(begin_resumed, take_up_newest(passed_over), passed_over))
     else:
         setup = preferences.settings.setup()
         check_pieces(setup.rules, setup.pieces)
         check_rules(setup)
-        run(preferences, lambda app: app.new_game(setup))
+        run(preferences, partial(begin_afresh, setup))
+
+
+def begin_afresh(setup: Setup, app: App) -> None:
+    """Begin a new game. Any that were killed are filed while it is played."""
+    app.add_chore(settle_games(Problems(), ours=app.journal.games))
+    app.new_game(setup)
+
+
+def begin_watching(kept: KeptGame, app: App) -> None:
+    """Show someone's file."""
+    app.push(watch_replay, kept)
+
+
+def begin_copy(kept: KeptGame, app: App) -> None:
+    """Go on from someone's file. R goes back to its end, or if it is a whole game, to its start."""
+    start = bytes(kept.replay) if kept.game.state == RUNNING else same_pieces(kept.game).replay
+    app.begin(kept, PAUSED, Challenge(start, PRACTICE))
+
+
+def begin_resumed(kept: KeptGame, passed_over: Problems, app: App) -> None:
+    """Go on with a kept game, and say so if it is not the newest."""
+    page = app.begin(kept, PAUSED, None)
+    page.warning = "> A newer game could not be resumed" if passed_over else ""
+    app.problems += [f"a newer game was passed over: {cause}" for cause in passed_over]
+
+
+def take_up_newest(passed_over: Problems) -> KeptGame:
+    """Open the newest game that can go on, or say why none can."""
+    causes = Problems()
+    finish(settle_games(causes))
+    for score in games_to_continue(passed_over):
+        return finish(take_up(score.path))
+    for cause in causes + passed_over:
+        raise BadInput(f"cannot resume: {cause}")
+    raise BadInput("there is no saved game to resume: leave out --resume to start one")
 
 
 def watch(setup: Setup, events: Iterable[Event], pace: int = 0) -> None:
     """Show events as --replay does, but with at least `pace` milliseconds between them."""
-    run(Preferences({}), lambda app: app.pages.append(WatchPage(app, setup, events, pace, None)))
+    check_rules(setup)
+    run(Preferences({}), lambda app: app.push(WatchPage, Playback(setup, events), pace, None))
 
 
 def check(paths: Iterable[str]) -> int:
@@ -3679,15 +4326,17 @@ def check(paths: Iterable[str]) -> int:
 
 def print_scores() -> None:
     """Print the ten best of each rule set and mode."""
-    settle_games()
-    for (rules, mode), best in sorted(best_scores().items()):
+    scores = Scores()
+    finish(settle_games(Problems()))
+    finish(scores.read())
+    for (rules, mode), best in sorted(scores.tables.items()):
         print(spell_out(rules), mode)
         for rank, score in enumerate(best, start=1):
             time, pace = format_time(score.time), format_pace(score.locked, score.time)
             result = time if mode in RACES else score.score
             counts = f" {rank:2} {result:>8} {score.lines:4} lines"
             print(counts, f"{time:>9}", pace, "pieces/s", score.date)
-    if not best_scores():
+    if not scores.tables:
         print("No scores yet. Play a game to its end!")
 
 
@@ -3712,7 +4361,7 @@ def parse_command_line(arguments: Sequence[str]) -> Values:
     for name, flag in FLAGS.items():
         add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
         if flag.value:
-            add(metavar=flag.value, type=flag.parse, action="append" if name == "bind" else "store")
+            add(metavar=flag.value, type=flag.parse, action="append" if flag.paired else "store")
         else:
             add(action="store_true")
     parser.add_argument("--config", metavar="FILE", help="take the flags above from this file")

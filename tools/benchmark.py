@@ -205,7 +205,9 @@ def fill_home(home, count):
     for number in range(count):
         setup = tetris.Setup(tetris.OUR_RULES[number % 5], seed=number)
         replay = tetris.format_setup(setup) + "0 drop\n" * (40 if number % 10 else 3)
-        tetris.KeptGame(replay.encode(), tetris.new_name()).close()
+        kept = tetris.open_replay(replay.encode(), tetris.new_name())
+        kept.close(tetris.UNFINISHED)
+        kept.save()
     return str(home)
 
 

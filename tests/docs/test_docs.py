@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import tetris
-from helpers import GAME, ROOT, command
+from helpers import GAME, ROOT, best_scores, command
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -41,7 +41,7 @@ def test_the_example_settings_and_score_are_read(home):
     for name, text in zip(("settings.txt", "scores.txt"), blocks(DOCS / "files.md", "text")):
         (home / name).write_text(text)
     assert tetris.Preferences({}).settings.das == 120
-    assert tetris.best_scores()["classic", "marathon"][0].score == 420
+    assert best_scores()["classic", "marathon"][0].score == 420
 
 
 @pytest.mark.slow

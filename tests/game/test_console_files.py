@@ -36,7 +36,7 @@ def test_a_game_that_is_open_in_one_window_is_not_taken_up_in_another(launch, ho
     menu.press("m")
     menu.wait_for("> Continue", "1 piece")  # It offers the game, which is still free.
     first = launch("--resume")
-    late = launch("--resume", first="no saved game")
+    late = launch("--resume", first="open in another window")
     assert late.wait_for_exit() == 2
     menu.press("enter")
     menu.wait_without("1 piece")
@@ -51,7 +51,7 @@ def test_of_windows_that_start_together_no_two_take_up_one_game(launch, home):
     leave_a_game(launch)
     windows = [launch("--resume", first="") for _ in range(3)]
     for window in windows:
-        window.wait_until(lambda text: "PAUSED" in text or "no saved game" in text)
+        window.wait_until(lambda text: "PAUSED" in text or "another window" in text)
     playing = [window for window in windows if "PAUSED" in window.text()]
     assert len(playing) <= 1
     for window in playing:

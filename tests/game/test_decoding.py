@@ -14,10 +14,10 @@ def spelled(keys):
     [
         (b"\x1b[A\x1bOB\x1b[1;5C\x1b\x1b[D", "up, down, right, left"),
         (b"aA \r\n\t\x7f\x03", "a, a, space, enter, enter, tab, backspace, ctrl-c"),
-        (b"\x1bOP\x1bOQ\x1b[15~\x1b[[A\x1b[1;2R\x1bq", ""),
-        (b"\x1b[?1;2c\x1b[?1;2D\x1b[24;80R\x1b[<0;3;4M\x1bP1$rq\x1b\\\x1b]l q\x07z", "z"),
+        (b"\x1bOP\x1bOQ\x1b[15~\x1b[[A\x1b[1;2R\x1bq", ", ".join(["other"] * 6)),
+        (b"\x1b[?1;2c\x1b[?1;2D\x1b[<0;3;4M\x1bP1$rq\x1b\\\x1b]l q\x07z", "z"),
         (b"\x1b[200~q \x1b[A\x1b[201~z", "z"),
-        ("й中z".encode() + b"\xff\x80", "z"),
+        ("й中z".encode() + b"\xff\x80", "other, other, z, other"),
         (b"\x1b[O\x1b[I", "focus lost"),
         (b"\x1b[" + b"9" * 5000 + b"uz", "z"),
     ],
@@ -48,7 +48,8 @@ def test_a_long_paste_is_not_kept():
         ("97::113u", "a press"),  # AZERTY's A is in the place of Q.
         ("27u 13u 57414u 57417;1:3u", "esc press, enter press, enter press, left release"),
         ("44:60;2u", "<"),
-        ("57441;2u 113;3u 113;9u 1092u", ""),
+        ("113;3u 113;9u 1092u 15~", "other, other, other, other"),  # Alt-Q, Super-Q, no base, F5.
+        ("57441;2u 57358;65u 1092;1:3u 15;1:2~", ""),  # Shift, Caps Lock, a release, a repeat.
     ],
 )
 def test_kitty_protocol(sequences, keys):

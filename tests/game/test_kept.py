@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def leave(pieces, flags="", age=0):
     """Play some pieces and quit, so many seconds ago."""
     player = Player(f"{flags} --seed 3").do(*["space"] * pieces)
     player.quit()
-    path = Path(tetris.game_path(tetris.UNFINISHED, player.app.journal.kept.name))
+    path = Path(tetris.game_path(tetris.UNFINISHED, player.kept.name))
     os.utime(path, (path.stat().st_mtime - age,) * 2)
     return path
 
@@ -84,8 +85,9 @@ def test_a_game_that_is_open_is_not_taken_up_twice(home):
     leave(2)
     first, second = Player("--resume"), Player("--resume")
     assert (first.game.locked, second.game.locked) == (2, 1)
-    with pytest.raises(tetris.BadInput, match="no saved game"):
+    with pytest.raises(tetris.BadInput, match="open in another window"):
         Player("--resume")
+    assert "A newer game could not" in second.words and "A newer game" not in first.words
     third = Player().do("m").choose("Games").do("enter").choose("Continue")
     assert "open in another window" in third.text
 
@@ -127,13 +129,14 @@ def test_resuming_a_file_goes_on_in_an_unranked_copy(home):
     assert Path("a.txt").read_bytes() == data and result(*kept(home))["state"] == "over"
 
 
-def test_the_page_lists_the_longest_unfinished_first_and_the_finished(home):
+def test_the_page_lists_the_longest_unfinished_first_and_the_restarted_last(home):
     for pieces in 2, 6, 4:
         leave(pieces, "--rules modern")
-    player = Player("--rules tiny").do(*["space"] * 5, "r", *["space"] * 30, "m").choose("Games")
-    abouts = [player.words, *(player.do("down").words for _ in range(3))]
-    assert all(f" {count} pieces," in words for count, words in zip((6, 5, 4, 2), abouts))
-    assert "Latest tiny marathon" in player.words and "Best of tiny marathon" in player.words
+    player = Player("--rules tiny").do(*["space"] * 7, "r", *["space"] * 30, "m").choose("Games")
+    abouts = [player.words, *(player.do("down").words for _ in range(5))]
+    counts = [6, 4, 2, player.game.locked, player.game.locked, 7]
+    assert all(f" {count} pieces," in words for count, words in zip(counts, abouts))
+    assert re.search("Unfinished.*Latest tiny.*Best of tiny marathon 1. .*Restarted", player.words)
 
 
 def test_a_kept_game_can_be_continued_watched_played_again_or_found(home):
@@ -170,11 +173,11 @@ def test_a_deleted_game_keeps_its_score(home):
 
 @pytest.fixture
 def disk(monkeypatch):
-    """Give a set of the names' endings for which the disk is full."""
+    """Give a set of parts of the names for which the disk is full."""
     full, write = set(), tetris.write_whole
 
     def write_unless_full(file, data):
-        if str(file.name).endswith(tuple(full)):
+        if any(part in str(file.name) for part in full):
             raise OSError(errno.ENOSPC, "No space left")
         write(file, data)
 
@@ -193,7 +196,7 @@ def test_on_a_full_disk_the_screen_says_so_and_the_file_later_catches_up(home, d
 
 def test_a_game_whose_last_moves_could_not_be_written_is_not_filed_as_finished(home, disk):
     player = Player().do("space")
-    disk.add(player.app.journal.kept.name)
+    disk.add(player.kept.name)
     assert "GAME OVER" in player.do(*["space"] * 20).text and len(score_entries(home)) == 1
     assert kept(home, "finished") == [] and actions_in(*kept(home)) == ["drop"]
 
@@ -201,7 +204,7 @@ def test_a_game_whose_last_moves_could_not_be_written_is_not_filed_as_finished(h
 def test_a_score_that_could_not_be_written_is_written_at_the_next_start(home, disk):
     disk.add("scores.txt")
     player = Player().do(*["space"] * 20)
-    assert "No space left" in player.app.journal.problems[0] and score_entries(home) == []
+    assert "No space left" in player.quit() and score_entries(home) == []
     disk.clear()
     Player()
     assert len(score_entries(home)) == len(kept(home, "finished")) == 1

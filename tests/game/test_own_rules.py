@@ -3,7 +3,7 @@
 import pytest
 
 import tetris
-from helpers import played, stack
+from helpers import best_scores, played, stack
 from player import Player
 
 SHAPES = tetris.RULES["modern"].shapes
@@ -64,7 +64,7 @@ def test_it_is_played_kept_resumed_and_ranked(monkeypatch, home, key, fields):
     resumed = Player("--resume")
     assert tetris.summarize(resumed.game) == tetris.summarize(player.game)
     assert "GAME OVER" in resumed.do("p", 999_999).text
-    [[score]] = tetris.best_scores().values()
+    [[score]] = best_scores().values()
     assert (score.rules, score.locked) == (key.lower(), resumed.game.locked)
     assert f"Best of {score.rules if key.isascii() else ''}" in resumed.do("m").choose("Games").text
 

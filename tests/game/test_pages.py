@@ -69,12 +69,18 @@ def test_keys_bound_to_moves_steer_the_pages_and_space_chooses_nothing():
     assert "> Rules" in player.text and "< tiny >" in player.text
 
 
-def test_enter_on_a_value_changes_it_and_leaves_the_game_alone():
+def test_left_and_right_change_a_value_and_leave_the_game_alone():
     player = Player().do("space")
     game = player.game
-    assert "< ascii >" in player.do("m").choose("Rules").text and player.game is game
+    assert "< ascii >" in player.do("m").choose("Rules", "right").text and player.game is game
     assert tetris.ASCII.about[:20] in player.text
     assert tetris.MODES["dig"][:20] in player.choose("Mode", "left").text
+
+
+@pytest.mark.parametrize("row", ["Rules", "Mode", "Level"])
+def test_enter_on_a_value_starts_the_game(row):
+    player = Player().do("space", "m").choose("Rules", "left").choose(row)
+    assert player.game.setup[:3] == (tetris.MODERN, "marathon", 1) and "HOLD" in player.text
 
 
 def test_new_game_plays_what_the_menu_shows_without_pieces_that_the_rules_lack():
@@ -101,8 +107,8 @@ def test_the_results_give_the_pace_the_keys_the_clears_and_the_seed():
     rows = "row XXXXXXXXX.; " * 4 + "row XXXX..XXXX; " * 2
     player = Player(game=f"rules modern; mode dig; seed 77; pieces IO; {rows}")
     player.do("up press", "right press", 600, "right release", "space press", 200, "space press")
-    assert "Pieces 2, at 2.50 a second Keys a piece 2.00" in player.words
-    assert "Clears single 0 double 1 triple 0 tetris 1 T-spins 0 Seed 77" in player.words
+    assert "Pieces 2, at 2.50 a second Keys a piece 2.00" in player.listed
+    assert "Clears single 0 double 1 triple 0 tetris 1 T-spins 0 Seed 77" in player.listed
     assert "Lines 6 in 0:00.80" in player.words
 
 

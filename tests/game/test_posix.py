@@ -206,7 +206,7 @@ def test_shrinking_pauses_and_a_large_window_doubles_the_cells(launch):
     screen.resize(30, 10)
     screen.wait_for("Need")
     screen.resize(160, 48)
-    screen.wait_for("PAUSED", "#" * 44, "[]" * 8)
+    screen.wait_for("PAUSED", "#" * 44, "[  ]" * 4)
     assert "Need" not in screen.text()
 
 
@@ -248,7 +248,7 @@ def test_stored_files_follow_xdg(launch, monkeypatch, tmp_path):
     screen.press("space", "g")
     screen.quit()
     assert kept_moves(tmp_path / "me/.local/share/onefile-tetris") == ["drop"]
-    assert "ghost yes" in (tmp_path / "config/onefile-tetris/remembered.txt").read_text()
+    assert "ghost classic=yes" in (tmp_path / "config/onefile-tetris/remembered.txt").read_text()
 
 
 def test_an_endless_file_is_refused():

@@ -76,7 +76,7 @@ def test_a_recorded_game_replays_to_the_same_state(rules, data):
             player.do(time - now + 0.07, keys.get(action, "f"))
         now = time
     player.quit()
-    assert facts(tetris.run_replay(bytes(player.app.journal.kept.replay))) == facts(player.game)
+    assert facts(tetris.run_replay(bytes(player.kept.replay))) == facts(player.game)
 
 
 @every_rule_set

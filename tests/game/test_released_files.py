@@ -46,8 +46,8 @@ def home_1_1(home):
 
 
 def test_every_game_of_version_1_1_is_listed_and_stays_whole(home_1_1):
-    words = Player().do("m").choose("Games").words
-    listed = ["modern dig", "tiny marathon", "classic marathon", "Best of ascii ultra", "308 points"]
+    words = Player(window=(80, 40)).do("m").choose("Games").words
+    listed = ["modern dig", "tiny marathon", "classic marathon", "Best of ascii ultra", "308 point"]
     assert [it for it in listed if it not in words] == [] and "cannot be read" not in words
     games = {it.name: tetris.run_replay(it.read_bytes()) for it in kept_files(home_1_1)}
     wanted = {Path(path).name: facts for path, facts in GAMES_1_1.items()}

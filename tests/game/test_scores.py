@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import tetris
-from helpers import ROOT, SAMPLES
+from helpers import ROOT, SAMPLES, best_scores
 from player import Player
 
 
@@ -22,7 +22,7 @@ def add(rules="tiny", mode="marathon", score=0, lines=0, time=1000):
 
 
 def table(rules="tiny", mode="marathon"):
-    return tetris.best_scores().get((rules, mode), [])
+    return best_scores().get((rules, mode), [])
 
 
 def test_a_finished_game_is_ranked():
@@ -35,7 +35,7 @@ def test_a_finished_game_is_ranked():
     "setup", ["pieces O", "size 10x10", "row X.........", "mode sprint", "mode dig"]
 )
 def test_a_game_that_cannot_be_compared_does_not_rank(setup):
-    assert "unranked" in finished(setup).text and tetris.best_scores() == {}
+    assert "unranked" in finished(setup).text and best_scores() == {}
 
 
 @pytest.mark.parametrize(

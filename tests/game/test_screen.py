@@ -33,7 +33,7 @@ def test_every_default_game_fits_with_its_debug_panel(rules, mode, window):
 @pytest.mark.parametrize("window, scale", [((120, 30), 1), ((160, 48), 2), ((250, 75), 3)])
 @pytest.mark.parametrize("rules", tetris.RULES)
 def test_the_cells_grow_with_the_window_and_the_well_is_centred(rules, window, scale):
-    player = Player(f"--rules {rules} --no-color", window=window)
+    player = Player(f"--rules {rules} --no-color --hint no", window=window)
     floor = player.text.split("\n")[-2]
     margin, floor = len(floor) - len(floor.lstrip()), floor.strip()
     assert len(floor) == 2 * (scale * player.game.width + len(player.game.rules.look.wall))
@@ -135,7 +135,7 @@ def test_a_feat_is_named_until_two_more_pieces_have_locked():
 
 def test_the_help_line_follows_the_live_bindings():
     text = Player("--bind h=left --bind l=right --bind a=quit --bind m=none").text
-    assert text.split("\n")[-1].strip() == "H L move  Up rotate  Space drop  ? keys  A quit"
+    assert text.split("\n")[-1].strip() == "H L move  Up rotate  Space drop  U undo  ? keys  A quit"
 
 
 @pytest.mark.parametrize(
@@ -153,8 +153,8 @@ def test_the_clock_wakes_the_game_on_the_second():
 
 @pytest.mark.parametrize("width", range(48, 80))
 def test_a_narrow_window_gives_up_whole_items_of_the_help_line(width):
-    whole = Player("--rules modern", window=(100, 24)).text.split("\n")[-1]
-    shown = Player("--rules modern", window=(width, 24)).text.split("\n")[-1]
+    whole = Player("--rules modern --hint no", window=(100, 24)).text.split("\n")[-1]
+    shown = Player("--rules modern --hint no", window=(width, 24)).text.split("\n")[-1]
     assert len(shown) < width and whole.endswith("  " + shown.strip())
 
 

@@ -10,6 +10,8 @@ import tetris
 from helpers import SAMPLES
 from player import Player
 
+GHOST = (("classic", True),)
+
 
 def settings(flags=""):
     return Player(flags).app.settings
@@ -64,12 +66,12 @@ def test_a_mistake_in_the_settings_is_named(text, cause, capsys):
 
 def test_the_page_changes_each_setting_now_and_for_the_next_start(home):
     player = settings_page()
-    for label in "Delay", "Repeat", "Soft drop", "Ghost", "Colour":
+    for label in "DAS", "ARR", "Soft drop", "Ghost", "Colour":
         player.choose(label, "left")
-    wanted = tetris.Settings(das=160, arr=30, soft_drop=20, ghost=True, no_color=True)
-    assert player.app.settings == settings() == wanted
+    wanted = tetris.Settings(das=169, arr=39, soft_drop=29, ghost=GHOST, no_color=True)
+    assert player.app.settings == settings() == wanted._replace(hint=False)
     assert not (home / "settings.txt").exists()
-    assert player.choose("Restore").app.settings == settings() == tetris.Settings()
+    assert player.choose("Restore").app.settings == settings() == tetris.Settings(hint=False)
 
 
 def test_the_page_says_when_the_timings_do_nothing():
@@ -79,7 +81,7 @@ def test_the_page_says_when_the_timings_do_nothing():
 
 def test_the_menus_choices_and_g_are_remembered():
     Player().type("g m").choose("Rules", "left").choose("Mode", "right").choose("Level", "right")
-    assert settings() == tetris.Settings(tetris.MODERN, "sprint", 2, ghost=True)
+    assert settings() == tetris.Settings(tetris.MODERN, "sprint", 2, ghost=GHOST, hint=False)
 
 
 @pytest.mark.parametrize("flag", ["--seed 1", "--level 1", "--pieces O", "--size 10x20"])
@@ -94,37 +96,37 @@ def test_any_part_of_the_setup_sets_the_remembered_one_aside(home, flag):
 def test_a_flag_wins_over_the_file_and_that_over_memory_and_the_page_says_so(home):
     write(home, "settings.txt", "das 100\narr 10")
     player = settings_page("--arr 20")
-    assert "settings.txt wins" in player.choose("Delay", "right").words
-    assert "a flag wins" in player.choose("Repeat", "right").words
+    assert "settings.txt wins" in player.choose("DAS", "right").words
+    assert "a flag wins" in player.choose("ARR", "right").words
     assert "wins" not in player.choose("Soft drop", "right").words
-    assert player.app.settings[8:11] == (110, 30, 40) and settings()[8:11] == (100, 10, 40)
+    assert player.app.settings[8:11] == (101, 21, 31) and settings()[8:11] == (100, 10, 31)
     assert "wins" in player.choose("Restore").words
     assert (home / "settings.txt").read_text() == "das 100\narr 10"
 
 
 def test_a_flag_is_never_remembered():
     Player("--rules tiny --das 5 --bind h=left --no-color").type("g m").choose("Level", "right")
-    assert settings() == tetris.Settings(level=2, ghost=True)
+    assert settings() == tetris.Settings(level=2, ghost=(("tiny", True),), hint=False)
 
 
 def test_a_remembered_value_that_cannot_be_used_is_passed_over(home):
     write(home, "remembered.txt", "tetris-settings 1\nrules gone\ndas x\n\0\nlog a\narr 5")
-    assert settings() == tetris.Settings(arr=5)
+    assert settings() == tetris.Settings(arr=5, hint=False)
     write(home, "remembered.txt", "tetris-settings 2\narr 5")
     assert settings() == tetris.Settings()
 
 
 def test_two_windows_keep_each_others_choices():
     one, other = settings_page(), settings_page()
-    one.choose("Delay", "right")
-    other.choose("Repeat", "right")
-    assert settings()[8:10] == (180, 50)
+    one.choose("DAS", "right")
+    other.choose("ARR", "right")
+    assert settings()[8:10] == (171, 41)
 
 
 def test_a_choice_that_cannot_be_remembered_still_applies(home):
     home.write_text("a file, where the folder should be")
-    player = settings_page().choose("Delay", "right")
-    assert "cannot" in player.text and player.app.settings.das == 180
+    player = settings_page().choose("DAS", "right")
+    assert "cannot" in player.text and player.app.settings.das == 171
 
 
 @pytest.mark.parametrize("key", ["h", "#", "=", "enter", "backspace"])
@@ -152,7 +154,7 @@ def test_no_choice_locks_the_player_out(label, key):
 
 def test_the_pages_keep_their_keys_whatever_is_bound():
     flags = " ".join(f"--bind {key}=none" for key in ["up", "down", "left", "enter", "esc"])
-    assert "< 160 >" in settings_page(flags + " --bind right=quit").type("right left left").text
+    assert "< 169 >" in settings_page(flags + " --bind right=quit").type("right left left").text
 
 
 def test_no_color_in_the_environment_is_obeyed(monkeypatch):

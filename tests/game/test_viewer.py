@@ -67,7 +67,7 @@ def test_wherever_seeking_leads_the_game_is_the_one_that_was_played():
     header = next(index for index, line in enumerate(lines) if line[:1].isdigit())
     for key in chance.choices(["left", "right", "n", "b", "b", "l", "j"], k=40):
         game = player.do(key).game
-        direct = tetris.run_replay(b"".join(lines[: header + player.page.position]))
+        direct = tetris.run_replay(b"".join(lines[: header + player.page.playback.position]))
         tetris.play(direct, game.time)
         assert tetris.summarize(game) == tetris.summarize(direct)
 
@@ -76,7 +76,7 @@ def test_going_back_replays_only_a_few_events(monkeypatch):
     player = watching("".join(f"0 {move}; " for move in ["left", "right"] * 5000)).do(1)
     played, real = [], tetris.play
     monkeypatch.setattr(tetris, "play", lambda *arguments: played.append(real(*arguments)))
-    assert player.do("left").page.position == 9999 and len(played) <= 300
+    assert player.do("left").page.playback.position == 9999 and len(played) <= 300
 
 
 def test_bindings_hold_in_a_replay():

@@ -26,6 +26,12 @@ def stack(game):
     return [row for row in game.board.values() if row.strip(".")]
 
 
+def best_scores():
+    scores = tetris.Scores()
+    tetris.finish(scores.read())
+    return scores.tables
+
+
 def actions_in(path):
     lines = Path(path).read_text().splitlines()
     return [line.split()[1] for line in lines if line[:1].isdigit() and not line.endswith("end")]

@@ -1,6 +1,8 @@
 """The real command line, loop and pages, on a console and a clock that a test moves by hand."""
 
+import io
 import math
+from contextlib import redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
 import tetris
@@ -19,7 +21,7 @@ class Player(tetris.Console):
             else:
                 tetris.start(tetris.parse_command_line(flags.split()))
         if game is not None:
-            self.app.begin(tetris.KeptGame(replay(game), tetris.new_name()))
+            self.app.begin(tetris.open_replay(replay(game), tetris.new_name()), "running", None)
         self.do()
 
     def begin(self, preferences, begin):
@@ -50,15 +52,23 @@ class Player(tetris.Console):
         raise AssertionError(f"the cursor never came to {label!r}:\n{self.text}")
 
     def quit(self):
+        """End as the real command does, and give what it prints."""
         self.app.journal.close()
+        with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed):
+            tetris.say_goodbye(self.app)
+        return printed.getvalue()
 
     def crash(self):
         """Leave the files as kill -9 would."""
-        self.app.journal.kept.release()
+        self.kept.release()
 
     @property
     def page(self):
         return self.app.pages[-1]
+
+    @property
+    def kept(self):
+        return self.page.kept
 
     @property
     def game(self):
@@ -74,8 +84,13 @@ class Player(tetris.Console):
         return " ".join(self.text.replace("|", " ").split())
 
     @property
+    def listed(self):
+        """The words of a list alone, without the well that stands beside it."""
+        return " ".join(tetris.frame_text([row[2:] for row in self.page.draw()]).split())
+
+    @property
     def events(self):
-        lines = self.app.journal.kept.replay.decode().splitlines()
+        lines = self.kept.replay.decode().splitlines()
         return [line for line in lines if line[:1].isdigit()]
 
     @property
