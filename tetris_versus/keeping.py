@@ -4,6 +4,7 @@ A round is NAME-left.txt and NAME-right.txt, which are ordinary replays, and NAM
 A replay does not tell which rows were waiting, so comments do: "# 1500 waiting 4".
 """
 
+import io
 import json
 import os
 import re
@@ -15,7 +16,6 @@ from .borrowed import (
     BadInput,
     Reader,
     Setup,
-    append,
     format_event,
     format_setup,
     make_folder,
@@ -26,6 +26,7 @@ from .borrowed import (
     read_file,
     run_replay,
     stored_path,
+    write_whole,
 )
 from .rules import SIDE_NAMES, Round, Side
 
@@ -47,11 +48,10 @@ def describe(round: Round, number: int, names: Sequence[str]) -> dict[str, Any]:
     return outcome
 
 
-def create(path: str, text: str) -> None:
-    """Write a file that is not there yet."""
-    make_folder(path)
-    with naming(path, "write"), open(path, "x", encoding="ascii", newline="\n") as file:
-        file.write(text)
+def write(path: str, mode: str, text: str) -> None:
+    """Write all of a text or none of it. Mode "x" makes a new file, and "a" adds to one."""
+    with naming(path, "write"), io.FileIO(path, mode) as file:
+        write_whole(file, text.encode())
 
 
 class Writer:
@@ -59,20 +59,22 @@ class Writer:
 
     def __init__(self, side: Side, path: str) -> None:
         self.side, self.path = side, path
-        self.created = False
+        self.created = self.has_setup = False
         self.events = self.waits = 0  # How many of each are in the file.
 
     def write(self) -> None:
         """Append what the file lacks."""
         side = self.side
         if not self.created:
-            create(self.path, format_setup(side.game.setup))
+            make_folder(self.path)
+            write(self.path, "x", "")
             self.created = True
-        lines = [(it[0], format_event(*it)) for it in side.events[self.events :]]
+        lines = [] if self.has_setup else [(0, format_setup(side.game.setup))]
+        lines += [(it[0], format_event(*it)) for it in side.events[self.events :]]
         lines += [(time, f"# {time} waiting {rows}\n") for time, rows in side.waits[self.waits :]]
         if lines:
-            append(self.path, "".join(line for _, line in sorted(lines, key=lambda it: it[0])))
-        self.events, self.waits = len(side.events), len(side.waits)
+            write(self.path, "a", "".join(line for _, line in sorted(lines, key=lambda it: it[0])))
+        self.has_setup, self.events, self.waits = True, len(side.events), len(side.waits)
 
 
 class Keeper:
@@ -124,7 +126,7 @@ class Keeper:
             self.write()
         if self.name:
             with self.noting():
-                create(self.name + OUTCOME, json.dumps(outcome) + "\n")
+                write(self.name + OUTCOME, "x", json.dumps(outcome) + "\n")
         self.problems += self.trouble
 
     @contextmanager
