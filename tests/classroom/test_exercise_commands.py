@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 import exercise
+from common.commands import run_command
+from course_checker.stages import stage
 from exercises.tasks import EXERCISES
+from handing_in import write
 from helpers import GAME, command, command_unread
 from students import ANSWERS, EXERCISE, hand_in, run
 
@@ -115,6 +118,33 @@ def test_a_class_gets_a_table():
     rows = [line.split(maxsplit=1) for line in result.stdout.splitlines()[1:]]
     assert rows == [["s1", "pass"], ["s2", "wrong"], ["s3", "no tetris.py"], ["1", "of 3 pass"]]
     assert result.returncode == 1
+
+
+def test_check_with_steps_is_about_those_steps_alone():
+    write({"ann/game.py": stage(3), "bo/game.py": stage(2)})
+    assert run("check", "build", "ann", "--steps", "3").returncode == 0
+    result = run("check", "build", "ann", "bo", "--steps", "2-3")
+    assert result.returncode == 1
+    assert result.stdout.splitlines()[1:] == ["ann     pass", "bo      1 of 2 steps", "1 of 2 pass"]
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ("check bag ann --steps 1", "only `build` has steps"),
+        ("grade build ann --csv a.csv --steps 3-1", "as 4 or 1-3"),
+        ("grade build ann --csv a.csv --column a", "give that too"),
+        ("grade build ann --csv a.csv --gradebook absent.csv", "absent.csv"),
+        ("check build ann bo --json a.json", "one student's work"),
+        ("pack a.zip --steps 1", "goes with --gradescope"),
+    ],
+)
+def test_flags_that_cannot_be_obeyed_are_refused(monkeypatch, capsys, arguments, words):
+    monkeypatch.setattr(sys, "argv", ["exercise.py", *arguments.split()])
+    with pytest.raises(SystemExit) as end:
+        sys.exit(run_command(exercise.main))
+    assert end.value.code == 2 and words in capsys.readouterr().err
+    assert list(Path().iterdir()) == []
 
 
 def test_the_first_releases_functions_can_still_be_called():
