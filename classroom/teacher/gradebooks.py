@@ -74,9 +74,10 @@ def canvas(rows: Rows) -> Gradebook | None:
         return None
     titles = ["Student", "LastName", "FirstName"]
     students = [
-        Student(number, row[key], name_in(heading, row, titles, range(key)))
+        Student(number, id, name_in(heading, row, titles, range(key)))
         for number, row in enumerate(rows)
-        if number > top and row[key].isdecimal()
+        # A script that took the ids for numbers writes 4711.0.
+        if number > top and (id := row[key].removesuffix(".0")).isdecimal()
     ]
     columns = [Column(place, heading[place], most) for place, most in enumerate(maxima or [])]
     return Gradebook(CANVAS, students, columns)

@@ -18,7 +18,8 @@ from teacher.marker import Graded, mark_one
 from teacher.submissions import find_one
 
 CLASSROOM = Path(__file__).resolve().parent.parent
-# What `exercise.py check build` needs. A student's code runs beside it, so it holds no answer.
+# What `exercise.py check build` needs. A student's code runs beside it, so the model
+# answer is left out.
 CARRIED = ["exercise.py", "starter/game.py"]
 PACKAGES = ["common", "course_checker", "exercises", "teacher"]
 LEFT_OUT = ["exercises/answers.py"]

@@ -10,9 +10,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from teacher.downloads import Item
+from teacher.downloads import PYTHON, Item
 
 CANVAS, MOODLE, BLACKBOARD, GOOGLE = "Canvas", "Moodle", "Blackboard", "Google"
 
@@ -24,7 +25,7 @@ CANVAS_NAME = re.compile(
 MOODLE_NAME = re.compile(r"(?P<student>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 # The word before the time is "attempt", in the site's language.
 BLACKBOARD_NAME = re.compile(
-    r"(?P<head>.+_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 RECEIPT_HEADING = re.compile(r"[^:\n]+: *(?P<student>.+) \((?P<id>.+)\) *$", re.MULTILINE)
 NUMBER = r" ?\((\d+)\)"  # Of a second upload, or of a second file of one name in Drive.
@@ -44,8 +45,13 @@ class Origin(NamedTuple):
 
 def read_origins(items: list[Item], word: str) -> list[Origin | None]:
     """Read each name at the top of a download. `word` is a pattern for the wanted file's name."""
-    blackboard, google = Blackboard(items), Google(items, word)
-    return [moodle(it) or blackboard.read(it) or canvas(it) or google.read(it) for it in items]
+    readers: list[Callable[[Item], Origin | None]]
+    readers = [moodle, Blackboard(items).read, canvas, Google(items, word).read]
+    # A phone's name for a screenshot can pass for a platform's. So the platform that explains
+    # most of the work has the first say.
+    work = [it for it in items if it.inside is not None or re.search(PYTHON, it.name)]
+    readers.sort(key=lambda read: sum(read(it) is None for it in work))
+    return [next(filter(None, (read(it) for read in readers)), None) for it in items]
 
 
 def name_of(item: Item) -> str:

@@ -71,7 +71,7 @@ TABBED = BLACKBOARD.replace('","', '"\t"').replace('",{', '"\t{').replace('},"',
 EUROPEAN = """\
 Student;ID;SIS User ID;SIS Login ID;Section;Tetris week 1 (77)\r
     Points Possible;;;;;10\r
-Lée, Kim;4711;007;klee3;A;{|2,5}"""
+Lée, Kim;4711.0;007;klee3;A;{|2,5}"""
 
 
 def side(export, which):

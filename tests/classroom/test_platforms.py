@@ -10,6 +10,7 @@ from teacher.grading import Order, grade
 USER = "import shapes"  # A game that needs its helper.
 TITLE = "CS_101 Week 1: Tetris, the first three steps of the game_part"
 MONDAY, FRIDAY = "attempt_2026-10-05-21-04-33", "attempt_2026-10-09-08-00-00"
+PHOTOS = "Screenshot_20261005_210433_Chrome", "Screenshot_2026-10-10-21-04-33_6c1f"
 
 
 def receipt(name, user):
@@ -20,7 +21,7 @@ def receipt(name, user):
 DOWNLOADS = {
     "Canvas": (
         {"leekim_4711_998878_game.py": USER, "leekim_4711_998879_shapes.py": "old",
-         "leekim_4711_998890_shapes-1.py": "new", "leekim_4711_998880_Screenshot_12_345_6.png": "",
+         "leekim_4711_998890_shapes-1.py": "new", f"leekim_4711_998880_{PHOTOS[1]}.png": "",
          "leekim_4712_998881_game.py": "namesake",
          "de_la_cruzana_LATE_88_998882_game.py.txt": "A",
          "wubo_4713_998883_game.py": "first", "wubo_4713_1000000_game-1.py": "second",
@@ -64,7 +65,7 @@ DOWNLOADS = {
          f"{TITLE}_k_lee_{FRIDAY}.txt": receipt("Kim Lee", "k_lee"),
          f"{TITLE}_k_lee_{FRIDAY}_game.py": USER,
          f"{TITLE}_k_wu_{MONDAY}.txt": receipt("Bo Wu", "k_wu"),
-         f"{TITLE}_k_wu_{MONDAY}_game.py": "B", f"{TITLE}_k_wu_{FRIDAY}_screen.png": "",
+         f"{TITLE}_k_wu_{MONDAY}_game.py": "B", f"{TITLE}_k_wu_{FRIDAY}_{PHOTOS[1]}.png": "",
          f"{TITLE}_k_ng_{MONDAY}.txt": receipt("Cy Ng", "k_ng"),
          f"{TITLE}_k_ng_{MONDAY}_game.py": "old", f"{TITLE}_k_ng_{FRIDAY}_work.7z": "",
          f"{TITLE}_k_oz_{MONDAY}.txt": receipt("Di Oz", "k_oz")},
@@ -80,7 +81,7 @@ DOWNLOADS = {
     "Google Forms": (
         {f"Week 1 (File responses)/Your game (File responses)/{name}": text for name, text in {
          "game - Kim Lee.py": "old", "game (1) - Kim Lee.py": USER, "shapes - Kim Lee.py": "S",
-         "Screenshot 2026-10-05 at 21.04.33 - Kim Lee.png": "", "game.py - Bo Wu Jr..txt": "B",
+         f"{PHOTOS[0]} - Kim Lee.png": "", "game.py - Bo Wu Jr..txt": "B",
          "work.tar - Mary-Jane Ng.gz": tarred({"game.py": "C"}), "essay - Di Oz.pdf": ""}.items()},
         [("Bo Wu Jr.", "", "B", ""), ("Di Oz", "", "not marked", "no game.py, only essay"),
          ("Kim Lee", "", f"{USER} + S", "2 attempts: marked the latest, game (1).py"),
