@@ -14,9 +14,11 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "classroom"))
 
 from course_checker.handout import PAGES  # noqa: E402
-from course_checker.pretend import LINUX, Computer, Screen  # noqa: E402
-from course_checker.program import Game, Program  # noqa: E402
+from course_checker.playing import Game  # noqa: E402
+from course_checker.pretend import LINUX  # noqa: E402
 from course_checker.report import page_of  # noqa: E402
+from course_checker.screen import Screen  # noqa: E402
+from course_checker.sources import MAIN, Source  # noqa: E402
 from course_checker.stages import LAST_STAGE, stage  # noqa: E402
 
 KEYS = {"<": "left", ">": "right", "v": "down", "^": "up", "_": " ", "!": "F1"}
@@ -59,10 +61,11 @@ def screen_after(number: int) -> Screen:
     text = stage(number).replace("random.randrange(len(SHAPES))", "PIECES.pop(0)")
     text = text.replace('"debug.log"', "os.devnull")
     keys = [(0, KEYS.get(key, key)) for key in scene.keys.replace(" ", "")]
-    computer = Computer(LINUX, [*keys, (scene.wait + 500, "q")])
-    game = Game(computer)
-    game.names.update(PIECES=pieces, __name__="__main__")
-    Program(text).load(game)
+    game = Game({MAIN: Source("game.py", text.encode())}, LINUX)
+    game.builtins["PIECES"], computer = pieces, game.computer
+    computer.expect([*keys, (scene.wait + 500, "q")], title=False)
+    with game.running():
+        game.load(as_main=True)
     return computer.before_last_key if computer.before_last_key.spots else computer.screen
 
 

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from common.commands import quoted
-from common.printing import say
-from common.records import Marks
+from common.printing import printable, say
+from common.records import NOT_MARKED, Marks
 from course_checker.handout import PAGES, checker_text, handout_files
-from course_checker.report import by_step, count_passed, page_of, write_report
-from course_checker.runner import run_checks
+from course_checker.report import by_step, count_passed, page_of, step_reached, write_report
+from course_checker.runner import Outcome, run_checks
 from course_checker.stages import CLASSROOM, LAST_STAGE, MODEL_ANSWER, STARTING_FILE, stage
 from course_checker.steps import ALL_STEPS, STEPS
 
@@ -47,23 +47,41 @@ def start(folder: Path, after: int = 0) -> int:
 
 def check(path: Path, steps: Sequence[int] = ALL_STEPS) -> int:
     """Print one student's report on some steps."""
-    findings = run_checks(path, checker_text(), steps)
-    say(write_report(findings, path.read_bytes(), PAGES))
-    return 0 if count_passed(findings) == len(findings) else 1
+    outcome = run_checks(path, checker_text(), steps)
+    say(write_report(outcome, path.read_bytes(), lambda number: PAGES / page_of(number)))
+    return 0 if outcome.passed else 1
 
 
 def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
     """Mark some steps of a student's file, beside which lie the others that they handed in."""
-    findings = run_checks(path, checker_text(), steps)
+    outcome, source = run_checks(path, checker_text(), steps), path.read_bytes()
+    note = outcome.trouble.note if outcome.trouble else ""
+    feedback = write_report(outcome, source, lambda number: page_of(number, ".md (or .html)"))
+    if not outcome.findings:
+        return Marks({}, NOT_MARKED, feedback, note)
     points, reasons = {}, {}
-    for number, own in by_step(findings).items():
+    for number, own in by_step(outcome.findings).items():
         name = STEP_NAMES[number - 1]
         points[name] = count_passed(own) / len(own)
         if failures := [f"{it.check}\n\n{it.failure}" for it in own if it.failure]:
             reasons[name] = failures[0]
     done = sum(share == 1 for share in points.values())
     verdict = "pass" if done == len(points) else f"{done} of {len(points)} steps"
-    return Marks(points, verdict, write_report(findings, path.read_bytes()), reasons=reasons)
+    return Marks(points, verdict, feedback + other_failures(outcome, source), note, reasons)
+
+
+def other_failures(outcome: Outcome, source: bytes) -> str:
+    """Account for the other lost points. check.py leads to them one by one, but marks come once."""
+    trouble = outcome.trouble.report if outcome.trouble else ""
+    lost = [it for it in outcome.findings if it.failure not in ("", trouble)]
+    parts, reached = [], step_reached(source)
+    for number, own in by_step(lost).items():
+        if number > reached and len(own) == len(STEPS[number - 1].checks):
+            continue  # It has not been begun, as the table shows.
+        if own[0] is not lost[0]:
+            parts.append(f"Step {number} also lost: {own[0].check}\n\n{own[0].failure}")
+        parts += [f"Step {number} also lost: {it.check}" for it in own[1:]]
+    return "".join(f"\n\n{printable(part)}" for part in parts)
 
 
 def pack(path: Path, html: bool = False) -> int:

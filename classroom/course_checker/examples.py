@@ -65,14 +65,18 @@ def between(low: float, high: float) -> Wanted:
 
 
 def says(*texts: str) -> Wanted:
-    patterns = [r"\b" + r"\s*".join(map(re.escape, text.split())) + r"\b" for text in texts]
-    words = "it says " + " and ".join(texts)
-    return Wanted(words, lambda lines: all(re.search(it, " | ".join(lines)) for it in patterns))
+    """Capitals, spacing, a colon and zeros before a number are all up to the student."""
+    patterns = []
+    for text in texts:
+        words = [f"0*{it}" if it.isdigit() else it for it in re.findall(r"\w+|=", text)]
+        patterns.append(r"(?i)\b" + r"[\s:.=]*".join(words) + r"\b")
+    wanted = "it says " + " and ".join(texts)
+    return Wanted(wanted, lambda lines: all(re.search(it, " | ".join(lines)) for it in patterns))
 
 
 def lacks(*texts: str) -> Wanted:
-    words = "it does not say " + " or ".join(texts)
-    return Wanted(words, lambda lines: not any(text in " ".join(lines) for text in texts))
+    wanted, pattern = "it does not say " + " or ".join(texts), rf"\b({'|'.join(texts)})"
+    return Wanted(wanted, lambda lines: not re.search(pattern, " | ".join(lines)))
 
 
 # Cases begin from each of these in turn, so that `=` cannot pass for `+=`, nor a number for a name.

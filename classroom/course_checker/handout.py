@@ -16,8 +16,8 @@ WEB_PAGE = CLASSROOM / "course_checker" / "page.html"
 CHECKER_MODULES = {
     "common": ["child", "loops", "errors", "wording", "printing"],
     "course_checker": [
-        "pretend", "program", "sights", "cases", "telling", "examples", "layer", "steps", "runner",
-        "report",
+        "screen", "pretend", "system", "sources", "suspects", "playing", "program", "sights",
+        "cases", "telling", "troubles", "examples", "layer", "steps", "runner", "report",
     ],
 }  # fmt: skip
 OWN_IMPORT = r"(?m)^from ((common|course_checker)\.\w+|__future__) import (\([^)]*\))?.*\n"

@@ -7,12 +7,17 @@ from collections.abc import Sequence
 from course_checker.cases import RUN_FILE, Case, Check, Facts, Wanted
 from course_checker.examples import PAUSED, RESULT, at_once, between, block, floor, on, pressed
 from course_checker.pretend import CTRL_C, LINUX, WINDOWS
+from course_checker.sights import CLEARS_IN_PLAY
 
 # ---- 11. The keyboard ----
 
 MODES, OTHERS = "the terminal's modes", "the others are as they were"
 MODES_ON = ["ICANON is on", "ECHO is on", "IXON is on", OTHERS]
 MODES_OFF = ["ICANON is off", "ECHO is off", "IXON is off", OTHERS]
+CLEARED_ONCE = {
+    "times the screen was cleared": Wanted("1, by open_console", lambda count: count > 0),
+    CLEARS_IN_PLAY: 0,
+}
 KEY_NAMES = {
     "q": "q", " ": " ", "left": "left", "right": "right", "up": "up", "down": "down",
     "Q": "q", "esc": "esc", "F1": "",
@@ -51,13 +56,13 @@ def whole_run(system: str, last_key: str, expected: Facts) -> Case:
 
 KEYBOARD_CHECKS = [
     Check("the keyboard works on Linux and macOS", [
-        *keyboard_cases(LINUX, {"F5": "", "Ctrl-Left": "", "\x1bOA": "up"}),
+        *keyboard_cases(LINUX, {"F5": "", "Ctrl-Left": "", "up, the other way": "up"}),
         reads(LINUX, at_once("F5", "x", "Ctrl-Left", "y"), "", "x", "", "y"),
-        reads(LINUX, [(0, "\x1b"), (40, "["), (80, "D")], "left"),
+        reads(LINUX, [(0, "esc"), (40, "["), (80, "D")], "left"),
     ]),
     Check("the keyboard works on Windows", [
         *keyboard_cases(WINDOWS, {"F10": "", "Insert": "", "keypad left": "left"}),
-        Case("read_key()", None, {}, keys=at_once("\xe0"), system=WINDOWS),
+        Case("read_key()", None, {}, keys=at_once("a letter of another language"), system=WINDOWS),
     ]),
     Check("open_console sets the terminal's modes, and close_console puts them back", [
         Case("open_console()", None, {MODES: MODES_OFF}, system=LINUX),
@@ -67,7 +72,7 @@ KEYBOARD_CHECKS = [
     Check("Esc ends the game on both systems", [
         pressed(["esc"], {}, state="over"),
         pressed(["esc"], PAUSED, state="over"),
-        *(whole_run(system, "esc", {"state": "over", "times the screen was cleared": 1})
+        *(whole_run(system, "esc", {"state": "over", **CLEARED_ONCE})
           for system in [LINUX, WINDOWS]),
     ]),
 ]  # fmt: skip
@@ -77,7 +82,8 @@ KEYBOARD_CHECKS = [
 
 SWATCH = 'write("<")\nfor color in range(1, 8):\n    write(str(color), color)\nwrite(">")'
 PAPERS, OWN = "each character's paper", "the console's own"
-GIVEN_BACK = {"the cursor shows": True, "the paper in use": OWN, "the cursor's x and y": [0, 22]}
+LOWER_LINE = Wanted("under the well, such as 22", lambda line: line > 20)
+GIVEN_BACK = {"the cursor shows": True, "the paper in use": OWN, "the cursor's line": LOWER_LINE}
 
 
 def has_seven_papers(lines: list[str]) -> bool:

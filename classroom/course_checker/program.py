@@ -1,133 +1,73 @@
-"""Loads a student's file onto the pretend computer, and says where it went wrong."""
+"""A student's files, made ready to be run afresh for each case, and what stopped one run."""
 
 from __future__ import annotations
 
 import ast
-import builtins
+import gc
+import os
 import re
 import traceback
-from types import FunctionType
+from types import FrameType
 from typing import Any
 
-from common.errors import explain_error, own_lines
-from common.loops import LoopCounter, Stuck, guard_loops
-from common.wording import MOST_PRINTED, show_printed
-from course_checker.pretend import Computer, Overdue
+from common.errors import name_error
+from common.loops import Stuck
+from common.wording import show_printed
+from course_checker.playing import Game
+from course_checker.pretend import Overdue
+from course_checker.sources import FILE_NAME, MAIN, Source, Trouble, read_sources, words_in
 
-FILE_NAME = "game.py"
-UNGUARDED = """
-
-Hint: Loading the file must not start the game. Start it only in the last two lines:
-  if __name__ == "__main__":
-      main()"""
-
-
-class Game:
-    """One run of the student's file: its global names, its computer and what it printed."""
-
-    def __init__(self, computer: Computer) -> None:
-        self.computer, self.modules = computer, computer.modules()
-        self.printed = ""
-        self.loops = LoopCounter()
-        self.times_passed: list[Any] = []
-        own = {
-            "__import__": self.import_module, "print": self.print, "input": self.input,
-            "exit": self.exit, "quit": self.exit, **self.loops.names(),
-        }  # fmt: skip
-        self.names: dict[str, Any] = {
-            "__name__": "game", "__file__": FILE_NAME, "__builtins__": {**vars(builtins), **own},
-        }  # fmt: skip
-
-    def import_module(self, name: str, *details: Any) -> Any:
-        if name not in self.modules:
-            return __import__(name, *details)
-        if self.modules[name] is None:
-            raise ModuleNotFoundError(f"{self.computer.system} has no module named {name!r}")
-        return self.modules[name]
-
-    def print(self, *values: object, sep: str = " ", end: str = "\n", **options: Any) -> None:
-        """Keep what is printed for the report, unless it is a platform layer's drawing."""
-        text = sep.join(map(str, values)) + end
-        if options.get("file"):
-            print(text, end="", **options)
-        elif self.computer.system and end != "\n":
-            self.computer.send(text, options.get("flush", False))
-        else:
-            self.printed += text[: MOST_PRINTED + 1 - len(self.printed)]
-
-    def input(self, prompt: str = "") -> str:
-        raise Stuck("It calls input(), which would wait for Enter.")
-
-    def exit(self, status: object = None) -> None:
-        raise SystemExit(status)
-
-    def watch_pass_time(self) -> None:
-        """From now on, note what pass_time is given."""
-        real = self.names.get("pass_time")
-
-        def watched(*values: Any, **named: Any) -> Any:
-            self.times_passed += [*values, *named.values()]
-            return real and real(*values, **named)
-
-        self.names["pass_time"] = watched
-
-    def missing_global(self, name: str, functions: list[str]) -> str:
-        """Say so, if one of these functions has a local variable of this name."""
-        for function in map(self.names.get, functions):
-            if isinstance(function, FunctionType):
-                code = function.__code__
-                if name in code.co_varnames[code.co_argcount :] + code.co_cellvars:
-                    return f"Without `global {name}`, {code.co_name} sets only a local variable."
-        return ""
+UNPLAYABLE = "Your game cannot be played"
+NO_MODULE = """
+If that is a file of your own, keep it beside game.py, and hand it in too. If not, check the
+spelling, and use only the modules that come with Python."""
+Place = tuple[Source, int]  # A line of one of the files.
 
 
 class Program:
-    """A student's file, ready to be run afresh for each case."""
+    """game.py, and the modules that it imports from the working folder."""
 
-    def __init__(self, source: str) -> None:
-        """Raise SyntaxError or ValueError if Python cannot read it."""
-        self.lines = source.split("\n")
-        self.words = set(re.findall(r"\w+", source))
-        self.tree: Any = ast.parse(source, FILE_NAME)
-        guard_loops(self.tree)
-        self.code = compile(self.tree, FILE_NAME, "exec", dont_inherit=True)
-        self.trouble = ""
+    def __init__(self, data: bytes) -> None:
+        """Raise SyntaxError if Python cannot read one of them."""
+        self.sources, self.hiders = read_sources(data)
+        self.files = list(self.sources.values())
+        self.words = words_in("\n".join(source.text for source in self.files))
+        self.spare_memory = bytes(2**22)  # Given up when memory runs out, so that we can say so.
+        self.trouble: Trouble | None = None
         while not self.loads():
-            self.code = compile(self.tree, FILE_NAME, "exec", dont_inherit=True)
+            pass
         self.can_init = True
 
     def loads(self) -> bool:
         """Try the file. A statement that stops it is taken out, so that the rest can count."""
-        game = Game(Computer("", []))
+        game = Game(self.sources, "")
         try:
-            exec(self.code, game.names)
+            with game.running():
+                game.load()
         except BaseException as error:
-            line = own_lines(error, FILE_NAME)[0]
-            stop = f"Your file stopped while it was loading.\n{self.explain(error)}"
-            starts_game = self.lines[line - 1].startswith(("main(", "game_loop("))
-            more = UNGUARDED if starts_game else show_printed(game.printed)
-            self.trouble = self.trouble or stop + more
-            self.tree.body.remove(next(it for it in self.tree.body if it.end_lineno >= line))
+            told = self.explain(error)
+            # Without the test of __name__, a game starts as it loads. It plays just the same.
+            starts_game = isinstance(error, (Stuck, SystemExit))
+            if not starts_game and not self.trouble:
+                self.trouble = crash(self.summary(error), told + show_printed(game.printed))
+            tops = [place for frame, place in self.frames(error) if is_module(frame)]
+            tops[-1][0].leave_out(tops[-1][1], error, starts_game)
             return False
         return True
-
-    def load(self, game: Game) -> None:
-        exec(self.code, game.names)
-        if not game.computer.system:
-            game.names.update(game.computer.platform_layer())
 
     def warm_up(self, game: Game) -> None:
         """Let init_game make any variables of the student's own. Its faults have their checks."""
         try:
             if self.can_init:
-                game.names["init_game"]()
+                game["init_game"]()
         except BaseException:
             self.can_init = False
         game.printed, game.loops.endless = "", False
 
     def idle_setters(self, name: str, caller: str) -> list[str]:
         """List the functions that a call can reach, which set a variable and never read it."""
-        functions = {it.name: it for it in self.tree.body if isinstance(it, ast.FunctionDef)}
+        top = [node for source in self.files for node in source.tree.body]
+        functions = {it.name: it for it in top if isinstance(it, ast.FunctionDef)}
         waiting, found = [caller], []
         while waiting:
             if function := functions.pop(waiting.pop(), None):
@@ -137,32 +77,77 @@ class Program:
                     found.append(function.name)
         return found
 
-    def explain(self, error: BaseException) -> str:
-        """Name an error, under the student's lines that led to it."""
-        lines = own_lines(error, FILE_NAME)
-        if isinstance(error, Overdue):
-            lines = self.up_to_the_loop(lines)
-        told = explain_error(error, FILE_NAME, self.lines, lines)
-        return "\n".join([told, *self.numbers_at(error)])
+    # ---- Errors ----
 
-    def up_to_the_loop(self, lines: list[int]) -> list[int]:
-        """Keep the calls that led into a `while`. From there on, give only the loops' own lines."""
-        loops: list[Any] = [node for node in ast.walk(self.tree) if isinstance(node, ast.While)]
-        calls, around = [], []
-        for line in lines:
-            around += [loop.lineno for loop in loops if loop.lineno <= line <= loop.end_lineno]
-            if not around:
-                calls.append(line)
-        return calls + around
+    def frames(self, error: BaseException) -> list[tuple[FrameType, Place]]:
+        """List the student's own calls that led to an error: outer first."""
+        files = {source.name: source for source in self.files}
+        return [
+            (frame, (files[frame.f_code.co_filename], line))
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if line and frame.f_code.co_filename in files
+        ]
+
+    def explain(self, error: BaseException) -> str:
+        """Name an error, under the student's last few lines that led to it."""
+        if isinstance(error, MemoryError):
+            self.spare_memory = b""
+            gc.collect()
+        places = [place for _, place in self.frames(error)]
+        if isinstance(error, Overdue):
+            places = up_to_the_loop(places)
+        last = list(dict.fromkeys(reversed(places)))[:4]
+        quoted = [source.quote(line) for source, line in reversed(last)]
+        advice = NO_MODULE if isinstance(error, ModuleNotFoundError) and error.name else ""
+        return "\n".join([*quoted, in_words(error) + advice, *self.numbers_at(error)])
+
+    def summary(self, error: BaseException) -> str:
+        """Give an error and its place in one line."""
+        places = [f"{source.name}, line {line}: " for _, (source, line) in self.frames(error)]
+        return "".join(places[-1:]) + " ".join(in_words(error).split())[:120]
 
     def numbers_at(self, error: BaseException) -> list[str]:
         """For an index that is out of range, give the numbers that its line names."""
-        places = traceback.walk_tb(error.__traceback__)
-        own = [(frame, line) for frame, line in places if frame.f_code.co_filename == FILE_NAME]
-        if not own or not isinstance(error, IndexError):
+        if not isinstance(error, IndexError) or not self.frames(error):
             return []
-        frame, line = own[-1]
+        frame, (source, line) = self.frames(error)[-1]
         values = {**frame.f_globals, **frame.f_locals}
-        names = dict.fromkeys(re.findall(r"\w+", self.lines[line - 1]))
+        names = dict.fromkeys(re.findall(r"\w+", source.lines[line - 1]))
         numbers = [f"{it} = {values[it]}" for it in names if isinstance(values.get(it), int)]
         return [f"On that line, {', '.join(numbers)}"[:200]] if numbers else []
+
+    @property
+    def main(self) -> Source:
+        return self.sources[MAIN]
+
+
+def is_module(frame: FrameType) -> bool:
+    return frame.f_code.co_name == "<module>"
+
+
+def crash(summary: str, told: str) -> Trouble:
+    report = f"{UNPLAYABLE}: python {FILE_NAME} stops with an error.\n{told}"
+    return Trouble(f"cannot be played: {summary}", report)
+
+
+def in_words(error: BaseException) -> str:
+    """Name an error, with nothing in it about where the checker keeps things."""
+    return tidied(name_error(error).replace(os.getcwd() + os.sep, ""))
+
+
+def tidied(text: str) -> str:
+    """Give Esc its name, and leave out the addresses of Python's objects."""
+    text = re.sub(r"<function (?:[\w.<>]*\.)?(\w+) at \w+>", r"the function \1 itself", text)
+    return re.sub(r"\x1b|\\x1b", "<Esc>", re.sub(r" at 0x\w+", "", text))
+
+
+def up_to_the_loop(places: list[Place]) -> list[Place]:
+    """Keep the calls that led into a `while`. From there on, give only the loops' own lines."""
+    calls: list[Place] = []
+    around: list[Place] = []
+    for source, line in places:
+        loops: list[Any] = [node for node in source.nodes if isinstance(node, ast.While)]
+        around += [(source, it.lineno) for it in loops if it.lineno <= line <= it.end_lineno]
+        if not around:
+            calls.append((source, line))
+    return calls + around

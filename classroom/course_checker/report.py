@@ -5,20 +5,21 @@ from __future__ import annotations
 import argparse
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from common.printing import printable, say
-from course_checker.program import FILE_NAME
-from course_checker.runner import WORK, Finding, run_checks, work
+from course_checker.runner import WORK, Finding, Outcome, run_checks, work
+from course_checker.sources import FILE_NAME
 from course_checker.steps import ALL_STEPS, STEPS, read_steps
 
 REMARKS = r'(?ms)""".*?"""|(^|\s)#[^\n]*'  # Docstrings and comments.
 ALL_DONE = "Every step is done: you have built the game."
 
 
-def page_of(number: int) -> str:
+def page_of(number: int, ending: str = ".md") -> str:
     names = [*(step.name for step in STEPS), "make-it-yours"]
-    return f"{number:02}-{names[number - 1]}.md"
+    return f"{number:02}-{names[number - 1]}{ending}"
 
 
 def by_step(findings: list[Finding]) -> dict[int, list[Finding]]:
@@ -39,28 +40,43 @@ def step_reached(source: bytes) -> int:
     return [*begun, False].index(False)
 
 
-def what_to_read(number: int, reached: int, pages: Path) -> str:
+def what_to_read(number: int, reached: int, page: Callable[[int], object]) -> str:
     if reached <= number:
-        return f"Read {pages / page_of(number)}"
+        return f"Read {page(number)}"
     return (
         f"You have begun step {reached}, and new code can break an older check. If this one\n"
-        f"passed before, look at what you wrote last, and read {pages / page_of(reached)}\n"
-        f"If not, read {pages / page_of(number)}"
+        f"passed before, look at what you wrote last, and read {page(reached)}\n"
+        f"If not, read {page(number)}"
     )
 
 
-def write_report(findings: list[Finding], source: bytes, pages: Path = Path()) -> str:
-    """List the steps that were checked, then show the first check that fails."""
+def table_of(findings: list[Finding]) -> str:
     table = []
     for number, own in by_step(findings).items():
         passed = count_passed(own)
         progress = "done" if passed == len(own) else f"{passed} of {len(own)} checks"
         table.append(f"{number:2} {STEPS[number - 1].name:10} {progress}")
-    ending = ALL_DONE if len(table) == len(STEPS) else "These steps are done."
-    if first := next((finding for finding in findings if finding.failure), None):
-        ending = f"Step {first.step}, next check: {first.check}\n\n{first.failure}\n\n"
-        ending += what_to_read(first.step, step_reached(source), pages)
-    return printable("\n".join(table) + "\n\n" + ending)
+    return "\n".join(table)
+
+
+def write_report(outcome: Outcome, source: bytes, page: Callable[[int], object] = page_of) -> str:
+    """Say what keeps the game from being played, list the steps, and show the first failure."""
+    findings, trouble = outcome
+    if trouble and trouble.unmarked:
+        return printable(trouble.report)
+    parts, failures = [table_of(findings)], [it for it in findings if it.failure]
+    if trouble:
+        parts.insert(0, trouble.report)
+        if failures[0].failure == trouble.report:
+            step = failures.pop(0).step
+            parts[0] += f"\n\nMend that first. Until you do, it costs one check of step {step}."
+    if failures:
+        first = failures[0]
+        parts += [f"Step {first.step}, next check: {first.check}", first.failure]
+        parts.append(what_to_read(first.step, step_reached(source), page))
+    elif not trouble:
+        parts.append(ALL_DONE if len(by_step(findings)) == len(STEPS) else "These steps are done.")
+    return printable("\n\n".join(parts))
 
 
 def steps_asked_for() -> tuple[int, ...]:
@@ -81,15 +97,17 @@ def main(checker: Path) -> int:
     steps = steps_asked_for()
     game = checker.resolve().with_name(FILE_NAME)
     if not game.is_file():
-        say(f"There is no {game}. Unpack the whole zip, and keep {FILE_NAME} beside check.py.")
+        say(f"There is no {game}. Your work must have that name, and be beside check.py.")
+        say(f"If you have not begun, unpack the whole zip: the starting {FILE_NAME} is in it.")
         return 2
     try:
         source = game.read_bytes()
-        findings = run_checks(game, checker.read_text(encoding="utf-8"), steps)
+        outcome = run_checks(game, checker.read_text(encoding="utf-8"), steps)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}")
         return 2
     except KeyboardInterrupt:
         return 130
-    say(write_report(findings, source))
-    return 0 if count_passed(findings) == len(findings) else 1
+    ending = ".html" if game.with_name(page_of(1, ".html")).exists() else ".md"
+    say(write_report(outcome, source, lambda number: page_of(number, ending)))
+    return 0 if outcome.passed else 1

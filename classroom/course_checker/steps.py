@@ -15,7 +15,7 @@ from course_checker.examples import (
     matrix_of, on, one_cell, pressed, says, well_of,
 )  # fmt: skip
 from course_checker.layer import COLOUR_CHECKS, KEYBOARD_CHECKS
-from course_checker.sights import SEPARATE, SHARED, TIME_PASSED
+from course_checker.sights import LEFTOVERS, SEPARATE, SHARED, TIME_PASSED
 
 
 class Step(NamedTuple):
@@ -43,8 +43,8 @@ WELL_CHECKS = [
     ]),
     Check("draw_game shows the board between walls", [
         Case("draw_game()", on(rows, shape=matrix_of(NO_CELLS)),
-             {WELL: well_of(rows), PANEL: lacks("#")},
-             {"Nothing reached the screen. Draw with write, not with print.": {WELL: []}})
+             {WELL: well_of(rows)},
+             {"Nothing reached the screen. Draw with write.": {WELL: []}})
         for rows in [{}, floor("1"), {0: "3........5", 7: "..2", **floor("4.5.6.7.12", GAP)}]
     ]),
     Check("draw_game writes over the old picture", [
@@ -347,10 +347,10 @@ LANDING_CHECKS = [
         Case("lock_block()", {**on(TOWER, next_piece=2), **block("O", 17, -1)},
              {**on({**TOWER, **floor("22..6", "22..6")}), **NEW_T, "state": "over"}),
         Case("draw_game()", {"state": "over"}, {PANEL: says("GAME OVER")}),
-        Case("draw_game()", {"state": "running"}, {PANEL: lacks("GAME", "OVER")}),
+        Case("draw_game()", {"state": "running"}, {PANEL: lacks("GAME OVER")}),
     ]),
     Check("a whole game ends with GAME OVER on the screen", [
-        Case("main()", None, {"state": "over", PANEL: says("GAME OVER")},
+        Case("main()", None, {"state": "over", "the panel at the end": says("GAME OVER")},
              keys=[(50 * press, " ") for press in range(30)]),
     ]),
 ]  # fmt: skip
@@ -432,7 +432,7 @@ def scores(full_rows: int, before: Facts, **after: Any) -> Case:
 
 
 def redrawn(before: Facts, change: str, **after: Any) -> Case:
-    expected = {**after, "text left from the frame before": []}
+    expected = {**after, LEFTOVERS: []}
     return Case(f"draw_game()\n{change}\ndraw_game()", before, expected)
 
 

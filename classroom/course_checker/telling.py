@@ -1,36 +1,48 @@
 """Tries a check, and describes its first wrong case: what was given, and what came of it."""
 
-from __future__ import annotations
+from __future__ import annotations  # noqa: I001 (Sorting would give each name a line.)
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from common.wording import show_printed, side_by_side
-from course_checker.cases import ANYTHING, Case, Check, Facts, Trial, Wanted, find_hint
+from course_checker.cases import (
+    ANYTHING, RUN_FILE, Case, Check, Facts, Trial, Wanted, fairest_trial, find_hint,
+)  # fmt: skip
 from course_checker.pretend import KEY_CODES, LINUX, WINDOWS
-from course_checker.program import Program
-from course_checker.sights import LEGENDS, ON_SCREEN, SIGHTS
+from course_checker.program import Program, tidied
+from course_checker.sights import LEFTOVERS, LEGENDS, ON_SCREEN, SIGHTS, spell_codes
+from course_checker.sources import words_in
+from course_checker.suspects import suspects_for
 
 SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}
 
 
 def try_check(program: Program, check: Check, starts: Sequence[Facts]) -> str:
     """Return "" if every case agrees, or else a report on the first that does not."""
-    trials = []
+    trials: list[Trial] = []
     for number, case in enumerate(check.cases):
-        trials.append(Trial(program, case, starts[number % len(starts)]))
+        trials.append(fairest_trial(program, case, starts[number % len(starts)]))
         if trials[-1].error:
             break
-    wrong = next((trial for trial in trials if trial.error or trial.differences()), None)
+    wrong = next((trial for trial in trials if not trial.passed()), None)
     if wrong is None:
         return ""
     parts = [describe_case(wrong, program.words), wrong.error or describe_differences(wrong)]
+    parts[-1] += show_printed(wrong.game.printed)
+    called = ["main"] if wrong.case.call == RUN_FILE else words_in(wrong.case.call)
+    parts += [f"Look at this line:\n{it}" for it in suspects_for(called, program.files)[:3]]
     hint = "" if wrong.error else find_hint(program, wrong, trials)
-    printed = show_printed(wrong.game.printed)
-    return "\n\n".join(parts) + printed + (f"\n\nHint: {hint}" if hint else "")
+    return "\n\n".join(parts + ([f"Hint: {hint}"] if hint else []))
 
 
 # ---- Values ----
+
+
+def spelt(value: object) -> str:
+    """Write a value as Python does, but a code that cannot be seen by its name or number."""
+    return re.sub(r"\\x(\w\w)", lambda code: f"<{int(code[1], 16)}>", tidied(repr(value)))
 
 
 def is_grid(value: object, height: int, width: int) -> bool:
@@ -51,7 +63,7 @@ def numbered(lines: list[str]) -> list[str]:
 
 
 def show_board(board: list[list[Any]], marks: dict[tuple[int, int], str]) -> list[str]:
-    rows = [["|", *("." if it == 0 else repr(it)[:9] for it in row), "|"] for row in board]
+    rows = [["|", *("." if it == 0 else spelt(it)[:9] for it in row), "|"] for row in board]
     rows.append(list("+----------+"))
     for (row, column), mark in marks.items():
         covered = rows[row][column + 1]
@@ -65,16 +77,16 @@ def show_value(name: str, value: Any, marks: dict[tuple[int, int], str] | None =
     """Draw a board, a matrix or some lines of text, and spell out anything else."""
     if isinstance(value, Wanted):
         return value.words.splitlines()
-    if name in SIGHTS and isinstance(value, (list, str)):
-        lines = [str(it)[:60] for it in ([value] if isinstance(value, str) else value[:30])]
+    if name in (*SIGHTS, LEFTOVERS) and isinstance(value, (list, str)):
+        lines = [tidied(str(it))[:60] for it in ([value] if isinstance(value, str) else value[:30])]
         return (numbered(lines) if name in ON_SCREEN else lines) or ["nothing"]
     if is_grid(value, 4, 4):
-        return [" ".join("." if cell == 0 else repr(cell)[:9] for cell in row) for row in value]
+        return [" ".join("." if cell == 0 else spelt(cell)[:9] for cell in row) for row in value]
     if is_grid(value, 20, 10):
         return show_board(value, marks or {})
     if isinstance(value, list) and value and all(isinstance(it, list) for it in value):
-        return [f"{len(value)} lists, of which the first is", repr(value[0])[:70]]
-    return [repr(value)[:70]]
+        return [f"{len(value)} lists, of which the first is", spelt(value[0])[:70]]
+    return [spelt(value)[:70]]
 
 
 def indent(lines: list[str]) -> list[str]:
@@ -114,7 +126,7 @@ def describe_the_rest(trial: Trial, known: set[str]) -> list[str]:
 
 def describe_key(case: Case, when: int, key: str) -> str:
     codes = KEY_CODES.get(case.system, {}).get(key)
-    return f"{key!a}{f' (sent as {codes!a})' if codes else ''} at {when} ms"
+    return f"{spelt(key)}{f' (sent as {spell_codes(codes)})' if codes else ''} at {when} ms"
 
 
 # ---- What came of it ----

@@ -2,11 +2,12 @@
 
 import re
 
-from course_checker.runner import read_program, report_on
+from course_checker.runner import report_on
 from course_checker.stages import MODEL_ANSWER as ORIGINAL
 from course_checker.stages import STARTING_FILE as STARTER
 from course_checker.stages import change, remove, stage
 from course_checker.steps import CHECKS, STEPS
+from course_checker.troubles import read_program
 
 __all__ = ["ORIGINAL", "STARTER", "change", "remove", "stage"]
 

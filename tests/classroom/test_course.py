@@ -17,6 +17,7 @@ from course_checker.program import Program
 from course_checker.report import page_of
 from course_checker.runner import report_on
 from course_checker.steps import STEP_OF
+from course_checker.troubles import why_unplayable
 from course_pictures import pictured_files
 from course_stages import ORIGINAL, STARTER, change, stage
 from helpers import command, command_unread
@@ -46,9 +47,10 @@ def variables(source):
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [0, *NUMBERS])
 def test_a_stage_passes_its_steps_and_no_later_check(number):
-    program = Program(stage(number))
+    program = Program(stage(number).encode())
     reports = [(step, report_on(program, index)) for index, step in enumerate(STEP_OF)]
     assert [text for step, text in reports if step <= number and text] == []
+    assert why_unplayable(program) is None
     assert all(text for step, text in reports if step > number)
 
 
@@ -233,8 +235,9 @@ def test_check_py_works_with_the_output_that_idle_gives_it(handout):
 
 @pytest.mark.slow
 def test_check_py_survives_an_emoji_under_cp1252_and_a_closed_pipe(handout):
-    (handout / "game.py").write_text("raise ValueError('\U0001f600 \\x1b[2J')", encoding="utf-8")
+    text = stage(0) + "raise ValueError('\U0001f600 \\x1b[2J')"
+    (handout / "game.py").write_text(text, encoding="utf-8")
     run = command(script=handout / "check.py", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert r"ValueError: \U0001f600 \x1b[2J" in run.stdout and not run.stderr
+    assert r"ValueError: \U0001f600 <Esc>[2J" in run.stdout and not run.stderr
     run = command_unread(script=handout / "check.py")
     assert (run.returncode, run.stderr) == (1, b"")

@@ -3,7 +3,7 @@
 import pytest
 
 from course_checker.report import page_of, step_reached, write_report
-from course_checker.runner import Finding
+from course_checker.runner import Finding, Outcome
 from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage
 
 pytestmark = pytest.mark.slow
@@ -35,7 +35,7 @@ pytestmark = pytest.mark.slow
         ("return not check_collision", "return check_collision", "the opposite"),
         ("board[0] = [0] * COLUMNS", "pass", "Make each row afresh"),
         ("ljust(40)", "ljust(80)", "80 columns"),
-        ("[?25l", "[?251", r"'\x1b[?251' has no letter"),
+        ("[?25l", "[?251", "<Esc>[?251 has no letter"),
         ("global shape, block_column", "global block_column", "`global shape`, rotate_with_kick"),
         (r"{text}\x1b[0m", "{text}", "stays on"),
         ("(8 + color) * 16", "8 + color", "16 times"),
@@ -66,11 +66,6 @@ def test_a_helpers_own_variable_is_not_taken_for_a_forgotten_global():
     own = "def rotate_clockwise(matrix):\n    shape = list(zip(*matrix[::-1]))\n    return shape"
     report = first_failure(rewritten(own, source=change(MODEL, "shape = turned", "pass")))
     assert "Then shape:" in report and "Hint" not in report
-
-
-def test_a_game_that_starts_while_it_loads_is_shown_the_guard():
-    report = first_failure(change(MODEL, 'if __name__ == "__main__":\n    main()', "main()"))
-    assert "must not start the game" in report and "You printed" not in report
 
 
 def test_a_new_line_that_breaks_an_old_check_is_quoted():
@@ -104,7 +99,7 @@ SLIPS = [
     (9, "text.ljust(40)", "text", "on line 10: PAUSED"),
     (11, "milliseconds / 1000)[0]", "milliseconds)[0]", "This waits for 500 seconds."),
     (11, "len(tail) > 1 and ", "", "the codes left unread"),
-    (11, "len(tail) > 1 and ", "", r"'F1' (sent as '\x1bOP')"),
+    (11, "len(tail) > 1 and ", "", "'F1' (sent as Esc O P)"),
     (11, "~termios.IXON", "~0", "IXON is on"),
     (12, "[?25l", "[?251", "the cursor shows"),
     (12, "(next_piece + 1)", "(next_piece + 2)", "Each digit is the color"),
@@ -134,5 +129,5 @@ def test_the_step_that_a_file_has_reached_is_known():
 
 @pytest.mark.parametrize("reached, pages", [(0, [1]), (1, [1]), (8, [8, 1])])
 def test_when_an_old_check_fails_the_newest_page_is_offered_first(reached, pages):
-    report = write_report([Finding(1, "a check", "wrong")], stage(reached).encode())
+    report = write_report(Outcome([Finding(1, "a check", "wrong")]), stage(reached).encode())
     assert [word for word in report.split() if word.endswith(".md")] == list(map(page_of, pages))

@@ -1,0 +1,175 @@
+"""One run of a student's files on a pretend computer, with imports and builtins of its own."""
+
+from __future__ import annotations
+
+import builtins
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import resolve_name
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from common.loops import LoopCounter
+from common.wording import MOST_PRINTED
+from course_checker.pretend import Computer
+from course_checker.sources import MAIN, Source
+from course_checker.system import PRETENDED, System, named
+
+ESCAPE_SEQUENCE = r"\x1b(\[[\d;?]*[A-Za-z]?)?|[\x00-\x08\x0b-\x1f]"
+
+
+class Game:
+    """The student's modules and what they printed. game["score"] is a global variable."""
+
+    def __init__(self, sources: dict[str, Source], system: str) -> None:
+        self.sources, self.computer = sources, Computer(system)
+        self.system, self.loops = System(self.computer), LoopCounter()
+        self.printed, self.has_printed, self.prints_show = "", False, False
+        self.times_passed: list[Any] = []
+        own: Any = {"print": self.print, "input": self.computer.read_line}
+        self.builtins = {
+            **vars(builtins), **self.loops.names(), **{it: named(it, own[it]) for it in own},
+            "__import__": self.import_module, "exit": sys.exit, "quit": sys.exit,
+        }  # fmt: skip
+        self.modules: dict[str, ModuleType] = {}
+        self.displaced: dict[str, Any] = {}  # What sys.modules had under the names of ours.
+        self.names: dict[str, Any] = {}  # The globals of game.py itself.
+
+    # ---- Loading ----
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Afterwards, let no later run find this one's modules."""
+        places = sys.path[:]
+        try:
+            yield
+        finally:
+            sys.path[:] = places
+            for name, module in self.displaced.items():
+                sys.modules.pop(name, None)
+                sys.modules.update({name: module} if module else {})
+
+    def load(self, as_main: bool = False) -> None:
+        """Import game.py, or run it as `python game.py` does."""
+        self.names = vars(self.new_module(MAIN, MAIN if as_main else "game"))
+        source = self.sources[MAIN]
+        exec(source.whole_code if as_main else source.code, self.names)
+        self.replace_layer(self.names, everything=True)
+
+    def new_module(self, key: str, name: str) -> ModuleType:
+        module = self.modules[key] = ModuleType(name)
+        source = self.sources.get(key)  # A folder with no __init__.py has none.
+        is_package = not source or source.name.endswith("__init__.py")
+        vars(module).update(
+            __builtins__=self.builtins, __file__=source and source.path,
+            __package__=name if is_package else name.rpartition(".")[0],
+        )  # fmt: skip
+        self.displaced.setdefault(name, sys.modules.get(name))
+        sys.modules[name] = module  # Where a dataclass, for one, looks for its module.
+        return module
+
+    def replace_layer(self, names: dict[str, Any], everything: bool = False) -> None:
+        if not self.computer.system:
+            is_layer = everything or "gotoxy" in names or "read_key" in names
+            for name, function in self.system.platform_layer().items() if is_layer else []:
+                if name in names or everything:
+                    names[name] = named(name, function, names.get(name))
+
+    def is_own(self, name: str) -> bool:
+        return any(f"{it}.".startswith(f"{name}.") for it in self.sources)
+
+    def own_module(self, name: str) -> ModuleType:
+        package, _, last = name.rpartition(".")
+        parent = self.own_module(package) if package else None
+        if name not in self.modules:
+            if not self.is_own(name):
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            module = self.new_module(name, name)
+            if name in self.sources:
+                exec(self.sources[name].code, vars(module))
+                self.replace_layer(vars(module))
+            if parent:
+                setattr(parent, last, module)
+        return self.modules[name]
+
+    def import_module(
+        self, name: str, names: Any = None, _: Any = None, parts: Sequence[str] = (), level: int = 0
+    ) -> Any:
+        """Stand in for __import__. `parts` are the names after `from name import`."""
+        name = resolve_name("." * level + name, names["__package__"]) if level else name
+        top = name.partition(".")[0]
+        if self.is_own(top):
+            module = self.own_module(name)
+            for part in parts or []:
+                if self.is_own(f"{name}.{part}"):
+                    self.own_module(f"{name}.{part}")
+            return module if parts else self.modules[top]
+        if top not in PRETENDED or (parts and name != top):
+            return __import__(name, None, None, parts)
+        module = self.system.module(top)
+        for part in [*name.split(".")[1:2], *(parts or [])]:
+            if top == "ctypes" and part in ("wintypes", "util"):  # These two load on demand.
+                setattr(module, part, __import__(f"{top}.{part}", fromlist=[part]))
+        return module
+
+    # ---- Global variables, in whichever of the student's modules they live ----
+
+    def home_of(self, name: str) -> dict[str, Any]:
+        if len(self.modules) > 1:
+            for key, module in self.modules.items():
+                if key in self.sources and name in self.sources[key].globals:
+                    return vars(module)
+        return self.names
+
+    def __getitem__(self, name: str) -> Any:
+        return self.home_of(name)[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if name == "board" and isinstance(self.get(name), list):
+            self[name][:] = value  # The student may know that list by a second name.
+        else:
+            self.home_of(name)[name] = value
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.home_of(name).get(name, default)
+
+    # ---- Watching ----
+
+    def print(self, *values: object, sep: Any = " ", end: Any = "\n", **options: Any) -> None:
+        """Keep what is printed for the report, unless it is taken for drawing."""
+        stdout = self.system.module("sys").stdout
+        file, flush = options.pop("file", None) or stdout, options.pop("flush", False)
+        if options:
+            raise TypeError(f"print() has no parameter {next(iter(options))!r}")
+        text = (" " if sep is None else sep).join(map(str, values)) + ("\n" if end is None else end)
+        if file is not stdout or self.prints_show or (self.computer.system and end != "\n"):
+            print(text, end="", file=file, flush=flush)
+        elif len(self.printed) <= MOST_PRINTED:
+            self.printed += re.sub(ESCAPE_SEQUENCE, "", text[:9999])[: MOST_PRINTED + 1]
+            self.has_printed = True
+
+    def watch_pass_time(self) -> None:
+        """From now on, note what pass_time is given."""
+        real = self["pass_time"] if self.get("pass_time") else None
+
+        def watched(*values: Any, **options: Any) -> Any:
+            self.times_passed += [*values, *options.values()]
+            return real and real(*values, **options)
+
+        for names in map(vars, self.modules.values()):
+            if real and names.get("pass_time") is real:
+                names["pass_time"] = watched
+
+    def missing_global(self, name: str, functions: list[str]) -> str:
+        """Say so, if one of these functions has a local variable of this name."""
+        for function in map(self.get, functions):
+            if isinstance(function, FunctionType):
+                code = function.__code__
+                if name in code.co_varnames[code.co_argcount :] + code.co_cellvars:
+                    place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
+                    local = f"{code.co_name} sets only a local variable"
+                    return f"Without `global {name}`, {local}. It begins in {place}."
+        return ""

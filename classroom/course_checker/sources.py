@@ -1,0 +1,208 @@
+"""Reads game.py and the student's own modules that it imports, without running any of them."""
+
+from __future__ import annotations
+
+import ast
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib.util import decode_source, find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common.errors import quote_line
+from common.loops import guard_loops
+from course_checker.system import ONLY_ON
+
+FILE_NAME, MAIN = "game.py", "__main__"
+# Python has these loaded before it looks at the game's folder.
+NEVER_HIDDEN = {"sys", "os", "time", "msvcrt", "io", "abc", "stat", "site", "codecs", "itertools"}
+COURSE_MODULES = {"random", "select", "termios", "tty", "ctypes"}
+# Imports the modules named on its command line, and prints every module that they needed.
+PROBE = """
+import os, sys
+before = set(sys.modules) | set(sys.builtin_module_names)
+for name in sys.argv[1:]:
+    try: __import__(name)
+    except ImportError: pass
+print(*set(sys.modules) - before - set(sys.argv[1:]))
+"""
+
+
+class Trouble(NamedTuple):
+    """What is wrong with a file as a whole."""
+
+    note: str  # One line, for the teacher.
+    report: str  # For the student.
+    unmarked: bool = False  # No check can be tried at all.
+
+
+class Source:
+    """One of the student's Python files."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        """Raise SyntaxError, with the file's name and text, if Python cannot read it."""
+        self.name, self.path = name, str(Path(name).resolve())
+        self.text = text_of(name, data)
+        self.lines = self.text.split("\n")
+        self.guarded: Any = ast.parse(self.text, name)
+        guard_loops(self.guarded)
+        self.starters: list[ast.stmt] = []  # Statements that only `python game.py` should run.
+        self.compile()
+
+    def compile(self) -> None:
+        self.whole_code = self.code = compile(self.guarded, self.name, "exec", dont_inherit=True)
+        if self.starters:
+            rest = ast.Module([it for it in self.guarded.body if it not in self.starters], [])
+            self.code = compile(rest, self.name, "exec", dont_inherit=True)
+
+    def leave_out(self, line: int, error: BaseException, starts_game: bool) -> None:
+        """From now on, load the file without the statement that stopped it at this line."""
+        statements = [it for it in self.guarded.body if it not in self.starters]
+        near = [it for it in statements if it.end_lineno >= line]
+        # A loop comes just after the call that guards it, which has the same line.
+        statement = near[1] if "__begin__" in ast.dump(near[0])[:50] else near[0]
+        modules = statement.names if isinstance(statement, ast.Import) else []
+        found = [it for it in modules if it.name != getattr(error, "name", None)]
+        if starts_game:
+            self.starters.append(statement)
+        elif 0 < len(found) < len(modules):
+            statement.names = found
+        else:
+            self.guarded.body.remove(statement)
+        self.compile()
+
+    def quote(self, line: int) -> str:
+        return quote_line(self.name, self.lines, line)
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """The file as it was written."""
+        return ast.parse(self.text)
+
+    @cached_property
+    def nodes(self) -> list[Any]:
+        return list(ast.walk(self.tree))
+
+    @cached_property
+    def globals(self) -> dict[str, int]:
+        """The global names that this file itself makes, each with a line that does."""
+        declared = [it for it in self.nodes if isinstance(it, ast.Global)]
+        lines = {name: it.lineno for it in reversed(declared) for name in it.names}
+        return {**lines, **dict(names_made(self.tree.body))}
+
+
+def text_of(name: str, data: bytes) -> str:
+    problem = "it is not saved as plain text in UTF-8"
+    try:
+        if b"\0" not in data:  # As there are in UTF-16, and in a word processor's file.
+            return decode_source(data)
+    except UnicodeDecodeError as error:
+        raise SyntaxError(problem, (name, data.count(b"\n", 0, error.start) + 1, 0, "")) from None
+    except (SyntaxError, LookupError):
+        pass
+    raise SyntaxError(problem, (name, 1, 0, ""))
+
+
+def names_made(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, int]]:
+    """Give each name that these statements define or assign to in their own scope, and its line."""
+    for node in nodes:
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            yield node.name, node.lineno
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id, node.lineno
+        elif not isinstance(node, ast.comprehension):
+            yield from names_made(ast.iter_child_nodes(node))
+
+
+def module_name(path: Path) -> str:
+    return ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+
+
+def imports_in(source: Source) -> Iterator[str]:
+    """Give every module that a file may import. `from a.b import c` may mean a, a.b and a.b.c."""
+    for node in source.nodes:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            level, package = getattr(node, "level", 0), Path(source.name).parts
+            start = [*package[:-level], *filter(None, [getattr(node, "module", "")])]
+            for alias in node.names:
+                parts = ".".join([*start, alias.name]).split(".")
+                yield from (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+
+
+def is_library(name: str) -> bool:
+    """Does Python come with this module, on some system?"""
+    spec = find_spec(name) if name.isidentifier() and not name.startswith("__") else None
+    origin = spec.origin if spec else None
+    return name in ONLY_ON or (origin is not None and Path.cwd() not in Path(origin).parents)
+
+
+def is_meant(name: str, path: Path, sources: Iterable[Source]) -> bool:
+    """A file has the name of one of Python's modules. Does it hold all that is asked of it?"""
+    nodes, asked = [node for source in sources for node in source.nodes], set()
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module == name:
+            asked |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == name:
+            asked.add(node.attr)
+    try:
+        held = set(Source(path.as_posix(), path.read_bytes()).globals)
+    except SyntaxError:
+        return False
+    return asked <= held | {"*"} if name not in COURSE_MODULES else bool(asked) and asked <= held
+
+
+def needed_by(modules: Iterable[str]) -> list[str]:
+    """Ask a fresh Python which of its modules these import in their turn."""
+    command = [sys.executable, "-I", "-S", "-c", PROBE, *modules]
+    run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    return run.stdout.split()
+
+
+def read_sources(data: bytes) -> tuple[dict[str, Source], list[Path]]:
+    """Follow game.py's imports through the working folder.
+
+    Give the sources by their modules' names, and the files that hide a module which the game needs.
+    """
+    files = {module_name(path): path for path in sorted(Path().rglob("*.py"))}
+    files = {name: it for name, it in files.items() if name not in {*NEVER_HIDDEN, MAIN}}
+    sources = {MAIN: Source(FILE_NAME, data)}
+    waiting = [sources[MAIN]] if files.keys() - {"game"} else []
+    imported: set[str] = set()
+    while waiting:
+        for name in sorted(set(imports_in(waiting.pop())) - imported):
+            imported.add(name)
+            path = files.get(name)
+            if path and (not is_library(name) or is_meant(name, path, sources.values())):
+                sources[name] = Source(path.as_posix(), path.read_bytes())
+                waiting.append(sources[name])
+    hidden = {name for name in imported - sources.keys() if name in files}
+    if others := {name for name in files.keys() - hidden if is_library(name)}:
+        hidden |= others.intersection(needed_by(filter(is_library, imported - sources.keys())))
+    return sources, [files[name] for name in sorted(hidden)]
+
+
+def words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def reached_from(start: Iterable[str], sources: Iterable[Source]) -> set[str]:
+    """Give the names that code can come to use, if it begins by using these."""
+    uses: dict[str, set[str]] = {}
+    for source in sources:
+        for node in source.nodes:
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                uses.setdefault(node.name, set()).update(names_used(node))
+    reached, waiting = set(), list(start)
+    while waiting:
+        reached.add(waiting[-1])
+        waiting += uses.pop(waiting.pop(), [])
+    return reached
+
+
+def names_used(code: ast.AST) -> set[str]:
+    """Give the names that some code reads, alone or after a dot."""
+    nodes = [it for it in ast.walk(code) if isinstance(getattr(it, "ctx", None), ast.Load)]
+    return {getattr(it, "id", getattr(it, "attr", "")) for it in nodes}
