@@ -11,9 +11,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from common.loops import Stuck
-from course_checker.playing import Game
+from course_checker.playing import Game, tidied
 from course_checker.pretend import TITLE
-from course_checker.program import Program, tidied
+from course_checker.program import Program
 from course_checker.sights import LEFTOVERS, LOG, SEPARATE, SHARED, SIGHTS, TIME_PASSED, leftovers
 from course_checker.suspects import COURSE_NAMES, VARIABLES, in_place_of
 

@@ -21,6 +21,12 @@ from course_checker.system import PRETENDED, System, named
 ESCAPE_SEQUENCE = r"\x1b(\[[\d;?]*[A-Za-z]?)?|[\x00-\x08\x0b-\x1f]"
 
 
+def tidied(text: str) -> str:
+    """Give Esc its name, and leave out the addresses of Python's objects."""
+    text = re.sub(r"<function (?:[\w.<>]*\.)?(\w+) at \w+>", r"the function \1 itself", text)
+    return re.sub(r"\x1b|\\x1b", "<Esc>", re.sub(r" at 0x\w+", "", text))
+
+
 class Game:
     """The student's modules and what they printed. game["score"] is a global variable."""
 
@@ -148,7 +154,7 @@ class Game:
         if file is not stdout or self.prints_show or (self.computer.system and end != "\n"):
             print(text, end="", file=file, flush=flush)
         elif len(self.printed) <= MOST_PRINTED:
-            self.printed += re.sub(ESCAPE_SEQUENCE, "", text[:9999])[: MOST_PRINTED + 1]
+            self.printed += tidied(re.sub(ESCAPE_SEQUENCE, "", text[:9999]))[: MOST_PRINTED + 1]
             self.has_printed = True
 
     def watch_pass_time(self) -> None:

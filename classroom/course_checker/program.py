@@ -13,7 +13,7 @@ from typing import Any
 from common.errors import name_error
 from common.loops import Stuck
 from common.wording import show_printed
-from course_checker.playing import Game
+from course_checker.playing import Game, tidied
 from course_checker.pretend import Overdue
 from course_checker.sources import FILE_NAME, MAIN, Source, Trouble, read_sources, words_in
 
@@ -133,12 +133,6 @@ def crash(summary: str, told: str) -> Trouble:
 def in_words(error: BaseException) -> str:
     """Name an error, with nothing in it about where the checker keeps things."""
     return tidied(name_error(error).replace(os.getcwd() + os.sep, ""))
-
-
-def tidied(text: str) -> str:
-    """Give Esc its name, and leave out the addresses of Python's objects."""
-    text = re.sub(r"<function (?:[\w.<>]*\.)?(\w+) at \w+>", r"the function \1 itself", text)
-    return re.sub(r"\x1b|\\x1b", "<Esc>", re.sub(r" at 0x\w+", "", text))
 
 
 def up_to_the_loop(places: list[Place]) -> list[Place]:

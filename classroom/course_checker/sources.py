@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from common.child import RESULTS, run_child, scratch_folder
 from common.errors import quote_line
 from common.loops import guard_loops
 from course_checker.system import ONLY_ON
@@ -20,14 +19,15 @@ FILE_NAME, MAIN = "game.py", "__main__"
 # Python has these loaded before it looks at the game's folder.
 NEVER_HIDDEN = {"sys", "os", "time", "msvcrt", "io", "abc", "stat", "site", "codecs", "itertools"}
 COURSE_MODULES = {"random", "select", "termios", "tty", "ctypes"}
-# Imports the modules named on its command line, and prints every module that they needed.
-PROBE = """
+# Imports the modules named on its command line, and sends every other module that they needed.
+PROBE = f"""
 import os, sys
-before = set(sys.modules) | set(sys.builtin_module_names)
+before = {{*sys.modules, *sys.builtin_module_names, *sys.argv}}
 for name in sys.argv[1:]:
     try: __import__(name)
     except ImportError: pass
-print(*set(sys.modules) - before - set(sys.argv[1:]))
+with open({RESULTS!r}, "w") as results:
+    for name in set(sys.modules) - before: print(f'"{{name}}"', file=results)
 """
 
 
@@ -156,9 +156,8 @@ def is_meant(name: str, path: Path, sources: Iterable[Source]) -> bool:
 
 def needed_by(modules: Iterable[str]) -> list[str]:
     """Ask a fresh Python which of its modules these import in their turn."""
-    command = [sys.executable, "-I", "-S", "-c", PROBE, *modules]
-    run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    return run.stdout.split()
+    with scratch_folder() as folder:
+        return run_child(["-I", "-S", "-c", PROBE, *modules], folder).results
 
 
 def read_sources(data: bytes) -> tuple[dict[str, Source], list[Path]]:

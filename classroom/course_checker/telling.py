@@ -10,8 +10,9 @@ from common.wording import show_printed, side_by_side
 from course_checker.cases import (
     ANYTHING, RUN_FILE, Case, Check, Facts, Trial, Wanted, fairest_trial, find_hint,
 )  # fmt: skip
+from course_checker.playing import tidied
 from course_checker.pretend import KEY_CODES, LINUX, WINDOWS
-from course_checker.program import Program, tidied
+from course_checker.program import Program
 from course_checker.sights import LEFTOVERS, LEGENDS, ON_SCREEN, SIGHTS, spell_codes
 from course_checker.sources import words_in
 from course_checker.suspects import suspects_for

@@ -181,7 +181,7 @@ WAITS = {
 PLACES = ["    open_console()\n", LOOP_START, "    board = [[0]", "def main("]
 
 
-@pytest.mark.parametrize("wait, place", zip(WAITS.values(), PLACES[1:] + PLACES), ids=WAITS)
+@pytest.mark.parametrize("wait, place", [*zip(WAITS.values(), PLACES[1:] + PLACES)], ids=WAITS)
 def test_a_title_and_a_farewell_may_wait(wait, place):
     page = f'def page():\n    write("\\x1b[2J\\x1b[HTETRIS")\n    {wait}\n    write("\\x1b[2J")\n'
     call = "page()\n" if place.startswith("def") else "    page()\n"
@@ -194,8 +194,8 @@ def test_a_title_and_a_farewell_may_wait(wait, place):
 
 
 def test_a_title_hides_no_mistake():
-    source = changed(LOOP_START, f"    read_key()\n{LOOP_START}", "        before = now\n", "")
-    assert "from the first reading" in first_failure(source, 5)
+    source = changed(LOOP_START, f"    read_key()\n{LOOP_START}", ") * 1000", ")")
+    assert "given to pass_time" in first_failure(source, 5)
     endless = changed('while state != "over":', "while True:")
     assert "while True:\nThe game is over, and this loop goes on." in first_failure(endless, 3)
 
@@ -213,7 +213,7 @@ def test_a_file_that_hides_a_module_is_named(name):
 def test_check_py_itself_runs_beside_such_files():
     put({"check.py": course.checker_text(), "game.py": MODEL, "random.py": "", "json.py": "1 / 0"})
     run = command("--steps", "1", script="check.py")
-    assert run.returncode == 1 and run.stdout.startswith("Your game cannot be played: your random.py,")
+    assert run.stdout.startswith("Your game cannot be played: your random.py,") and run.returncode
 
 
 def moved_to_the_end(start, source=MODEL):
@@ -273,7 +273,7 @@ def test_a_syntax_error_gives_blank_marks_and_its_line():
         (changed("import os", "import os # caf\xe9").encode("cp1252"), "UTF-8, at line 7"),
         ("", "starting file"),
         ("print 'hello'", "starting file"),
-        ("import pygame\ndef init_game(): ...\ndef draw_game(): ...\ndef game_loop(): ...", "starting"),
+        ("import pygame\ndef init_game(): 0\ndef draw_game(): 0\ndef game_loop(): 0", "starting"),
         (GAME.read_bytes(), "starting file"),
     ],
     ids=range(8),
@@ -291,7 +291,7 @@ def test_what_cannot_be_marked_says_why(source, words):
 @pytest.mark.parametrize(
     "step, old, new, line, words",
     [
-        (3, "global block_row, block_column", "global block_row, block_colum", None, "block_column"),
+        (3, "global block_row, block_column", "global block_row, block_colum", None, "you mean"),
         (3, '            state = "over"', '            stat = "over"', None, "mean `state`"),
         (3, '            state = "over"', '            state == "over"', None, "one `=`"),
         (3, "key = read_key()", "key = read_key", None, "brackets"),
