@@ -4413,9 +4413,14 @@ def run_command_line(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:
-    """Run the command line, and turn whatever stops it into one line and an exit status."""
+    """Run the command line, and return the exit status."""
+    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments)
+
+
+def guard(command: Callable[[Sequence[str]], int], arguments: Sequence[str]) -> int:
+    """Run a command, and turn whatever stops it into one line and an exit status."""
     try:
-        status = run_command_line(sys.argv[1:] if arguments is None else arguments)
+        status = command(arguments)
         print(end="", flush=True)  # Now, while a failure can still be caught.
         return status
     except BadInput as error:
