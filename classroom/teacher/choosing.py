@@ -149,10 +149,8 @@ class Chooser:
         places = [(it.name, it) for it in chosen.item.neighbours]
         for file in sorted(files, key=lambda it: precedence(it, chosen)):
             folder = folder_seen_from(chosen, file)
-            is_past = file.origin.attempt != chosen.origin.attempt
-            # Perhaps the student handed in again just because of such a file.
-            if folder is not None and not (is_past and hides_library(file.name)):
-                places += [(folder + it, file.item) for it in (file.name, first_name(file.name))]
+            if folder is not None:
+                places += [(folder + name, file.item) for name in names_for(file, chosen)]
         places = [it for it in places if it[0].lower() not in ("", self.wanted, "check.py")]
         return {name: it.path for name, it in [*places, (self.wanted, chosen.item)] if it.path}
 
@@ -169,6 +167,19 @@ def folder_seen_from(chosen: File, file: File) -> str | None:
     if file.folder.startswith(chosen.folder):
         return file.folder.removeprefix(chosen.folder)
     return None
+
+
+def names_for(file: File, chosen: File) -> list[str]:
+    """Give the names by which the game may import a file.
+
+    A random.py costs points. One that has been renamed "random 2.py", or was left out of the
+    latest attempt, may be the very cure, so it must not come back.
+    """
+    original = first_name(file.name)
+    is_past = file.origin.attempt != chosen.origin.attempt
+    if hides_library(original) and (is_past or not file.name.startswith(original)):
+        return []
+    return [file.name, original]
 
 
 def precedence(file: File, chosen: File) -> tuple[str, bool, int, bool]:

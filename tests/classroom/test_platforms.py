@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from handing_in import ECHO, read_rows, tarred, write, zipped
+from common.records import Marks
+from handing_in import ECHO, graded, read_rows, tarred, write, zipped
 from teacher.grading import Order, grade
 
 USER = "import shapes"  # A game that needs its helper.
@@ -122,6 +123,19 @@ def test_a_download_may_be_unpacked_first(platform, one_by_one):
     files, expected = DOWNLOADS[platform]
     write(files, "class")
     check_rows(list(map(str, Path("class").iterdir())) if one_by_one else ["class"], expected)
+
+
+@pytest.mark.parametrize(
+    "name, beside",
+    [
+        (f"{FRIDAY}_random.py", True), (f"{MONDAY}_random.py", False),
+        (f"{FRIDAY}_random 2.py", False),
+    ],
+)  # fmt: skip
+def test_a_random_py_that_the_student_has_cured_does_not_come_back(name, beside):
+    write({f"class/Week 1_kim_{FRIDAY}_game.py": "", f"class/Week 1_kim_{name}": ""})
+    scheme = ECHO._replace(mark=lambda it: Marks({}, str(it.with_name("random.py").exists()), ""))
+    assert graded("class", scheme=scheme)["kim"]["verdict"] == str(beside)
 
 
 def test_a_later_download_joins_the_first():

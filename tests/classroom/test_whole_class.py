@@ -2,6 +2,7 @@
 
 import csv
 import html
+import re
 import sys
 from pathlib import Path
 
@@ -111,6 +112,21 @@ def test_from_the_download_to_the_upload(monkeypatch, platform, week):
 def test_the_verdict_is_about_the_week(work, week, verdict):
     marks = marks_by_itself(work, week)
     assert marks.verdict == verdict and len(marks.points) == 3
+
+
+@pytest.mark.parametrize(
+    "work, is_marked, note",
+    [
+        ("helper", True, ""),
+        ("typo", False, r"syntax error in game\.py, line \d+: .*"),
+        ("pygame", False, "not the course's starting file"),
+        ("below the guard", True, "cannot be played: draw_game .*"),
+        ("random.py", True, r"cannot be played: random\.py .*"),
+    ],
+)
+def test_the_checker_gives_the_note_that_each_row_was_held_to(work, is_marked, note):
+    marks = marks_by_itself(work, "1-3")
+    assert bool(marks.points) == is_marked and re.fullmatch(note, marks.note)
 
 
 def test_a_step_that_is_half_done_is_not_counted_as_done():
