@@ -22,7 +22,10 @@ if sys.platform == "win32":
     plain = facts.raw[8]  # The colours that the console had at first.
 
     def open_console() -> None:
-        os.system("cls")
+        keyboard, mode = kernel32.GetStdHandle(-10), (ctypes.c_int * 1)()
+        kernel32.GetConsoleMode(keyboard, mode)
+        os.system("cls")  # It changes the keyboard's mode, so put that back.
+        kernel32.SetConsoleMode(keyboard, mode[0])
         kernel32.SetConsoleCursorInfo(screen, (ctypes.c_int * 2)(25, 0))
 
     def close_console() -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from course_checker.cases import ANYTHING, OLD_LOG, Case, Check, Facts
 from course_checker.examples import (
-    A_PIECE, DEALT, ENDED, FULL, GAP, MID_AIR, NEW_T, NO_CELLS, OPEN, PANEL, PAUSED, PICTURES,
+    A_PIECE, DEALT, ENDED, FULL, GAP, MID_AIR, NEW_T, OPEN, PANEL, PAUSED, PICTURES,
     RESULT, TURNED_T, UPRIGHT_I, WELL, Rows, at_once, between, block, board_of, floor, lacks,
     matrix_of, on, one_cell, pressed, says, well_of,
 )  # fmt: skip
@@ -35,6 +35,8 @@ ON_ITS_SIDE = {"Rows and columns are swapped: the outer list holds the rows.": {
     "board": [[0] * 20] * 10,
 }}  # fmt: skip
 NEW_BOARD = {"board": board_of({}), "the board's rows": SEPARATE}
+# From step 2 on, draw_game shows a block too. This one lies just where the board is filled.
+SQUARE, HIDDEN_BLOCK = floor("22", "22"), block("O", 17, -1)
 
 WELL_CHECKS = [
     Check("init_game makes an empty board", [
@@ -42,15 +44,14 @@ WELL_CHECKS = [
         Case("init_game()", on(floor(GAP)), {**OPEN, **NEW_BOARD}, {**ONE_LIST, **ON_ITS_SIDE}),
     ]),
     Check("draw_game shows the board between walls", [
-        Case("draw_game()", on(rows, shape=matrix_of(NO_CELLS)),
-             {WELL: well_of(rows)},
+        Case("draw_game()", on(rows, **HIDDEN_BLOCK), {WELL: well_of(rows)},
              {"Nothing reached the screen. Draw with write.": {WELL: []}})
-        for rows in [{}, floor("1"), {0: "3........5", 7: "..2", **floor("4.5.6.7.12", GAP)}]
+        for rows in [SQUARE, {0: "3........5", 7: "..2", **floor("224.5.6.71", "2234567.12")}]
     ]),
     Check("draw_game writes over the old picture", [
-        Case("draw_game()\nboard[19][0] = 0\ndraw_game()",
-             on(floor("12"), shape=matrix_of(NO_CELLS)),
-             {**on(floor(".2")), WELL: well_of(floor(".2")), "times the screen was cleared": 0}),
+        Case("draw_game()\nboard[19][5] = 0\ndraw_game()",
+             on(floor("22", "22...1"), **HIDDEN_BLOCK),
+             {**on(SQUARE), WELL: well_of(SQUARE), "times the screen was cleared": 0}),
     ]),
 ]  # fmt: skip
 

@@ -30,12 +30,10 @@ Does draw_game write anything? Run python {FILE_NAME} to see."""
 
 
 def is_foreign(text: str) -> bool:
-    """Other people's Tetris may have a draw_game, but it has no platform layer of our kind too."""
+    """Another Tetris may have a draw_game, as tetris.py has, but not the course's gotoxy too."""
     words = words_in(text)
-    layer = words.intersection(LAYER_NAMES)
-    if {"__all__", "__version__", "run_replay"} <= words:  # tetris.py, which has such a layer.
-        return True
-    return not layer or len(layer) + len(words & {"init_game", "draw_game", "game_loop"}) < 4
+    marks = words & {*LAYER_NAMES, "init_game", "draw_game", "game_loop"}
+    return len(marks) < 4 or not words & {"gotoxy", "key_waiting"}
 
 
 def read_program(data: bytes) -> Program | Trouble:

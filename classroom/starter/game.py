@@ -21,7 +21,10 @@ if sys.platform == "win32":
     screen = kernel32.GetStdHandle(-11)  # -11 means the output.
 
     def open_console() -> None:
-        os.system("cls")
+        keyboard, mode = kernel32.GetStdHandle(-10), (ctypes.c_int * 1)()
+        kernel32.GetConsoleMode(keyboard, mode)
+        os.system("cls")  # It changes the keyboard's mode, so put that back.
+        kernel32.SetConsoleMode(keyboard, mode[0])
 
     def close_console() -> None:
         gotoxy(0, 22)

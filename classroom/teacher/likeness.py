@@ -138,6 +138,10 @@ class Comparer:
         own = [it for it in statements if outline(it) not in self.given]
         return fingerprint(own) if len(line_shapes(own) - self.given_lines) >= LEAST_LINES else ""
 
+    def is_model(self, source: bytes) -> bool:
+        """A game.py may import all of its code from another file."""
+        return fingerprint(read_statements(source)) == self.model
+
     def notes(self, files: list[tuple[str, bytes]]) -> list[str]:
         """Give a note, which may be empty, for each student's name and file."""
         read = [read_statements(source) for _, source in files]
@@ -155,7 +159,10 @@ class Comparer:
         files = [(work.student, content(work.files.get(wanted))) for work, _ in everyone]
         noted = []
         for (submission, marks), note in zip(everyone, self.notes(files)):
-            both = "; ".join(filter(None, [marks.note, note]))
+            others = [it for it in submission.files if it.endswith(".py") and it != wanted]
+            models = [it for it in others if self.is_model(content(submission.files[it]))]
+            beside = f"{listing(models)}: same as the model answer" if models else ""
+            both = "; ".join(filter(None, [marks.note, note, beside]))
             noted.append(Graded(submission, marks._replace(note=both)))
         return noted
 

@@ -31,6 +31,8 @@ HARMLESS = [
     # These values are never read, or are as good as the old ones.
     ("board = [[0]", "row -> column"), ("turned = [[0]", "0 -> 1|i -> j"), ("facts =", "22 -> 23"),
     ("old_modes =", "0 -> 1"), ("kernel32.SetConsoleCursorInfo", "2 -> 3"),
+    # Older starting files lack these lines, so only the tests on a real console try them.
+    ("keyboard, mode =", ""), ("kernel32.GetConsoleMode", ""), ("kernel32.SetConsoleMode", ""),
     # A millisecond more or less.
     ("end =", "1000 ->"), ("while not msvcrt", "Lt ->"), ("return select", "1000 ->"),
     ("while key_waiting", "100 ->"), ("key_waiting(fall", "1000 ->"), ("pass_time((", "1000 ->"),
@@ -38,6 +40,7 @@ HARMLESS = [
     # The pages leave the colours and the panel's layout to the student.
     ("style =", "8 -> 7|Add ->|16 ->"), ("kernel32.SetConsoleCursorInfo", "25 ->"),
     ("gotoxy(26", "26 ->|5 -> 6"), ("write(text.ljust", "40 ->"), ("BANNERS =", "'' ->"),
+    ("gotoxy(0, 22)", "0 ->|22 ->"),
     ("draw_text(", r"2 -> 3|4 -> 3|10 ->|12 ->|'' ->"),
 ]  # fmt: skip
 # These lines are in several places, and only one of those mutants is harmless.

@@ -3,13 +3,17 @@
 import ast
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
+from common.records import Marks
 from course_checker.course import given_files
 from course_checker.stages import change, stage
 from own_style import EXTRA, with_extra
+from teacher.choosing import Submission
 from teacher.likeness import Comparer
+from teacher.marker import Graded
 
 OWN = with_extra(stage(6))
 
@@ -64,6 +68,15 @@ def test_files_that_differ_in_one_thing_are_not_the_same(old, new):
 )  # fmt: skip
 def test_what_was_given_or_is_too_short_to_tell_gets_no_note(text):
     assert notes(text, text) == ["", ""]
+
+
+def test_the_model_answer_is_known_beside_a_game_that_imports_it():
+    files = {"game.py": Path("game.py"), "mine.py": Path("mine.py")}
+    files["game.py"].write_text("from mine import *\nmain()")
+    files["mine.py"].write_text(stage(12))
+    graded = Graded(Submission("ada", files=files), Marks({}, "pass", ""))
+    (noted,) = Comparer([], stage(12)).add_notes([graded], "game.py")
+    assert noted.note == "mine.py: same as the model answer"
 
 
 def test_the_model_answer_is_known_in_disguise():

@@ -29,6 +29,13 @@ def test_a_handout_that_is_out_checks_by_itself_and_is_marked_as_it_was():
     assert [row[: len(columns)] for row in rows_of("m.csv")] == [columns, kim]
 
 
+def test_a_game_finished_in_the_old_starting_file_has_full_marks():
+    with zipfile.ZipFile(SAMPLES / "release-1.1.0.zip") as release:
+        (name,) = [it for it in release.namelist() if it.endswith("original.py")]
+        Path("game.py").write_bytes(release.read(name))
+    assert run("check", "build", ".", "--steps", "11-12").returncode == 0
+
+
 def test_an_exercise_keeps_its_columns():
     run("start", "collision", Path("class", "ada"))
     assert run("grade", "collision", "class", "--csv", "m2.csv").returncode == 0

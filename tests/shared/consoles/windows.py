@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from consoles import Driver, Spot
+from consoles import Driver, Spot, real_cmd
 
 UNDER_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
@@ -54,7 +54,8 @@ class WindowsConsole(Driver):
         return json.loads(answer)
 
     def start(self, command):
-        self.ask("start", command, dict(os.environ))
+        shell = {"COMSPEC": real_cmd.make_program()} if UNDER_WINE else {}
+        self.ask("start", command, os.environ | shell)
 
     def start_afresh(self, command):
         """Run another program, on a console that the last one may have left in any state."""
