@@ -57,7 +57,7 @@ class Computer:
     def __init__(self, system: str) -> None:
         """With no system, keys come whole. With one, they come as that system's codes."""
         self.system, self.screen = system, Screen()
-        self.now = self.last_sleep = 0.0
+        self.now = self.last_sleep = self.last_read = self.reading = 0.0
         self.is_over: Callable[[], bool] = lambda: False
         self.expect([], title=True)
 
@@ -141,7 +141,10 @@ class Computer:
 
     def clock(self) -> float:
         self.spend(1)  # Or a loop that only watches the clock would never end.
-        return 5000 + self.now / 1000
+        gap, self.last_read = self.now - self.last_read, self.now
+        # A student may have read the clock before the title, and that time is not the block's.
+        self.reading += min(gap, 30) if self.phase == TITLE else gap
+        return 5000 + self.reading / 1000
 
     # ---- The screen and the keyboard ----
 

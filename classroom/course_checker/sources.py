@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -201,6 +201,7 @@ def reached_from(start: Iterable[str], sources: Iterable[Source]) -> set[str]:
     return reached
 
 
+@lru_cache(maxsize=500)
 def names_used(code: ast.AST) -> set[str]:
     """Give the names that some code reads, alone or after a dot."""
     nodes = [it for it in ast.walk(code) if isinstance(getattr(it, "ctx", None), ast.Load)]

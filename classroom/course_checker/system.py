@@ -108,10 +108,10 @@ class Monitor(io.RawIOBase):
     name = "<stdout>"
 
     def __init__(self, computer: Computer) -> None:
-        self.screen = computer.screen
+        self.computer = computer
 
     def write(self, data: Any) -> int:
-        self.screen.write(bytes(data).decode("utf-8", "replace"))
+        self.computer.write(bytes(data).decode("utf-8", "replace"), self.computer.screen.paper)
         return len(data)
 
     def fileno(self) -> int:

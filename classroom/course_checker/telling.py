@@ -23,11 +23,12 @@ SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}
 def try_check(program: Program, check: Check, starts: Sequence[Facts]) -> str:
     """Return "" if every case agrees, or else a report on the first that does not."""
     trials: list[Trial] = []
+    wrong: Trial | None = None
     for number, case in enumerate(check.cases):
         trials.append(fairest_trial(program, case, starts[number % len(starts)]))
-        if trials[-1].error:
+        wrong = wrong or (None if trials[-1].passed() else trials[-1])
+        if trials[-1].error or (wrong and not wrong.case.slips):  # Only a hint needs the others.
             break
-    wrong = next((trial for trial in trials if not trial.passed()), None)
     if wrong is None:
         return ""
     parts = [describe_case(wrong, program.words), wrong.error or describe_differences(wrong)]

@@ -193,6 +193,10 @@ def test_a_title_and_a_farewell_may_wait(wait, place):
     assert_passes(source, "game_loop|whole game|stands still|Esc|open_console|empty board")
 
 
+def test_a_title_may_come_after_the_first_reading_of_the_clock():
+    assert_passes(changed(LOOP_START, f"{LOOP_START}    time.sleep(3)\n"), "game_loop")
+
+
 def test_a_title_hides_no_mistake():
     source = changed(LOOP_START, f"    read_key()\n{LOOP_START}", ") * 1000", ")")
     assert "given to pass_time" in first_failure(source, 5)
@@ -242,6 +246,7 @@ def test_a_game_that_cannot_be_played_is_called_that(source, words):
 
 
 def test_spare_code_at_the_end_and_half_a_layer_do_no_harm():
+    assert trouble_with(changed("return select.select(", "return None and (")) is None
     assert trouble_with(MODEL + "def spare():\n    pass") is None
     assert trouble_with(changed("termios.TCSANOW", "termios.NOW")) is None
 
