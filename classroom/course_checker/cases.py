@@ -43,6 +43,7 @@ class Case(NamedTuple):
     keys: Sequence[tuple[int, str]] = ()  # Each with its time in milliseconds.
     system: str = ""  # To use the student's own platform layer, on this system.
     marks: dict[tuple[int, int], str] = {}  # Drawn over the board in a report.
+    spare: Facts = {}  # More to give in a second try, if the first ends in an error.
 
 
 class Check(NamedTuple):
@@ -153,6 +154,9 @@ class Trial:
 def fairest_trial(program: Program, case: Case, start: Facts) -> Trial:
     """Try a case. If it fails, allow for a title screen, and then for drawing done with print."""
     trial = Trial(program, case, start)
+    if trial.error and case.spare:
+        case = case._replace(given={**(case.given or {}), **case.spare})
+        trial = Trial(program, case, start)
     if case.call in WHOLE_GAMES and not trial.passed():
         titled = Trial(program, case, start, title=True)
         computer = titled.game.computer

@@ -35,8 +35,10 @@ ON_ITS_SIDE = {"Rows and columns are swapped: the outer list holds the rows.": {
     "board": [[0] * 20] * 10,
 }}  # fmt: skip
 NEW_BOARD = {"board": board_of({}), "the board's rows": SEPARATE}
-# From step 2 on, draw_game shows a block too. This one lies just where the board is filled.
-SQUARE, HIDDEN_BLOCK = floor("22", "22"), block("O", 17, -1)
+# From step 2 on, draw_game shows a block too. So the block gets no cells, or, if the student's code
+# cannot bear that, lies just where the board is filled.
+NO_BLOCK, HIDDEN_BLOCK = {"shape": matrix_of("..../..../..../....")}, block("O", 17, -1)
+SQUARE = floor("22", "22")
 
 WELL_CHECKS = [
     Check("init_game makes an empty board", [
@@ -44,14 +46,15 @@ WELL_CHECKS = [
         Case("init_game()", on(floor(GAP)), {**OPEN, **NEW_BOARD}, {**ONE_LIST, **ON_ITS_SIDE}),
     ]),
     Check("draw_game shows the board between walls", [
-        Case("draw_game()", on(rows, **HIDDEN_BLOCK), {WELL: well_of(rows)},
-             {"Nothing reached the screen. Draw with write.": {WELL: []}})
+        Case("draw_game()", on(rows, **NO_BLOCK), {WELL: well_of(rows)},
+             {"Nothing reached the screen. Draw with write.": {WELL: []}}, spare=HIDDEN_BLOCK)
         for rows in [SQUARE, {0: "3........5", 7: "..2", **floor("224.5.6.71", "2234567.12")}]
     ]),
     Check("draw_game writes over the old picture", [
         Case("draw_game()\nboard[19][5] = 0\ndraw_game()",
-             on(floor("22", "22...1"), **HIDDEN_BLOCK),
-             {**on(SQUARE), WELL: well_of(SQUARE), "times the screen was cleared": 0}),
+             on(floor("22", "22...1"), **NO_BLOCK),
+             {**on(SQUARE), WELL: well_of(SQUARE), "times the screen was cleared": 0},
+             spare=HIDDEN_BLOCK),
     ]),
 ]  # fmt: skip
 
@@ -561,7 +564,7 @@ DEBUGGING_CHECKS = [
 
 
 STEPS = [
-    Step("well", WELL_CHECKS, "board"),
+    Step("well", WELL_CHECKS, r"\bboard\b"),
     Step("block", BLOCK_CHECKS, "SHAPES|spawn_block"),
     Step("keys", KEYS_CHECKS, "move_block|handle_input"),
     Step("walls", WALLS_CHECKS, "check_collision"),

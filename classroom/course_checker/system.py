@@ -111,6 +111,7 @@ class Monitor(io.RawIOBase):
         self.computer = computer
 
     def write(self, data: Any) -> int:
+        self.computer.spend(0.08)  # A real console is slow, and so a runaway loop soon ends.
         self.computer.write(bytes(data).decode("utf-8", "replace"), self.computer.screen.paper)
         return len(data)
 

@@ -32,5 +32,10 @@ def first_failure(source, step=1):
     return next(failures(source, step))
 
 
+def step_with(text):
+    """Give the step at which the model answer gains some text. No earlier check need be tried."""
+    return next(number for number in range(1, 13) if text in stage(number))
+
+
 def line_of(source, text):
     return source[: source.index(text)].count("\n") + 1

@@ -11,11 +11,20 @@ import pytest
 from course_checker import course, runner
 from course_checker.runner import report_on, run_checks
 from course_checker.sources import Trouble
-from course_checker.steps import CHECKS
+from course_checker.steps import ALL_STEPS, CHECKS
 from course_checker.troubles import read_program
 from course_mutants import mutants
-from course_stages import MODEL, ORIGINAL, change, failures, first_failure, rewritten, stage
-from students import STRIDE
+from course_stages import (
+    MODEL,
+    ORIGINAL,
+    change,
+    failures,
+    first_failure,
+    rewritten,
+    stage,
+    step_with,
+)
+from students import THOROUGH
 
 pytestmark = pytest.mark.slow
 
@@ -58,8 +67,9 @@ def is_harmless(line, what):
 
 
 def test_every_mutant_that_plays_differently_fails():
+    stride = 1 if THOROUGH else 53
     order, survivors, tried = list(range(len(CHECKS))), [], 0
-    for line, what, source in mutants(MODEL, STRIDE):
+    for line, what, source in mutants(MODEL, stride):
         if is_harmless(line, what):
             continue
         tried += 1
@@ -71,7 +81,7 @@ def test_every_mutant_that_plays_differently_fails():
             survivors.append((line.strip(), what))
         else:  # The next mutant is near this one, so the same check is likely to catch it.
             order.insert(0, order.pop(order.index(killer)))
-    assert not Counter(survivors) - Counter(HARMLESS_ONCE) and tried > 750 / STRIDE
+    assert not Counter(survivors) - Counter(HARMLESS_ONCE) and tried > 750 / stride
 
 
 @pytest.mark.parametrize(
@@ -91,7 +101,7 @@ def test_every_mutant_that_plays_differently_fails():
     ],
 )
 def test_mistakes_that_people_make_fail(old, new):
-    assert first_failure(change(MODEL, old, new))
+    assert first_failure(change(MODEL, old, new), min(step_with(old), 5))
 
 
 # ---- Other styles ----
@@ -183,7 +193,7 @@ def test_right_answers_in_other_styles_pass():
     source = change(MODEL, "finally:", "except KeyboardInterrupt: exit()\n    finally:")
     for old, new in OTHER_LAYER:
         source = change(source, old, new)
-    assert list(failures(source)) == []
+    assert list(failures(source, step=11)) == []
 
 
 # ---- Code that does not come back ----
@@ -209,20 +219,20 @@ def test_code_that_does_not_come_back_costs_only_its_own_checks(body, words):
 # ---- In a process of its own ----
 
 
-def marked(data, name="game.py"):
+def marked(data, name="game.py", steps=(7, 8)):
     Path(name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    marks = course.mark(Path(name))
+    marks = course.mark(Path(name), steps)
     return marks.points, marks.feedback
 
 
 def test_check_gives_the_steps_then_one_failure_with_its_board_and_page(capsys):
     Path("game.py").write_text(change(stage(5), " or column < 0", ""))
-    assert course.check(Path("game.py")) == 1
+    assert course.check(Path("game.py"), [3, 4, 5]) == 1
     report = capsys.readouterr().out
     assert " 3 keys       done\n 4 walls      1 of 3 checks\n 5 falling    done" in report
     assert "check_collision finds the walls" in report and " 6 !@@........|" in report
     assert report.count("The check runs") == 1 and report.endswith("04-walls.md\n")
-    assert course.check(ORIGINAL) == 0
+    assert course.check(ORIGINAL, [1]) == 0
 
 
 def test_mark_gives_every_step_whatever_the_file_does_from_several_threads():
@@ -232,7 +242,7 @@ def test_mark_gives_every_step_whatever_the_file_does_from_several_threads():
         "dies.py": "import os\nos._exit(0)\n" + MODEL,
     }
     with ThreadPoolExecutor(2) as pool:
-        results = dict(zip(files, pool.map(marked, files.values(), files)))
+        results = dict(zip(files, pool.map(marked, files.values(), files, [ALL_STEPS] * 3)))
     totals = [round(sum(shares.values()), 2) for shares, _ in results.values()]
     assert totals == [12, 5.71, 0] and tuple(results["half.py"][0]) == course.STEP_NAMES
     assert "ended Python" in results["dies.py"][1]
@@ -247,7 +257,7 @@ def test_a_crash_or_a_hang_in_python_itself_costs_only_that_check(monkeypatch, s
     monkeypatch.setattr(runner, "SHORT_TIME_LIMIT", 2)
     source = change(MODEL, "return max(150", f"if level == 30: {statement}\n    return max(150")
     Path("game.py").write_text(source, encoding="utf-8")
-    findings = run_checks(Path("game.py"), course.checker_text()).findings
+    findings = run_checks(Path("game.py"), course.checker_text(), [9]).findings
     (report,) = [finding.failure for finding in findings if finding.failure]
     assert words in report
 

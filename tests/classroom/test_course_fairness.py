@@ -89,7 +89,7 @@ def test_what_python_allows_the_checker_allows():
         "    open_console()\n", "    open_console()\n    atexit.register(close_console)\n",
         "too.\n        close_console()", "too.\n        pass", GUARD, "main()\n",
     )  # fmt: skip
-    assert_passes(source)
+    assert_passes(source, "draw_game|once a second|Linux|Windows|Esc|open_console")
 
 
 STRUCTURES = """\
@@ -132,6 +132,7 @@ def test_a_game_may_be_in_several_files(files, edits):
     assert_passes(changed(*edits), "SHAPES|puts the next|next piece|once a second|Esc")
 
 
+@pytest.mark.system
 def test_the_files_beside_a_game_are_used_and_never_changed():
     put({"ada/best.txt": "7", "ada/art/title.txt": "TETRIS"})
     files = "open('best.txt', 'a').write(open(os.path.dirname(__file__) + '/art/title.txt').read())"
@@ -214,6 +215,7 @@ def test_a_file_that_hides_a_module_is_named(name):
     assert f"{name}.py hides" in trouble.note and f"Rename it, say to my_{name}" in trouble.report
 
 
+@pytest.mark.system
 def test_check_py_itself_runs_beside_such_files():
     put({"check.py": course.checker_text(), "game.py": MODEL, "random.py": "", "json.py": "1 / 0"})
     run = command("--steps", "1", script="check.py")

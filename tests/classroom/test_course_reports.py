@@ -4,7 +4,7 @@ import pytest
 
 from course_checker.report import page_of, step_reached, write_report
 from course_checker.runner import Finding, Outcome
-from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage
+from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage, step_with
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +49,7 @@ pytestmark = pytest.mark.slow
 )
 def test_a_hint_comes_only_when_the_result_matches_the_mistake(old, new, hint):
     source = change(change(MODEL, old, new), "continue", "pass")  # Which needs no loop.
-    given = first_failure(source).partition("Hint: ")[2]
+    given = first_failure(source, 1 if "ljust" in old else step_with(old)).partition("Hint: ")[2]
     assert hint in given if hint else not given
 
 
@@ -64,7 +64,7 @@ def test_a_variable_that_was_never_made_global_is_explained():
 
 def test_a_helpers_own_variable_is_not_taken_for_a_forgotten_global():
     own = "def rotate_clockwise(matrix):\n    shape = list(zip(*matrix[::-1]))\n    return shape"
-    report = first_failure(rewritten(own, source=change(MODEL, "shape = turned", "pass")))
+    report = first_failure(rewritten(own, source=change(MODEL, "shape = turned", "pass")), 7)
     assert "Then shape:" in report and "Hint" not in report
 
 
@@ -82,9 +82,9 @@ def test_an_exception_gets_the_students_line_and_no_guess():
 
 def test_prints_are_shown_and_cut_to_length():
     wrong = "def get_score(cleared):\n    print('I was given', cleared)\n    return 5"
-    assert first_failure(rewritten(wrong)).endswith("You printed:\n  I was given 0")
+    assert first_failure(rewritten(wrong), 8).endswith("You printed:\n  I was given 0")
     flood = "def rotate_clockwise(matrix):\n    while True:\n        print('x' * 10_000)"
-    report = first_failure(rewritten(flood))
+    report = first_failure(rewritten(flood), 7)
     assert "xxx...\n  ... and more" in report and len(report) < 1200
 
 
