@@ -969,9 +969,11 @@ def draw_cell(layout: Layout, mark: str) -> list[Line]:
 
 
 def enlarge(layout: Layout, mark: str, text: str) -> list[str]:
-    """Draw a large cell as one box, so that cells can be counted. A ghost's box is dotted."""
+    """Draw a large cell as one box, so that cells can be counted. Only a ghost's is hollow."""
     if mark.islower():
-        sides, middle, bottom = text.replace("[]", "::"), "", "."
+        is_clear = layout.look.tile and layout.palette  # Without colour, pieces are outlines too.
+        sides = text if is_clear else text.replace("[]", "::")
+        middle, bottom = "", "_" if sides == "[]" else "."
     elif text == layout.look.tile:
         sides, middle, bottom = text.replace("  ", " |"), "", "_"
     else:
@@ -3224,6 +3226,7 @@ FLASH_TIME, FEAT_TIME = 120, 800
 ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered when the results come.
 ESC_GRACE = 500  # One Esc too many, on the way back from a page, was not meant to quit.
 RETRY_TIME = 2000  # Between tries at a disk that has failed.
+LIST_WIDTH = PAGE_WIDTH - 6  # Of the text in a row.
 CHORE_STEPS = 100  # Between two looks at the keyboard: a millisecond or two.
 
 
@@ -3637,7 +3640,7 @@ class WatchPage(GamePage):
         meanings |= {move: WATCH_KEYS[arrow] for move, arrow in ARROW_FOR.items()}
         bound = {name: meanings[it] for name, it in self.app.settings.bind if it in meanings}
         self.keys = bound | WATCH_KEYS | bound
-        help = format_help(self.keys, "faster slower step-back step play-on pause keys quit")
+        help = format_help(self.keys, "faster slower step-back step pause play-on keys quit")
         self.help = dict.fromkeys([RUNNING, *BANNERS], help)
 
     def place(self) -> dict[str, int]:
@@ -3899,7 +3902,7 @@ class Results(ListPage):
         place = 1 + sum(other.rank() <= score.rank() for other in above)
         rivals = [other for other in best if other.path != name]
         if reason := self.shown.why_unranked():
-            return f"This game is unranked: {reason}."
+            return f"This game is unranked:\n{reason}."
         if place > 1:
             return f"Number {place}. " * (place <= 10) + f"Your best is {rivals[0].result()}."
         if score.score <= 0 and not score.lines:
@@ -3912,7 +3915,7 @@ class Results(ListPage):
         game, kinds = self.shown.game, [min(rows, 4) for rows in self.shown.game.clears]
         single, double, triple, tetris = map(kinds.count, (1, 2, 3, 4))
         return [
-            *map(Row, wrap(self.verdict, PAGE_WIDTH - 4)),
+            *map(Row, wrap(self.verdict, LIST_WIDTH)),
             Row("This game is not being kept." if self.shown.trouble else ""),
             Row("Score", f"{game.score:,} at level {game.level}"),
             Row("Lines", f"{game.lines} in {format_time(game.time)}"),
@@ -4036,7 +4039,7 @@ class KeptPage(ListPage):
 
     def rows(self) -> list[Row]:
         app, look = self.app, partial(self.app.journal.look_at, self.path)
-        facts = [Row(tell_of(self.score)), Row(self.score.date), Row()]
+        facts = [*map(Row, wrap(tell_of(self.score), LIST_WIDTH)), Row(self.score.date), Row()]
         if not self.has_replay:
             return [*facts, Row("There is no replay of this game.")]
         go_on = Row("Continue", "", partial(self.go_on, self.score.path))
@@ -4074,7 +4077,7 @@ class SettingsPage(ListPage):
         ghost = option("Ghost", "ghost", [(name, False), (name, True)], (name, has_ghost),
                        f"Show where the block would land, in {name}.")  # fmt: skip
         no_color = option("Colour", "no-color", [False, True], settings.no_color, "Or glyphs.")
-        warning = [] if app.keyboard.has_releases else ["", *wrap(self.NO_RELEASES, 42)]
+        warning = [] if app.keyboard.has_releases else ["", *wrap(self.NO_RELEASES, LIST_WIDTH)]
         keys = partial(app.push, KeysPage, self.subject)
         return [
             option("DAS", "das", times, settings.das,
