@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+import disks
 from consoles.stand_ins import game_after
 from helpers import GAME
 
@@ -27,6 +28,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)  # It hides a missing flush.
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def ntfs(monkeypatch):
+    """Wine's folders are always up to date, which those of real Windows are not."""
+    disks.like_ntfs(monkeypatch)
 
 
 @pytest.fixture

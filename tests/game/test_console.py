@@ -252,3 +252,24 @@ def test_a_replay_can_be_paused_stepped_and_hurried(launch):
     screen.wait_for("Speed: x64", "THE END")
     screen.quit()
     assert "time 1:00.00" in screen.text()
+
+
+def test_ctrl_l_wipes_out_what_another_program_has_written(launch):
+    scribbling = 'tetris.Menu.new_game = lambda page: print("Broadcast message", flush=True)'
+    screen = launch("", game_after("import tetris", scribbling))
+    screen.press("m", "down", "enter")
+    screen.wait_for("Broadcast")
+    screen.press("ctrl-l")
+    screen.wait_until(lambda text: "Broadcast" not in text and "> New game" in text)
+
+
+def test_the_page_of_keys_refuses_those_that_cannot_be_bound(launch):
+    screen = launch()
+    screen.press("?")
+    for key, following in ("f1", "Move right"), ("e acute", "Soft drop"):
+        screen.press("enter")
+        screen.wait_for("Press the key")
+        screen.press(key)
+        screen.wait_for("cannot be bound")
+        screen.press("down")
+        screen.wait_for(f"> {following}")

@@ -16,6 +16,7 @@ import tetris
 from consoles.evidence import kept_files, printed_score, score_entries
 from consoles.stand_ins import game_after
 from helpers import actions_in, replay
+from player import Player
 
 SEED = int(os.environ.get("CRASH_SEED", "1"))
 KEYS = {"left": "left", "right": "right", "down": "down", "rotate": "up", "drop": "space"}
@@ -42,7 +43,7 @@ class Script:
     def prepare(self, home):
         if self.earlier:
             (home / "games" / "unfinished").mkdir(parents=True)
-            text = replay(f"rules modern; seed {SEED}; 0 drop")
+            text = replay("; 0 ".join([f"rules modern; seed {SEED}", *self.earlier]))
             (home / "games" / "unfinished" / "earlier.txt").write_bytes(text)
 
 
@@ -144,3 +145,26 @@ def test_a_signal_at_any_step_loses_nothing(console, home):
         game = tetris.run_replay(Path("record.txt").read_bytes())
         assert printed_score(trial.screen) == game.score
         assert trial.screen.modes() == trial.screen.modes_before
+
+
+def test_a_kill_at_any_step_of_an_undo_leaves_the_game_whole_before_or_after(console, home):
+    script = Script(resumed=True)
+    trial = Trial(console, home, script)
+    script.earlier = ["drop", "left", "drop", "right", "drop"]
+
+    def undo_twice():
+        for words in "PAUSED", "READY":
+            trial.screen.wait_until(lambda text, it=words: it in text or trial.screen.status())
+            if trial.screen.status() is None:
+                trial.screen.press("7", "u")
+
+    trial.play, outcomes = undo_twice, []
+    assert trial.run("nothing", step=0) == 0
+    for step in range(1, len(Path("steps").read_text().splitlines()) + 1):
+        assert trial.run(KILLS[step % 2], step) == 9
+        player = Player("--resume")
+        outcomes.append(len(player.actions))
+        assert player.actions == script.earlier[: outcomes[-1]]
+        player.quit()
+        assert script.earlier in map(actions_in, kept_files(home)) and len(kept_files(home)) <= 2
+    assert set(outcomes) == {5, 3, 1}

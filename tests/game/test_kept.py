@@ -1,6 +1,5 @@
 """Every game is a file of its own. test_crashes.py does this to real processes."""
 
-import errno
 import os
 import re
 import shutil
@@ -169,45 +168,6 @@ def test_a_deleted_game_keeps_its_score(home):
     Player().do(*["space"] * 20)
     kept(home)[0].unlink()
     assert "no replay" in Player().do("m").choose("Games").do("enter").text
-
-
-@pytest.fixture
-def disk(monkeypatch):
-    """Give a set of parts of the names for which the disk is full."""
-    full, write = set(), tetris.write_whole
-
-    def write_unless_full(file, data):
-        if any(part in str(file.name) for part in full):
-            raise OSError(errno.ENOSPC, "No space left")
-        write(file, data)
-
-    monkeypatch.setattr(tetris, "write_whole", write_unless_full)
-    return full
-
-
-def test_on_a_full_disk_the_screen_says_so_and_the_file_later_catches_up(home, disk):
-    player = Player().do("space")
-    disk.add(".txt")
-    assert "not being kept" in player.do("left").words
-    disk.clear()
-    assert "kept" not in player.do("right").text
-    assert actions_in(*kept(home)) == ["drop", "left", "right"]
-
-
-def test_a_game_whose_last_moves_could_not_be_written_is_not_filed_as_finished(home, disk):
-    player = Player().do("space")
-    disk.add(player.kept.name)
-    assert "GAME OVER" in player.do(*["space"] * 20).text and len(score_entries(home)) == 1
-    assert kept(home, "finished") == [] and actions_in(*kept(home)) == ["drop"]
-
-
-def test_a_score_that_could_not_be_written_is_written_at_the_next_start(home, disk):
-    disk.add("scores.txt")
-    player = Player().do(*["space"] * 20)
-    assert "No space left" in player.quit() and score_entries(home) == []
-    disk.clear()
-    Player()
-    assert len(score_entries(home)) == len(kept(home, "finished")) == 1
 
 
 def test_with_nowhere_to_write_the_first_frames_say_so_and_play_goes_on(home):

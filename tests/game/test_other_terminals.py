@@ -42,6 +42,13 @@ def test_the_imitated_linux_console_loses_the_shades_that_the_real_one_does():
     assert [spot.paper for spot in screen.spots()[0]] == ["black", "black", "red", "cyan"]
 
 
+def test_in_a_jetbrains_terminal_the_mouse_is_taken_and_given_back(launch):
+    screen = launch(terminal=terminal.JediTerm)
+    assert screen.screen.has_mode(terminal.MOUSE) and screen.screen.has_mode(terminal.FOCUS)
+    screen.quit()
+    assert screen.modes() == screen.modes_before
+
+
 def test_with_no_second_screen_it_leaves_a_clean_one(launch):
     screen = launch("--rules modern", terminal=terminal.OneScreen)
     screen.quit()

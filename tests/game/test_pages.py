@@ -128,3 +128,70 @@ def test_play_again_deals_anew_and_same_pieces_again_does_not():
 def test_r_and_m_work_on_the_results():
     assert "New game" in lose(Player()).do("m").text
     assert lose(Player()).do("r").game.locked == 0
+
+
+def test_keys_a_piece_counts_only_what_was_played_since_the_game_was_resumed():
+    Player("--pieces O").do(*["space"] * 6).quit()
+    player = Player("--resume").type("p" + " left right space" * 4)
+    assert "Pieces 9," in player.listed and "Keys a piece 3.00" in player.listed
+
+
+@pytest.mark.parametrize("gap, quits", [(0, False), (250, False), (490, False), (510, True)])
+def test_an_esc_just_after_one_that_closed_a_page_does_not_quit(gap, quits):
+    assert Player().do("m", "esc", gap, "esc", 200).app.done == quits
+
+
+def test_quick_escs_still_go_back_through_every_page_and_q_still_quits():
+    player = Player().do("m").choose("Settings").choose("Keys").type("esc esc esc esc")
+    assert "PAUSED" in player.text and not player.app.done and player.do("q").app.done
+
+
+@pytest.mark.parametrize("keys", ["", "m", "?", "? enter", "space " * 20])
+@pytest.mark.parametrize("key", ["ctrl-l", "ctrl-l press"])
+def test_ctrl_l_draws_every_page_anew(keys, key):
+    player = Player().type(keys).do(key)
+    assert player.written[-1] == tetris.frame_difference(None, player.page.draw())
+    assert player.written[-2] == "\x1b[0m"
+
+
+class Lobby(tetris.ListPage):
+    """A bottom page that is no game."""
+
+    def rows(self):
+        return [tetris.Row("On", "", lambda: self.app.push(tetris.Menu))]
+
+
+class Duet(tetris.Page):
+    """A page that takes raw keys, and gives each of two keyboards its own."""
+
+    def __init__(self, app):
+        super().__init__(app)
+        self.keys, self.heard = {"a": "left", "l": "right"}, []
+        self.keyboards = [tetris.Keyboard(self), tetris.Keyboard(self)]
+
+    def draw(self):
+        return []
+
+    def take(self, key):
+        self.keyboards[key.name == "l"].take(key, self.app.now, self.app.settings)
+
+    def may_repeat(self, meaning):
+        return True
+
+    def press(self, key):
+        self.heard.append(key.name)
+
+
+def starting_with(page):
+    return Player(lambda: tetris.run(tetris.Preferences({}), lambda app: app.push(page)))
+
+
+def test_the_bottom_page_need_not_be_a_game():
+    assert starting_with(Lobby).do("esc").quit() == ""
+    player = starting_with(Lobby).do("enter")
+    assert "Continue" not in player.text and "SCORE" in player.choose("New game").text
+
+
+def test_a_page_can_have_keyboards_of_its_own_which_repeat_side_by_side():
+    page = starting_with(Duet).do("a press", "l press", 215).page
+    assert page.heard == ["a", "l"] * 3

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from pathlib import Path
 
 import pytest
 
@@ -155,3 +156,22 @@ def test_keys_decode_alike_however_the_reads_are_split(data, size):
         more, rest = tetris.decode_terminal(rest + data[start : start + size])
         keys += more
     assert tuple(keys) == tetris.decode_terminal(data)[0]
+
+
+@every_rule_set
+@seeded
+@given(st.data())
+def test_any_game_undone_and_played_on_equals_its_own_replay_from_the_file(rules, data):
+    setup, events = data.draw(games(rules))
+    lines = [tetris.format_event(*event) for event in events]
+    Path("a.txt").write_text(tetris.format_setup(setup) + "".join(lines))
+    player = Player("--resume a.txt --bind space=drop")
+    moves = st.sampled_from(["left", "right", "up", "down", "c", "space", "space", 40, 600, 3000])
+    for _ in range(2):
+        locked, times = player.game.locked, data.draw(st.integers(1, 4))
+        assert player.do(*["f", "u"] * times).game.locked == max(0, locked - times)
+        player.do(*data.draw(st.lists(moves, max_size=12)))
+    player.quit()
+    if player.kept.path:
+        assert facts(tetris.run_replay(Path(player.kept.path).read_bytes())) == facts(player.game)
+    assert player.kept.path or not player.game.locked

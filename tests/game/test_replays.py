@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tetris
-from helpers import SAMPLES, actions_in, command, played, replay
+from helpers import SAMPLES, actions_in, command, played, replay, stack
 from player import Player
 
 CLEAN = "tetris-replay 1\nrules modern\nsize 4x6\npieces IT\nrow .XXT\n0 rotate-back\n90 drop\n"
@@ -134,3 +134,14 @@ def test_the_log_has_every_action_and_change_of_state():
     assert lines[2][:6] == ["0", "left", "running", "piece=T", "row=0", "column=2"]
     assert lines[3][:5] == ["1000", "-", "running", "piece=T", "row=1"]
     assert [line[2] for line in lines[4:8]] == ["running", "paused", "paused", "running"]
+
+
+def test_garbage_is_an_event_but_no_action_and_is_read_however_it_is_typed():
+    game = played("size 5x6; pieces O; 0 GARBAGE \t 4; 10 garbage 0")
+    assert stack(game) == ["XXXX.", ".XXXX"] and not [it for it in tetris.ACTIONS if "garb" in it]
+
+
+@pytest.mark.parametrize("column", ["10", "-1", "", "x", "1 2"])
+def test_garbage_outside_the_well_is_refused_with_its_line(column):
+    with pytest.raises(tetris.BadInput, match="line 3: the column of garbage .* 0 to 9"):
+        played(f"0 left; 5 garbage {column}")

@@ -32,10 +32,39 @@ def test_a_finished_game_is_ranked():
 
 
 @pytest.mark.parametrize(
-    "setup", ["pieces O", "size 10x10", "row X.........", "mode sprint", "mode dig"]
-)
-def test_a_game_that_cannot_be_compared_does_not_rank(setup):
-    assert "unranked" in finished(setup).text and best_scores() == {}
+    "setup, reason",
+    [
+        ("pieces O", "its pieces"), ("size 10x10", "its well's size"),
+        ("row X.........", "it began with rows"), ("0 garbage 2", "it had garbage"),
+        ("mode sprint", "a sprint must be"), ("mode dig", "a dig must be"),
+    ],
+)  # fmt: skip
+def test_a_game_that_cannot_be_compared_does_not_rank_and_says_why(setup, reason):
+    assert f"unranked: {reason}" in finished(setup).listed and best_scores() == {}
+
+
+@pytest.mark.parametrize("points", [0, -7, 10**40])
+def test_any_score_ranks_but_only_one_above_0_is_a_record(monkeypatch, points):
+    rules = tetris.Rules("mine", tetris.CLASSIC.shapes, points=(points,))
+    monkeypatch.setitem(tetris.RULES, "mine", rules)
+    player = finished("rules mine")
+    assert [score.score for score in table("mine")] == [points * player.game.locked]
+    assert ("New record" in player.text) == (points > 0)
+
+
+def test_the_tables_on_the_page_number_their_rows():
+    for lines in 3, 9, 5:
+        add(lines=lines)
+    words = Player().do("m").choose("Games").words.replace("2026-01-02 ", "")
+    assert "1. 9 lines 2. 5 lines 3. 3 lines" in words
+
+
+def test_the_menu_sees_a_score_from_another_window_and_a_file_that_was_cut_down(home):
+    player = Player("--rules tiny")
+    add(lines=777)
+    assert "777" in player.do("m").choose("Rules", "").text
+    (home / "scores.txt").write_text("")
+    assert "777" not in player.type("esc m").choose("Rules", "").text
 
 
 @pytest.mark.parametrize(

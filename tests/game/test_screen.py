@@ -67,10 +67,11 @@ def seen(spot):
 
 @pytest.mark.parametrize("palette", [256, 16, 8, 0])
 @pytest.mark.parametrize("rules", tetris.RULES.values(), ids=tetris.RULES)
-def test_every_piece_the_ghost_and_the_rubble_look_different(rules, palette):
-    layout = tetris.Layout(rules, rules.size, (80, 24), palette)
+@pytest.mark.parametrize("window", [(80, 24), (160, 48), (250, 75)])
+def test_every_piece_the_ghost_and_the_rubble_look_different(rules, palette, window):
+    layout = tetris.Layout(rules, rules.size, window, palette)
     marks = [*rules.shapes, "X", "t", "."]
-    cells = {tuple(map(seen, tetris.draw_cell(layout, mark)[0])) for mark in marks}
+    cells = {tuple(map(seen, sum(tetris.draw_cell(layout, mark), ()))) for mark in marks}
     assert len(cells) == len(marks)
     assert palette or {style for cell in cells for _, style in cell} == {""}
 
@@ -180,3 +181,64 @@ def test_drawing_changes_nothing():
     player = Player("--rules modern").type("space left")
     player.app.window = 20, 5
     assert "too small" in player.text and player.page.state() == "running"
+
+
+@pytest.mark.parametrize("window", [(80, 24), (160, 48), (250, 75)])
+@pytest.mark.parametrize("rules", tetris.RULES.values(), ids=tetris.RULES)
+def test_a_cell_is_one_box_and_a_ghost_has_only_the_paper_of_the_well(rules, window):
+    layout = tetris.Layout(rules, rules.size, window, 256)
+    cell, ghost, empty = (sum(tetris.draw_cell(layout, mark), ()) for mark in "Tt.")
+    papers = [{*re.findall(r"48;5;\d+", str(it))} for it in (ghost, empty)]
+    assert papers[0] == papers[1]
+    text = "".join(character for character, _ in cell)
+    assert layout.scale == 1 or (text.count("[]") + text.count("TT") <= 1 and "__" in text)
+
+
+@pytest.mark.parametrize("palette", [256, 16, 8])
+@pytest.mark.parametrize("rules", tetris.RULES.values(), ids=tetris.RULES)
+def test_no_piece_has_the_banners_paper(rules, palette):
+    layout = tetris.Layout(rules, rules.size, (80, 24), palette)
+    view = tetris.View(state="ready", palette=palette)
+    banner = tetris.draw_well(tetris.init_game(tetris.Setup(rules)), view, layout)[0]
+    paper = re.compile(r"48;5;\d+" if palette == 256 else r";(?:4|10)\d")
+    pieces = paper.findall(str([tetris.draw_cell(layout, piece) for piece in rules.shapes]))
+    assert not set(paper.findall(str(banner))) & set(pieces)
+
+
+FOUR = "pieces I; row X........." + "; row XXXXXXXXX." * 4
+SPIN = "rules modern; pieces T; row XXXX......; row XXX...XXXX; row XXXX.XXXXX"
+
+
+@pytest.mark.parametrize(
+    "game, keys, word",
+    [
+        (FOUR, "up" + " right" * 6 + " space", "TETRIS"),
+        (SPIN, "up" + " down" * 20 + " up space", "T-SPIN DOUBLE"),
+        ("pieces I; row XXX....XXX", "space", ""),
+    ],
+    ids=["four rows", "T-spin", "single"],
+)
+def test_four_rows_or_a_t_spin_have_a_moment_that_holds_nothing_up(game, keys, word):
+    player = Player("--no-color", game).type(keys)
+    column = player.game.column
+    assert player.do(400, "left").game.column == column - 1
+    assert (f"- {word} -" in player.text) == ("*" in player.text) == bool(word)
+    assert "*" not in player.do(401).text and player.wakes == 1 + bool(word)
+
+
+@pytest.mark.parametrize("window", [(80, 23), (80, 24), (102, 46), (160, 48), (250, 75)])
+@pytest.mark.parametrize("rules", tetris.RULES.values(), ids=tetris.RULES)
+def test_the_results_leave_the_whole_well_in_sight_where_there_is_room(rules, window):
+    player = Player(f"--rules {rules.name} --no-color --bind space=drop", window=window)
+    view, text = tetris.View(window, color=False), player.do(*["space"] * 30).text
+    well = tetris.draw_well(player.game, view, tetris.layout_for(player.game, view))
+    assert all(tetris.frame_text([(line,)]).strip() in text for line in well)
+    assert "Play again" in text and "Q quit" in text and size(player)[0] < window[0]
+
+
+def test_the_menu_has_a_title_in_the_pieces_colours_if_it_fits():
+    def papers(window):
+        return set(re.findall(r"48;5;(\d+)", str(Player(window=window).do("m").page.draw())))
+
+    colors = {str(tetris.COLORS[color][0]) for color in tetris.Look().colors.values()}
+    assert len(papers((50, 23)) & colors) == 6 and len(papers((50, 20)) & colors) == 2

@@ -160,3 +160,74 @@ def test_the_pages_keep_their_keys_whatever_is_bound():
 def test_no_color_in_the_environment_is_obeyed(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     assert not re.search(r"\x1b\[[\d;]*m", "".join(Player().do("space", "m").written))
+
+
+def test_restoring_the_defaults_keeps_the_rules_the_mode_and_the_level():
+    player = Player().do("m").choose("Rules", "left").choose("Mode", "right")
+    player.choose("Level", "right").choose("Settings").choose("Restore")
+    assert player.app.settings[:3] == settings()[:3] == (tetris.MODERN, "sprint", 2)
+
+
+@pytest.mark.parametrize(
+    "flags, label, key, shown",
+    [
+        ("", "Level", "left", 1), ("--level 99", "Level", "right", 99),
+        ("--das 1", "DAS", "left", 0), ("--arr 0", "ARR", "left", 0),
+        ("--soft-drop 9999", "Soft drop", "right", 10000), ("--das 133", "DAS", "right", 135),
+    ],
+)  # fmt: skip
+def test_numbers_go_by_ones_and_stop_at_their_ends(flags, label, key, shown):
+    player = Player(flags).do("m") if label == "Level" else settings_page(flags)
+    assert f"< {shown} >" in player.choose(label, key).do(key).text
+
+
+def test_settings_and_keys_are_those_of_the_rules_chosen_in_the_menu():
+    player = Player().do("m").choose("Rules", "left").choose("Settings")
+    assert "SETTINGS modern" in player.words and "Ghost yes" in player.words
+    player.choose("Ghost", "right")
+    assert "Hold C" in player.choose("Keys").words and "KEYS modern" in player.words
+    assert "Hold -" in player.type("esc esc esc ?").words
+    assert settings().ghost == (("modern", False),)
+
+
+def has_ghost(flags):
+    return Player(flags).page.view().ghost
+
+
+def test_the_ghost_is_remembered_for_each_rule_set():
+    Player().type("g f g")
+    Player("--rules tiny").do("g")
+    assert [has_ghost(f"--rules {it}") for it in ("classic", "modern", "tiny")] == [0, 1, 1]
+
+
+def test_a_ghost_for_all_rule_sets_gives_way_to_a_later_one_and_to_a_flag(home):
+    write(home, "remembered.txt", "tetris-settings 1\nghost no")
+    assert not has_ghost("--rules modern") and not has_ghost("")
+    Player("--rules modern").do("g")
+    assert has_ghost("--rules modern") and not has_ghost("")
+    assert not has_ghost("--rules modern --ghost no") and has_ghost("--ghost Classic=Yes")
+    assert "a flag wins" in settings_page("--ghost no").choose("Ghost").words
+
+
+@pytest.mark.parametrize("key", [tetris.OTHER, "ctrl-a"])
+def test_a_key_that_cannot_be_bound_is_refused_and_the_page_stops_listening(key):
+    player = rebind(Player().do("?"), "Move left", key)
+    assert "cannot be bound" in player.words
+    assert "> Move right" in player.do("down").text and settings().bind == ()
+
+
+def test_esc_cancels_and_the_page_names_the_flag_that_binds_it():
+    player = Player().do("?").choose("Hold")
+    assert "--bind esc=hold" in player.words and "--bind esc=hold" in player.do("esc").words
+    assert "> Take back" in player.do("down").text and settings().bind == ()
+
+
+def test_news_and_a_held_enter_are_not_the_key_that_the_page_waits_for():
+    player = Player().do("?", "enter", 400, *["enter", 30] * 9, tetris.FOCUS_LOST, "h")
+    assert player.app.settings.bind == (("h", "left"),)
+
+
+def test_the_hint_shows_until_the_menu_has_been_opened_once():
+    assert "M for today's modern rules, sprints and more" in Player().type("space p").text
+    assert "N for today's" in Player("--bind n=menu").text
+    assert "today's" not in Player().type("m esc").text + Player().text

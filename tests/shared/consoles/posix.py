@@ -15,6 +15,7 @@ from consoles.terminal import Terminal
 KEYS = {
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D",
     "esc": "\x1b", "space": " ", "enter": "\r", "tab": "\t", "ctrl-c": "\x03", "f1": "\x1bOP",
+    "ctrl-l": "\x0c", "e acute": "\xe9",
 }  # fmt: skip
 TERMINAL_SIGNALS = signal.SIGINT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU
 INPUT_FLAGS, LOCAL_FLAGS = 0, 3  # Their places in what tcgetattr gives.

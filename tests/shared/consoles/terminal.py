@@ -111,6 +111,16 @@ class OneScreen(Terminal):
         super().set_mode(*(mode for mode in modes if mode != SECOND_SCREEN), **options)
 
 
+class JediTerm(Terminal):
+    """Like the terminal in JetBrains' IDEs, which obeys only the first of a list of modes."""
+
+    def set_mode(self, *modes, **options):
+        super().set_mode(*modes[:1], **options)
+
+    def reset_mode(self, *modes, **options):
+        super().reset_mode(*modes[:1], **options)
+
+
 class LinuxConsole(OneScreen):
     """Like the kernel's own console, which has 8 colours, and bright ones only for ink."""
 

@@ -17,6 +17,7 @@ KEYS = {
     "down": (0x28, 80, 0, 0x100), "esc": (0x1B, 1, 27, 0), "space": (0x20, 57, 32, 0),
     "enter": (0x0D, 28, 13, 0), "tab": (0x09, 15, 9, 0), "f1": (0x70, 59, 0, 0),
     "keypad left": (0x25, 75, 0, 0), "shift": (0x10, 42, 0, 0x10),
+    "ctrl-l": (0x4C, 38, 12, 0x8), "e acute": (0x32, 3, 0xE9, 0),
 }  # fmt: skip
 SIZE_RECORD, FOCUS_RECORD = 0x4, 0x10
 ANSI_OUTPUT = 0x4
