@@ -8,7 +8,7 @@ JPlag and MOSS find more.
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,10 +69,10 @@ class Speller:
         self.parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.scopes = dict.fromkeys(names_set_in(tree.body) | declared_global(tree), MODULE)
 
-    def spell(self, node: ast.AST, scopes: dict[str, int]) -> Iterator[Word]:
+    def spell(self, node: ast.AST, scopes: dict[str, int]) -> list[Word]:
         """Give a node's words. `scopes` has the scope of each name that can be seen from it."""
         edge = [NEW_LINE] if isinstance(node, ast.stmt) else []
-        yield from [*edge, Word(type(node).__name__)]
+        words = [*edge, Word(type(node).__name__)]
         inner = scopes
         if isinstance(node, FUNCTIONS):
             own = names_set_in(ast.iter_child_nodes(node)) - declared_global(node)
@@ -80,12 +80,12 @@ class Speller:
         for field, value in ast.iter_fields(node):
             for part in value if isinstance(value, list) else [value]:
                 if isinstance(part, ast.AST) and not is_remark(part):
-                    yield from [Word(field), *self.spell(part, inner)]
+                    words += [Word(field), *self.spell(part, inner)]
                 elif isinstance(part, str) and not isinstance(node, ast.Constant):
-                    yield self.name(node, part, scopes)
+                    words.append(self.name(node, part, scopes))
                 elif field == "value" and not isinstance(part, ast.AST):
-                    yield Word(repr(part))
-        yield from [Word("end"), *edge]
+                    words.append(Word(repr(part)))
+        return [*words, Word("end"), *edge]
 
     def name(self, node: ast.AST, text: str, scopes: dict[str, int]) -> Word:
         if isinstance(node, ast.Attribute):
@@ -100,7 +100,7 @@ def read_statements(source: str | bytes) -> list[Statement]:
     try:
         tree = ast.parse(source)
         speller = Speller(tree)
-        return [list(speller.spell(it, speller.scopes)) for it in tree.body if not is_remark(it)]
+        return [speller.spell(it, speller.scopes) for it in tree.body if not is_remark(it)]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 

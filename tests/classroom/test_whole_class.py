@@ -80,10 +80,8 @@ def cells_after(book, cells, row):
     return cells
 
 
-ROUNDS = [(platform, week) for platform in PLATFORMS for week in WEEKS]
-
-
-@pytest.mark.parametrize("platform, week", ROUNDS if THOROUGH else ROUNDS[0:5:2] + ROUNDS[7:])
+@pytest.mark.parametrize("week", WEEKS if THOROUGH else ["1-3"])
+@pytest.mark.parametrize("platform", PLATFORMS)
 def test_from_the_download_to_the_upload(monkeypatch, platform, week):
     everyone = pupils()
     book = export(platform, [ABSENT, *everyone])
