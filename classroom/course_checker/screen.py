@@ -70,7 +70,7 @@ class Screen:
             self.gotoxy(self.x // 8 * 8 + 8 if character == "\t" else self.x - 1, self.y)
 
     def obey(self, numbers: str, letter: str) -> None:
-        first, second, *_ = [int(it or 0) for it in re.split("[;?]", numbers)] + [0]
+        first, second, *_ = [int(it) if it.isdigit() else 0 for it in numbers.split(";")] + [0]
         if numbers == "?25" and letter in "hl":
             self.cursor_shown = letter == "h"
         elif (numbers, letter) == ("?1049", "h"):  # The second screen, which is blank.
