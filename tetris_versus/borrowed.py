@@ -3,15 +3,23 @@
 The two ship together, so these need not be among the game's public names.
 """
 
-# ruff: noqa: F401, I001
+# ruff: noqa: F401
 from tetris import (
     # The engine.
-    ACTIONS, EMPTY, GARBAGE, RULES, RUNNING, Game, Rules, Setup, block_cells, drop_distance,
-    fall_time, filled_cells, init_game, next_due, play,
-    # Files and settings.
-    FLAGS, BadInput, Reader, format_event, format_setup, make_folder, naming, new_name,
-    parse_choice, parse_events, parse_number, parse_setup, quote, read_file, run_replay,
-    stored_path, write_whole,
-    # The command line.
-    __version__, spell_out,
+    ACTIONS, CLEAR_NAMES, EMPTY, GARBAGE, OVER, RULES, RUNNING, BadInput, Game, Rules, Setup,
+    block_cells, drop_distance, fall_time, filled_cells, init_game, next_due, play,
+    # Drawing.
+    BLANK, ENDED, PAUSED, READY, Frame, Layout, Line, Row, View, counted, draw_box, draw_help,
+    draw_list, draw_logo, draw_page, draw_well, format_pace, format_time, name_feat, pad, paint,
+    wrap,
+    # Keys.
+    KEYS_LOST, MOVES, Key, Keyboard, Keys, actions_for, bind_keys, format_help, may_slide,
+    name_keys,
+    # Replays, settings and files.
+    FLAGS, MEANINGS, Playback, Preferences, Reader, events_of, format_event, format_setup,
+    make_folder, naming, new_name, parse_binding, parse_choice, parse_number, parse_version, quote,
+    read_file, run_replay, stored_path, write_whole,
+    # Pages, and the loop.
+    ENTER_GRACE, FEAT_TIME, FLASH_TIME, App, ListPage, Page, SettingsPage, WatchPage, __version__,
+    guard, run, spell_out,
 )  # fmt: skip

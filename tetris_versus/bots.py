@@ -37,6 +37,7 @@ LEVELS = {
     "bot4": Level(800, 90, 150, 1, fours=True, hold=True, about="Quick, tidy, and uses hold."),
     "bot5": Level(540, 60, 0, 2, fours=True, hold=True, about="Fast, and plans further ahead."),
 }
+STEP = 16  # Places that are tried in one step of thinking.
 BEAM = 4  # How many of the best futures are thought through for one more piece.
 
 
@@ -49,6 +50,7 @@ class Bot:
         self.chance = random.Random(f"bot {index} {self.side.game.setup.seed}")
         self.block = -1  # Which block the rest is about: the count of locks before it.
         self.thinking: Optional[Thinking] = None
+        self.is_busy = False  # Whether it could think for another step at once.
         self.start = self.finish = 0  # The times of the first key, and of the drop.
         self.keys: list[tuple[int, str]] = []  # The events that are still to be played.
         self.failure = ""
@@ -63,17 +65,18 @@ class Bot:
             self.finish = game.time + int(level.pace * (0.8 + 0.4 * self.chance.random()))
             blur = random.Random(self.chance.random())  # Its own, however far the thinking gets.
             self.thinking = self.choose(sight(game), self.side.rows_waiting(), blur)
+            self.is_busy = True
 
-    def think(self) -> bool:
-        """Think for one step. False if there is nothing to do just now."""
+    def think(self) -> None:
+        """Think for one step, if there is anything to think about."""
         try:
-            return self.thinking is not None and not next(self.thinking)
+            self.is_busy = self.thinking is not None and not next(self.thinking)
+            return
         except StopIteration as done:
             self.plan(done.value)
         except BadInput as error:
             self.failure = str(error)
-        self.thinking = None
-        return False
+        self.thinking, self.is_busy = None, False
 
     def plan(self, actions: list[str]) -> None:
         """Give each action its time, and add the drop."""
@@ -89,8 +92,9 @@ class Bot:
     def act(self) -> None:
         """Do what is due: finish thinking, give up, or press a key."""
         if self.thinking:
-            while self.think():
-                pass
+            self.think()
+            while self.is_busy:
+                self.think()
         elif self.failure:
             self.round.forfeit(self.index, self.start, self.failure)
         else:
@@ -107,7 +111,8 @@ class Bot:
         for future in self.first_futures(game, outlook):
             blur = int(chance.random() * (self.level.blur + 2))  # Even the best break ties by luck.
             futures.append(future._replace(value=future.value + blur))
-            yield False
+            if len(futures) % STEP == 0:
+                yield False
         for _ in range(min(self.level.previews, len(game.queue))):
             later: list[Future] = []
             for future in sorted(futures, key=worth, reverse=True)[:BEAM]:

@@ -3,14 +3,18 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from typing import NoReturn, Optional
 
-from .borrowed import BadInput, spell_out
+from .borrowed import App, BadInput, Preferences, guard, run, spell_out
 from .keeping import Keeper
-from .options import Options, parse_options
-from .rules import TIME_LIMIT
+from .menu import Lobby, open_menu, open_round
+from .options import TERMS_FLAGS, Options, parse_options
+from .rules import SIDE_NAMES, TIME_LIMIT
 from .series import Series
+from .sitting import Sitting
+from .watching import Viewer
 
 
 def play_headless(options: Options) -> None:
@@ -26,17 +30,60 @@ def play_headless(options: Options) -> None:
             raise BadInput(keeper.problems[0])
 
 
-def main(arguments: Optional[Sequence[str]] = None) -> int:
-    """Run the command line, and return the exit status."""
+def begin(sitting: Sitting, app: App) -> None:
+    """Make the first page. Whatever can be refused is refused before the screen changes."""
+    options = sitting.options
+    if options.command == "watch":
+        app.push(Viewer, options.words[0])
+    elif options.command == "host":
+        sitting.host(options.own_player())
+        app.push(Lobby, sitting)
+    elif options.command == "join":
+        sitting.join()
+        app.push(Lobby, sitting)
+    elif options.given.keys() & {*SIDE_NAMES, *TERMS_FLAGS}:
+        sitting.play_here()
+        open_round(app, sitting)
+    else:
+        open_menu(app, sitting)
+
+
+def play_on_screen(options: Options) -> None:
+    """Run the pages, and afterwards say what could not be said on them."""
+    preferences = Preferences(options.game_flags())
+    with closing(Sitting(options)) as sitting:
+        run(preferences, partial(begin, sitting))
+    if options.command == "join" and options.given.keys() & TERMS_FLAGS:
+        complain("the host's flags decide the rules, so yours were not used")
+    for problem in dict.fromkeys(sitting.keeper.problems):
+        complain(problem)
+    if sitting.failure:
+        path = sitting.keeper.path()
+        raise BadInput(sitting.failure + (f". It is kept: {path}" if path else ""))
+
+
+def complain(message: str) -> None:
+    """Tell the user, if they are still there."""
+    with suppress(OSError):
+        print(f"tetris-versus: {spell_out(message)}", file=sys.stderr)
+
+
+def run_command_line(arguments: Sequence[str]) -> int:
+    """Do what the command line asks, and return the exit status."""
     try:
-        options = parse_options(sys.argv[1:] if arguments is None else arguments)
-        if not options.headless:
-            raise BadInput("only --headless can be played so far")
-        play_headless(options)
+        options = parse_options(arguments)
+        (play_headless if options.headless else play_on_screen)(options)
+    except SystemExit as done:  # That is how argparse ends --help and --version.
+        return int(done.code or 0)
     except BadInput as error:
-        print(f"tetris-versus: {spell_out(str(error))}", file=sys.stderr)
+        complain(str(error))
         return 2
     return 0
+
+
+def main(arguments: Optional[Sequence[str]] = None) -> int:
+    """Run the command line, and return the exit status."""
+    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments)
 
 
 def run_and_exit() -> NoReturn:

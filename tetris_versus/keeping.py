@@ -13,21 +13,9 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, Optional
 
 from .borrowed import (
-    BadInput,
-    Reader,
-    Setup,
-    format_event,
-    format_setup,
-    make_folder,
-    naming,
-    new_name,
-    parse_events,
-    parse_setup,
-    read_file,
-    run_replay,
-    stored_path,
-    write_whole,
-)
+    BadInput, Setup, events_of, format_event, format_setup, make_folder, naming, new_name,
+    read_file, run_replay, stored_path, write_whole,
+)  # fmt: skip
 from .rules import SIDE_NAMES, Round, Side
 
 FOLDER, FORMAT = "versus", 1
@@ -95,16 +83,17 @@ class Keeper:
         """Follow another round. Nothing is written until it has a lock or a verdict."""
         self.sides, self.writers, self.name, self.locked, self.trouble = round.sides, [], "", 0, []
 
-    def follow(self) -> None:
-        """Write after each lock, so that even a match that is killed loses only its last blocks."""
-        locked = sum(side.game.locked for side in self.sides)
-        if locked > self.locked:
-            self.locked = locked
-            self.write()
+    def is_behind(self) -> bool:
+        """Is there a lock to write? So even a match that is killed loses only its last blocks."""
+        return sum(side.game.locked for side in self.sides) > self.locked
+
+    def path(self) -> str:
+        """Give the path by which the latest round can be watched, if it has been kept."""
+        return os.path.realpath(self.name + REPLAYS[0]) if self.name else ""
 
     def write(self) -> None:
         """Bring every file up to date that can be."""
-        self.trouble = []
+        self.locked, self.trouble = sum(side.game.locked for side in self.sides), []
         if self.record and not self.writers:
             self.recorded += 1
             self.add_writers(os.path.join(self.record, str(self.recorded)))
@@ -156,7 +145,6 @@ class Summary(NamedTuple):
 
     names: tuple[str, str] = ("Left", "Right")
     winner: Optional[int] = None
-    cause: str = ""
 
 
 class Recording(NamedTuple):
@@ -167,13 +155,14 @@ class Recording(NamedTuple):
     waits: list[tuple[int, int]]
 
 
-def list_rounds() -> list[str]:
-    """List the kept rounds, newest first, each as the path of its files without their endings."""
-    with suppress(OSError, BadInput):
-        folder = stored_path(FOLDER)
-        paths = [os.path.join(folder, it) for it in os.listdir(folder) if it.endswith(REPLAYS[0])]
-        return [round_name(path) for path in sorted(paths, key=os.path.getmtime, reverse=True)]
-    return []
+def list_rounds() -> list[tuple[float, str]]:
+    """List the kept rounds, newest first, each as its moment and the path of its left side."""
+    found, folder = [], stored_path(FOLDER)
+    with naming(folder, "read"), suppress(FileNotFoundError):
+        for name in os.listdir(folder):
+            if name.endswith(REPLAYS[0]) and os.path.isfile(path := os.path.join(folder, name)):
+                found.append((os.path.getmtime(path), path))
+    return sorted(found, reverse=True)
 
 
 def round_name(path: str) -> str:
@@ -191,7 +180,7 @@ def read_summary(name: str) -> Summary:
         if outcome["format"] == FORMAT:
             left, right = map(str, outcome["players"])
             winner = SIDE_NAMES.index(outcome["winner"]) if outcome["winner"] else None
-            return Summary((left, right), winner, str(outcome["cause"]))
+            return Summary((left, right), winner)
     return Summary()
 
 
@@ -199,9 +188,7 @@ def read_recording(path: str) -> Recording:
     """Read one side of a round."""
     replay = read_file(path)
     end = run_replay(replay, path)  # Which names any bad line.
-    reader = Reader(replay, path)
-    setup = parse_setup(reader)
-    events = [event for event in parse_events(reader, setup) if event[0] <= end.time]
+    events = [event for event in events_of(replay, end.setup) if event[0] <= end.time]
     notes = re.findall(rb"(?m)^# (\d{1,9}) waiting (\d{1,9})\s*$", replay)
     waits = [(int(time), int(rows)) for time, rows in notes]
-    return Recording(setup, [*events, (end.time, "end")], waits)
+    return Recording(end.setup, [*events, (end.time, "end")], waits)

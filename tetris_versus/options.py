@@ -7,16 +7,8 @@ from functools import partial
 from typing import Any, NamedTuple, NoReturn, Optional
 
 from .borrowed import (
-    FLAGS,
-    RULES,
-    BadInput,
-    Rules,
-    Setup,
-    __version__,
-    parse_choice,
-    parse_number,
-    quote,
-)
+    FLAGS, RULES, BadInput, Rules, Setup, __version__, parse_choice, parse_number, quote,
+)  # fmt: skip
 from .door import PORT
 from .rules import SIDE_NAMES, WINS_LIMIT, Terms, most_handicap
 from .series import HUMAN, parse_player

@@ -62,6 +62,17 @@ class Series:
         """Let the round go on to a time of play."""
         play_until(self.round, self.bots, time)
 
+    def has_work(self) -> bool:
+        """Is there anything to write, or to think about?"""
+        return self.keeper.is_behind() or any(bot.is_busy for bot in self.bots)
+
+    def work(self) -> None:
+        """Do a millisecond or so of that. What a bot chooses does not depend on when it thinks."""
+        if self.keeper.is_behind():
+            self.keeper.write()
+        elif busy := [bot for bot in self.bots if bot.is_busy]:
+            busy[0].think()
+
     def outcome(self) -> dict[str, Any]:
         """Describe the round that has ended."""
         return describe(self.round, len(self.match.rounds), self.names)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT
+from helpers import ROOT, command
 
 WINDOWS = sys.platform == "win32"
 
@@ -24,6 +24,17 @@ def plays(screen):
     screen.wait_for("Q quit")
     screen.press(*["space"] * 30)
     screen.wait_for("GAME OVER")
+    screen.quit()
+
+
+def plays_a_match(console, *program):
+    """The opponent is a rating file, since its process must find the package too."""
+    Path("mine.py").write_text("def rate(outcome): return -outcome.landing_height")
+    screen = console(*program, "--right", "mine.py", *console.flags)
+    screen.wait_for("READY", "Q quit")
+    screen.wait_for("0:02")
+    screen.press(*["space"] * 30)
+    screen.wait_for("wins the match", "Left topped out")
     screen.quit()
 
 
@@ -61,6 +72,14 @@ def test_installed_outside_the_checkout_it_plays(console, project, source):
     python = shutil.which("python", path=str(scripts))
     run(python, "-m", "pip", "install", package)
     plays(console(shutil.which("tetris", path=str(scripts)), *console.flags))
+    plays_a_match(console, shutil.which("tetris-versus", path=str(scripts)))
+
+
+def test_the_pyz_plays_a_match_and_gives_its_exit_status(console):
+    run(sys.executable, ROOT / "tools" / "make_pyz.py")
+    archive = Path("tetris-versus.pyz").rename("a copy.pyz").resolve()
+    plays_a_match(console, sys.executable, archive)
+    assert command("--left", "nobody", script=archive).returncode == 2
 
 
 @pytest.mark.skipif(not WINDOWS, reason="it is for Windows")

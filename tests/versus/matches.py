@@ -3,10 +3,14 @@
 import contextlib
 import io
 import json
+from functools import partial
 
 import tetris
-from tetris_versus.command import main
+from player import Player
+from tetris_versus.command import begin, main
+from tetris_versus.options import parse_options
 from tetris_versus.rules import Round, Terms
+from tetris_versus.sitting import Sitting
 
 FOUR_READY = ("XXXXX.XXXX",) * 4  # An I that is turned once, and dropped, clears these.
 
@@ -34,3 +38,23 @@ def headless(flags):
 
 def replayed(path):
     return tetris.summarize(tetris.run_replay(tetris.read_file(str(path))))
+
+
+class Versus(Player):
+    """The command's real pages, on a console and a clock that a test moves by hand."""
+
+    def __init__(self, flags="", **options):
+        self.sitting = Sitting(parse_options(["--listen", "127.0.0.1", *flags.split()]))
+        preferences = tetris.Preferences(self.sitting.options.game_flags())
+        super().__init__(lambda: self.begin(preferences, partial(begin, self.sitting)), **options)
+
+    @property
+    def round(self):
+        return self.sitting.series.round
+
+    def actions_of(self, index):
+        return [action for _, action in self.round.sides[index].events if action != "end"]
+
+    def lose(self, key="space"):
+        """Sit out any countdown, pile pieces up, and wait until the results take keys."""
+        return self.do(3001, [key] * 30, 1100)

@@ -1,0 +1,159 @@
+"""Whole matches through real consoles. The network is the loopback address, through the relay."""
+
+import json
+import os
+import re
+import signal
+import socket
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+from matches import replayed
+from relay import LOOPBACK, Relay
+
+
+@pytest.fixture
+def versus(console):
+    """Give a function that runs the command, with a shorter countdown unless it is to be real."""
+
+    def start(flags, first="Q quit", changes="remote.COUNTDOWN = 300"):
+        script = Path(f"versus-{len(os.listdir())}.py").resolve()
+        script.write_text(
+            f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+            f"from tetris_versus import remote; {changes}\n"
+            "from tetris_versus.command import run_and_exit; run_and_exit()\n"
+        )
+        words = ["--listen", LOOPBACK, *flags.split()]
+        driver = {} if "--legacy-console" in flags else {"driver": console.ansi_driver}
+        screen = console(sys.executable, script, *words, **driver)
+        screen.wait_for(first)
+        return screen
+
+    return start
+
+
+def wait_for_play(screen):
+    screen.wait_until(lambda text: "NEXT" in text and "READY" not in text and "SENT" in text)
+
+
+def press_until(screen, key, wanted):
+    """Press a key until the results take it: at first they take none."""
+    screen.wait_until(lambda text: wanted in text or screen.press(key))
+
+
+def words(screen):
+    return "".join(screen.text().split())  # A long message may be broken anywhere.
+
+
+def outcomes(home):
+    return [json.loads(path.read_text()) for path in sorted(home.glob("versus/*.json"))]
+
+
+def test_from_the_menu_to_a_match_against_the_computer(versus, console, home):
+    screen = versus(" ".join(console.flags), first="VERSUS")
+    screen.press("enter")
+    wait_for_play(screen)
+    screen.press(*["space"] * 30)
+    screen.wait_for("bot2 wins the match", "Pieces/s", "Sent/min", "GAME OVER")
+    screen.quit()
+    screen.wait_for("You 0 - 1 bot2")
+    assert screen.modes() == screen.modes_before and outcomes(home)[0]["winner"] == "right"
+
+
+def test_two_on_one_keyboard_play_a_match_and_quit_the_next(versus, home):
+    screen = versus("--right human", first="NEXT")
+    wait_for_play(screen)
+    screen.press("a", "space", "left", "enter", "up", *["space"] * 30)
+    screen.wait_for("Right wins the match")
+    assert outcomes(home)[0]["right"]["pieces"] == 1
+    press_until(screen, "enter", "NEXT")
+    screen.press("q")
+    screen.wait_for("Leave this round?")
+    screen.press("y")
+    assert screen.wait_for_exit() == 0
+
+
+def test_a_rating_file_forfeits_on_the_screen(versus):
+    Path("mine.py").write_text("def rate(outcome):\n    return outcome.height\n")
+    screen = versus("--right mine.py", first="You win the match")
+    screen.wait_for("line 2:", "AttributeError")
+    screen.quit()
+
+
+@pytest.fixture
+def pair(versus):
+    """Give a function that seats a host and a guest, with the relay between them."""
+
+    def connect(flags="", before=lambda host, port: None, **options):
+        host = versus(f"host --port 0 {flags}", first="Stop waiting", **options)
+        text = host.wait_until(lambda text: re.search(r"join \S+:\d+ \w{4}", text))
+        port, code = re.search(r"join 127.0.0.1:(\d+) (\w+)", text).groups()
+        before(host, int(port))
+        relay = undo.enter_context(closing(Relay(int(port)).run()))
+        guest = versus(f"join {LOOPBACK}:{relay.port} {code.lower()}", first="NEXT", **options)
+        wait_for_play(host)
+        wait_for_play(guest)
+        return host, guest, relay
+
+    with ExitStack() as undo:
+        yield connect
+
+
+def test_two_machines_play_a_match_by_the_hosts_rules_and_agree(pair, home):
+    def call_with_nonsense(host, port):
+        with socket.create_connection((LOOPBACK, port)) as caller:
+            caller.sendall(b"\x1b[2Jhello\n")
+            host.wait_for("A caller was refused", r"'\x1b[2Jhello'")
+
+    host, guest, _ = pair("--rules classic --rounds 2", call_with_nonsense)
+    guest.press("p", *["space"] * 30)
+    host.wait_for("You win round 1")
+    guest.wait_for("Host wins round 1")
+    press_until(host, "enter", "Waiting for the other")
+    press_until(guest, "enter", "NEXT")
+    wait_for_play(guest)
+    guest.press(*["space"] * 30)
+    host.wait_for("You win the match")
+    guest.wait_for("Host wins the match")
+    guest.quit()
+    host.wait_for("The match is over")
+    host.quit()
+    kept = [(it["round"], it["rules"], it["winner"], it["time_ms"]) for it in outcomes(home)]
+    assert len(kept) == 4 and len(set(kept)) == 2
+    assert {it[:3] for it in kept} == {(1, "classic", "left"), (2, "classic", "left")}
+
+
+def is_broken_off(screen, cause):
+    assert screen.wait_for_exit() == 2
+    screen.wait_until(lambda text: "withnowinner" in words(screen) and cause in words(screen))
+    assert screen.modes() == screen.modes_before
+
+
+def test_a_cut_line_ends_the_round_on_both_and_the_replays_are_kept(pair, home):
+    host, guest, relay = pair(changes="remote.COUNTDOWN, remote.SILENCE_LIMIT = 300, 2500")
+    relay.is_cut = True
+    for screen in host, guest:
+        screen.press("space")
+    for screen in host, guest:
+        is_broken_off(screen, "nothingcamefromtheothermachine")
+    assert [(it["winner"], it["finished"]) for it in outcomes(home)] == [(None, False)] * 2
+    assert sorted(replayed(it)["locked"] for it in home.glob("versus/*.txt")) == [0, 0, 1, 1]
+
+
+def test_a_killed_guest_ends_the_round(pair):
+    host, guest, _ = pair()
+    guest.kill()
+    is_broken_off(host, "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
+def test_nobody_can_pause_even_by_a_short_stop(pair):
+    host, guest, _ = pair()
+    guest.process.send_signal(signal.SIGSTOP)
+    guest.process.send_signal(signal.SIGCONT)
+    is_broken_off(host, "itsgamewassuspended")
+    is_broken_off(guest, "thisgamewassuspended")

@@ -1,0 +1,288 @@
+"""What the pages of a match show, and what its keys do."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+import tetris
+from helpers import ROOT
+from matches import FOUR_READY, Versus, headless, replayed
+from tetris_versus import borrowed, screen
+from tetris_versus.rules import LEFT, RIGHT
+
+DUO, COUNTDOWN = "--right human --seed 1", 3001
+
+
+def playing(flags=DUO, **options):
+    return Versus(flags, **options).do(COUNTDOWN)
+
+
+def write_keys(home, text):
+    home.mkdir(exist_ok=True)
+    (home / "versus.txt").write_bytes(text.encode())
+
+
+# ---- The screen ----------------------------------------------------------------------------------
+
+
+@pytest.mark.parametrize("rules", tetris.RULES)
+@pytest.mark.parametrize("window", [(80, 23), (80, 24), (160, 48), (78, 23), (40, 10)])
+def test_every_page_fits_the_window(rules, window):
+    versus = Versus(f"{DUO} --rules {rules} --handicap left=9", window=window)
+    for script in [], [COUNTDOWN], ["q"], ["n", ["space"] * 30, 1]:
+        rows = [len(sum(row, ())) for row in versus.do(*script).page.draw()]
+        assert len(rows) <= window[1] and max(rows) <= window[0]
+        lines = versus.text.split("\n")  # An old console scrolls if its very last spot is written.
+        assert len(lines) < window[1] or len(lines[-1]) < window[0]
+    assert ("Rematch" if window[0] > 40 else "Window too small") in versus.text
+
+
+@pytest.mark.parametrize("window, scale", [((80, 23), 1), ((160, 48), 2), ((240, 70), 3)])
+def test_both_wells_grow_with_the_window(window, scale):
+    text = playing(window=window, palette=0).text
+    assert text.count("+" + "-" * 20 * scale + "+") == 2
+    assert text.count("NEXT") == text.count("HOLD") == 2 and "Q quit" in text
+
+
+def test_a_window_that_is_too_small_pauses_both_wells():
+    versus = playing()
+    versus.window = 60, 20
+    assert "Need 74x23" in versus.do(1, 5000).text and versus.round.time < 1000
+    versus.window = 80, 24
+    assert versus.do(1, 1).text.count("PAUSED") == 2
+
+
+def test_the_countdown_shows_each_players_keys_and_takes_no_move():
+    versus = Versus(DUO, palette=0)
+    assert re.search(r"Move left +A .*Move left +Left", versus.text)
+    assert re.search(r"Hard drop +Space .*Hard drop +Enter", versus.text)
+    assert versus.text.count("READY") == 2
+    assert len({versus.do(step, "space").text for step in (0, 1000, 1000)}) == 3
+    assert "Hard drop" not in versus.do(1001).text and versus.actions_of(LEFT) == []
+    assert "Hard drop" in versus.do("?").text and "PAUSED" in versus.text
+
+
+@pytest.mark.parametrize("flags, keys, told", [
+    (DUO, [], True), (DUO, [tetris.KEYS_LOST], False), (DUO, ["a press"], False),
+    ("--right bot1", [], False),
+])  # fmt: skip
+def test_two_humans_are_told_when_no_releases_are_reported(flags, keys, told):
+    assert ("one player's key ends the other's repeat" in Versus(flags).do(keys, 1).text) == told
+
+
+def test_a_clear_shows_what_it_sent_and_the_rows_wait_as_a_bar():
+    versus = playing(palette=0)
+    game = versus.round.sides[LEFT].game
+    tetris.set_board(game, ["X.........", *FOUR_READY])
+    tetris.spawn_block(game, "I")
+    text = versus.do("w", "space").text
+    assert ">> 4 >>" in text and "TETRIS" in text and "4 - 0" in text
+    assert len(re.findall(r"(?m)\|!$", text)) == 4
+    assert ">> 4" not in versus.do(screen.NEWS_TIME + 1).text
+    assert "!" not in versus.do("enter").text and versus.text.count("%%") >= 4 * 9
+
+
+def test_an_idle_match_wakes_only_when_something_changes():
+    versus = playing()
+    before = versus.wakes
+    assert versus.do(10_000).wakes - before <= 12
+
+
+def test_a_players_name_stays_text():
+    Path("a\x1b[2Jb.py" if os.name != "nt" else "a\u202eb.py").write_text("")
+    versus = Versus(f"--right {os.listdir()[0]}")
+    versus.sitting.close()
+    assert "a?" in versus.text and versus.quit().strip().isprintable()
+
+
+# ---- Keys ----------------------------------------------------------------------------------------
+
+
+def test_each_players_keys_play_in_their_own_well():
+    versus = playing().type("a left d right s down w up e . c , space enter")
+    moves = ["left", "right", "down", "rotate", "rotate-back", "hold", "drop"]
+    assert versus.actions_of(LEFT) == versus.actions_of(RIGHT) == moves
+
+
+def test_both_can_hold_a_key_at_once():
+    versus = playing().do("a press", 50, "right press", 100, "up press", "up release", 600)
+    left, right = (tetris.block_cells(side.game) for side in versus.round.sides)
+    assert min(it for _, it in left) == 0 and max(it for _, it in right) == 9
+
+
+def test_a_held_key_with_no_delay_ends_with_the_round():
+    versus = playing(f"{DUO} --das 0 --arr 0").do([*["enter"] * 30, "a press"], 1)
+    assert "Left wins the match" in versus.text
+
+
+def test_a_lone_human_has_the_keys_of_the_solo_game_but_no_restart_or_undo():
+    versus = playing("--left bot1 --right human --bind h=left").type("h x z a c space r u tab")
+    moves = ["left", "rotate", "rotate-back", "rotate", "rotate", "hold", "drop"]
+    assert versus.actions_of(RIGHT) == moves and versus.actions_of(LEFT) == []
+    assert "bot1" in versus.text and "You" in versus.text
+    assert "[]" in versus.text and "[]" not in versus.do("g").text
+
+
+def test_versus_txt_rebinds_and_a_key_has_one_owner(home):
+    write_keys(home, "\ufefftetris-versus 1\r\nLEFT Q = left # AZERTY\r\nright bind space=hold\r\n")
+    versus = Versus(DUO)
+    assert re.search(r"Move left +Q ", versus.text)
+    versus.do(COUNTDOWN, "q", "space")
+    assert (versus.actions_of(LEFT), versus.actions_of(RIGHT)) == (["left"], ["hold"])
+    assert "Esc quit" in versus.text
+
+
+def test_the_manuals_example_of_versus_txt_is_read(home):
+    manual = (ROOT / "docs" / "versus.md").read_text()
+    write_keys(home, re.search(r"```text\n(tetris-versus 1.*?)```", manual, re.DOTALL)[1])
+    assert playing().type("f").actions_of(LEFT) == ["drop"]
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("tetris-versus 2", "line 1: .*version '2'"), ("\nmiddle a=left", "line 2: unknown side"),
+    ("left a", "KEY=ACTION"), ("left a=restart", "unknown action"), ("left esc=drop", "Esc"),
+])  # fmt: skip
+def test_a_bad_line_in_versus_txt_is_named(home, text, cause):
+    write_keys(home, text)
+    with pytest.raises(tetris.BadInput, match=f"versus.txt: .*{cause}"):
+        Versus(DUO)
+
+
+@pytest.mark.parametrize("key", ["p", tetris.FOCUS_LOST, tetris.CONTINUED])
+def test_a_pause_stops_both_wells_and_the_bot(key):
+    versus = playing("--right bot5").do(1000, key)
+    before = versus.text
+    assert before.count("PAUSED") == 2 and versus.do(5000, "space").text == before
+    assert versus.do("p", 1000).round.time in range(1990, 2010)
+
+
+def test_q_asks_first_and_the_round_stands_still():
+    versus = playing().do("q", 5000, "a", "enter")
+    assert "Leave this round?" in versus.text and not versus.app.done
+    assert versus.round.time < 10 and versus.actions_of(LEFT) == []
+    assert "Leave" not in versus.do("n").text
+    assert versus.do("esc", "y").app.done
+    assert playing().do("ctrl-c").app.done
+    assert "VERSUS" in playing().do("q", "m").text
+
+
+# ---- From round to round -------------------------------------------------------------------------
+
+
+def test_a_match_keeps_its_tally_and_enter_is_a_rematch():
+    versus = Versus(f"{DUO} --rounds 2").lose("enter")
+    assert "Left wins round 1" in versus.text and "WINNER" in versus.text
+    assert "1 - 0" in versus.do("enter").text and "2 to win" in versus.text
+    assert "Right wins round 2" in versus.lose("space").text
+    assert "Left wins the match" in versus.do("enter").lose("enter").text
+    assert "Wins 2 1" in versus.words and versus.quit() == "Left 2 - 1 Right: right topped out.\n"
+    assert "0 - 0" in versus.do("enter").text
+    assert versus.round.sides[LEFT].game.setup.seed == 4
+
+
+def test_a_drop_that_is_still_being_hammered_begins_no_rematch():
+    versus = playing().do(["enter"] * 30, 1, "enter", 900, "down", "enter", 50)
+    assert "> Rematch" in versus.text
+
+
+def test_the_screen_plays_the_match_that_headless_does_and_gives_its_rates():
+    flags = "--left bot1 --right bot3 --seed 2 --handicap left=14"
+    (outcome,), versus = headless(flags), Versus(flags).do(60_000)
+    assert versus.sitting.series.outcome() == outcome
+    minutes, left, right = outcome["time_ms"] / 60_000, outcome["left"], outcome["right"]
+    paces = (f"{side['pieces'] / minutes / 60:.2f}" for side in (left, right))
+    assert "Pieces/s {} {}".format(*paces) in versus.words
+    assert f"Sent/min 0.0 {right['sent'] / minutes:.1f}" in versus.words
+
+
+def test_the_menu_sets_a_match_up():
+    versus = Versus()
+    versus.choose("Right", "right").choose("Rules", "right").choose("Rounds", "right")
+    assert "left 15" in versus.choose("Handicap", "left").do(*["left"] * 14).text
+    assert "left 10" in versus.choose("Rules", "right").text  # The well of `ascii` is lower.
+    assert "bot3" in versus.do("enter").text and "2 to win" in versus.text
+    left = versus.round.sides[LEFT].game
+    assert (left.rules.name, left.garbage) == ("ascii", 10)
+    assert "VERSUS" in versus.lose().choose("Menu").text
+    assert "DAS" in versus.choose("Settings").text
+
+
+@pytest.mark.system
+def test_the_menu_hosts_and_stops():
+    versus = Versus("--port 0").choose("Host")
+    door = versus.sitting.door
+    assert f"tetris-versus join 127.0.0.1:{door.port} {door.code}" in versus.text
+    assert "VERSUS" in versus.do("esc").text and door.server.fileno() == -1
+
+
+# ---- Kept rounds ---------------------------------------------------------------------------------
+
+
+def test_a_round_is_kept_apart_from_solo_games_and_recorded(home):
+    versus = Versus("--right bot3 --record out").lose()
+    left, outcome, right = sorted((home / "versus").iterdir())
+    assert os.listdir(home) == ["versus"]
+    for path, side in zip([left, right], versus.round.sides):
+        assert replayed(path) == tetris.summarize(side.game)
+    assert json.loads(outcome.read_text())["winner"] == "right"
+    assert Path("out/1-left.txt").read_bytes() == left.read_bytes()
+
+
+def test_a_round_is_on_the_disk_while_it_is_played(home):
+    playing().do("space", 500, "enter", 1, 1)
+    assert [replayed(path)["locked"] for path in (home / "versus").iterdir()] == [1, 1]
+    assert "Left v Right" in Versus().choose("Watch a round").text
+
+
+def test_with_nowhere_to_keep_it_a_round_goes_on_and_says_so(home):
+    home.write_text("a file")
+    versus = playing().do("space", 1, 1)
+    assert "This round is not being kept" in versus.text
+    assert "could not be kept" in versus.lose().words and versus.sitting.keeper.problems
+
+
+def test_a_kept_round_is_watched_side_by_side_as_it_was_played():
+    def wells(versus):
+        return [(line[:24], line[56:]) for line in versus.text.split("\n")[1:22]]
+
+    live = playing("--right bot5 --seed 3", palette=0)
+    live.do(11_500 - live.round.time)
+    seen = wells(live)
+    assert "!|" in live.text
+    live.lose()
+    viewer = Versus(palette=0).choose("Watch a round")
+    assert "You lost to bot5" in viewer.text
+    assert wells(viewer.do("enter", 11_500)) == seen
+    assert "WINNER" in viewer.do("l", "l", "enter").text and "GAME OVER" in viewer.text
+    assert wells(viewer.do("r", "l", 1500)) == seen
+    assert "KEPT ROUNDS" in viewer.do("esc").text
+
+
+def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
+    headless("--left bot1 --level 20 --rounds 2 --record out")
+    assert "THE END" in Versus("watch out/1-right.txt").do(*"llllllllll").text
+    os.replace("out/2-right.txt", "out/1-right.txt")
+    causes = {"1-left.txt": "same round", "2-left.txt": "cannot read", "a.txt": "no round's file"}
+    for name, cause in causes.items():
+        with pytest.raises(tetris.BadInput, match=cause):
+            Versus(f"watch out/{name}")
+
+
+def test_what_is_borrowed_from_the_game():
+    """A name that is added here is one more that the game cannot change alone."""
+    names = {name for name in vars(borrowed) if not name.startswith("_")}
+    assert names - set(tetris.__all__) == set(BORROWED.split())
+
+
+BORROWED = """
+    App BLANK CLEAR_NAMES EMPTY ENDED ENTER_GRACE FEAT_TIME FLAGS FLASH_TIME Frame GARBAGE KEYS_LOST
+    Key Keyboard Keys Layout Line ListPage MEANINGS MOVES OVER PAUSED Page Playback Preferences
+    READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys counted draw_box draw_help
+    draw_list draw_logo draw_page draw_well events_of fall_time format_help format_pace format_time
+    guard make_folder may_slide name_feat name_keys naming new_name next_due pad paint parse_binding
+    parse_choice parse_number parse_version quote read_file run spell_out stored_path wrap
+    write_whole
+"""
