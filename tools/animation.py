@@ -58,13 +58,17 @@ def saving_for_a_tetris(outcome):
 
 
 def shoot():
-    film = Film("--rules modern --seed 9")
+    film = Film("--rules modern --seed 9 --hint no")
     film.press("c")
     film.play(saving_for_a_tetris, until=11)
     film.pictures.clear()  # Begin with a stack, since the first picture also stands alone.
+    film.play(saving_for_a_tetris, until=14)
+    film.press("down", beats=2)
+    film.press("space", beats=7)  # A slip, which U takes back.
+    film.press("u", beats=9)
     film.play(saving_for_a_tetris, until=24)
     film.press(beats=5)
-    for key in "m", "down", "down", "right", "up":  # Rules goes from modern round to classic.
+    for key in "m", "down", "down", "right":  # Rules goes from modern round to classic.
         film.press(key, beats=6)
     film.press("enter", beats=4)
     film.play(bot.rate, until=9)

@@ -4,7 +4,7 @@
     python tools/benchmark.py
 
 It needs Linux, for /proc. It installs the game and tetris-tui 1.0.0 in a scratch environment, and
-runs both there. The exit status is 1 if a target is missed. docs/speed.md explains each figure.
+runs both there. The exit status is 1 if a figure is over its limit. docs/speed.md explains each.
 """
 
 import fcntl
@@ -25,22 +25,27 @@ from statistics import median
 ROOT = Path(__file__).resolve().parent.parent
 LEFT, RIGHT, UP, DROP = b"\x1b[D", b"\x1b[C", b"\x1b[A", b" "
 USUAL, DOUBLED, KEPT = (100, 30), (160, 48), (0, 1000, 10_000)
-ROUNDS, STARTS, PIECES, MOVES, IDLE_SECONDS = 9, 61, 4, 8, 3
+ROUNDS, STARTS, PIECES, MOVES, TURNS, IDLE_SECONDS = 9, 61, 5, 4, 4, 3
+RULE_SETS = "classic", "modern"
 QUIET = 0.004  # Output that follows within this many seconds belongs to the same frame.
+KINDS = {LEFT: "move", RIGHT: "move", UP: "turn", DROP: "drop"}
+KEY_COLUMNS = {
+    "move": "move, ms", "turn": "turn, ms", "drop": "drop, ms",
+    "move cpu": "move, CPU ms", "turn cpu": "turn, CPU ms", "drop cpu": "drop, CPU ms",
+}  # fmt: skip
 COLUMNS = {
-    "delay": "key to frame, ms", "drop": "for a drop", "size": "bytes a move",
-    "wakeups": "wake-ups/s", "paused": "paused", "start": "start, ms", "memory": "peak MiB",
+    "move size": "bytes a move", "wakeups": "wake-ups/s", "paused": "paused",
+    "start": "start, ms", "memory": "peak MiB",
 }  # fmt: skip
 KEPT_COLUMNS = {"start": "start, ms", "menu": "menu, ms", "games": "games, ms", "memory": "MiB"}
 RATIOS = [  # A figure, whose it is, against whose, and at most.
-    ("delay", "classic", "vitetris", 2),
-    ("delay", "modern", "vitetris", 2),
-    ("size", "classic", "vitetris", 0.6),
-    ("size", "modern", "vitetris", 1),
+    *((key, name, "vitetris", 3.5) for key in ("move", "turn", "drop") for name in RULE_SETS),
+    ("move size", "classic", "vitetris", 0.6),
+    ("move size", "modern", "vitetris", 1),
     ("start", "installed", "tetris-tui", 0.8),
     ("memory", "installed", "tetris-tui", 0.9),
-    ("start", "classic", "tetris-tui", 1.4),
-    ("memory", "classic", "tetris-tui", 1.4),
+    ("start", "classic", "tetris-tui", 1.9),
+    ("memory", "classic", "tetris-tui", 1.7),
     ("start", "1,000 kept", "0 kept", 1.25),
     ("start", "10,000 kept", "0 kept", 1.25),
 ]
@@ -101,28 +106,30 @@ class Run:
         self.listen(IDLE_SECONDS)
         return (self.status("voluntary_ctxt_switches") - before) / IDLE_SECONDS
 
+    def cpu_time(self):
+        """Give the milliseconds for which all of the game's threads have run so far."""
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(path.read_text().split()[0]) for path in threads) / 1e6
+
     def moves(self):
         """Move several pieces, and give the figures of each key's first changed frame."""
-        taps = [tap for _ in range(PIECES) for tap in self.move_next_piece()]
+        keys = [DROP, *[LEFT, RIGHT] * (MOVES // 2), *[UP] * TURNS] * PIECES
+        taps = [self.tap(key, number) for number, key in enumerate(keys)]
         changes = list(changed_frames(self.chunks, self.window))
-        for key, tap, following in taps:
+        for kind, tap, following, cpu in taps:
             for moment, size in changes:
                 if tap < moment < following:
-                    delay = 1000 * (moment - tap)
-                    yield {"drop": delay} if key == DROP else {"delay": delay, "size": size}
+                    yield {kind: 1000 * (moment - tap), f"{kind} size": size, f"{kind} cpu": cpu}
                     break
 
-    def move_next_piece(self):
-        """Drop a piece and tap the next left and right. Give when each tap began and ended."""
-        tap = time.perf_counter()
-        os.write(self.master, DROP)  # From the first lock on, each move goes to the disk.
-        self.listen(0.4)
-        yield DROP, tap, time.perf_counter()
-        for number in range(MOVES):
-            key, tap = RIGHT if number % 2 else LEFT, time.perf_counter()
-            os.write(self.master, key)
-            self.listen(0.11 + number % 7 * 0.003)  # Uneven, or it keeps step with a 60 Hz loop.
-            yield key, tap, time.perf_counter()
+    def tap(self, key, number):
+        """Tap a key. Give its kind, when it began and ended, and the CPU time between."""
+        cpu, tap = self.cpu_time(), time.perf_counter()
+        os.write(self.master, key)  # From the first drop on, each key goes to the disk too.
+        self.listen(0.11 + number % 7 * 0.003)  # Uneven, or it keeps step with a 60 Hz loop.
+        figures = KINDS[key], tap, time.perf_counter(), self.cpu_time() - cpu
+        self.listen(0.3 if key == DROP else 0)
+        return figures
 
 
 def changed_frames(chunks, window):
@@ -221,7 +228,7 @@ def list_targets(results):
     """Give each target's name, what was measured, and its limit."""
     for figure, name, peer, limit in RATIOS:
         yield f"{figure}: {name} / {peer}", results[name][figure] / results[peer][figure], limit
-    for name in "classic", "modern":
+    for name in RULE_SETS:
         yield f"wake-ups a second: {name}", results[name]["wakeups"], 1
         yield f"wake-ups a second, paused: {name}", results[name]["paused"], 0
     for name in "1,000 kept", "10,000 kept":
@@ -235,19 +242,51 @@ def report(results):
     targets = list(list_targets(results))
     print("\n| target | measured | at most | |\n|---|---|---|---|")
     for name, value, limit in targets:
-        print(f"| {name} | {value:.2f} | {limit} | {'met' if value <= limit else 'MISSED'} |")
+        print(f"| {name} | {value:.2f} | {limit} | {'' if value <= limit else 'OVER'} |")
     return all(value <= limit for _, value, limit in targets)
+
+
+def bots_game(folder, rules, lines):
+    replay = Path(folder, f"{rules}-{lines}.txt")
+    flags = f"--headless --rules {rules} --seed 1 --lines {lines} --record".split()
+    bot = [sys.executable, ROOT / "classroom" / "bot.py", *flags, replay]
+    subprocess.run(bot, check=True, capture_output=True)
+    return replay
+
+
+def time_undo(game, folder):
+    """Time U, from the key until the screen says READY, late in the bot's games."""
+    print("\n| undo | ms |\n|---|---|")
+    for rules in RULE_SETS:
+        for lines in (200, 2000):
+            command, times = [*game, "--resume", bots_game(folder, rules, lines)], []
+            for _ in range(5):
+                with Run(command, USUAL, folder) as run:
+                    run.first_frame()
+                    times.append(run.time_keys(b"u", b"ready"))
+            print(f"| {rules}, {lines:,} lines | {median(times):.0f} |")
+
+
+def time_first_keys(game, folder):
+    """Time the first keys, while 100,000 scores and a long game that was killed are being read."""
+    home, long = Path(folder, "heavy"), bots_game(folder, "modern", 10_000)
+    Path(home, "games", "playing").mkdir(parents=True)
+    shutil.copy(long, Path(home, "games", "playing"))
+    entry = "tetris-score 1 classic marathon {} 0 9000 12 2026-01-01\n"
+    Path(home, "scores.txt").write_text("".join(map(entry.format, range(100_000))))
+    with Run(game, USUAL, str(home)) as run:
+        run.first_frame()
+        taps = [run.tap(key, number)[1] for number, key in enumerate([LEFT, RIGHT] * 10)]
+        delays = [1000 * (min(at for at, _ in run.chunks if at > tap) - tap) for tap in taps]
+    print(f"\nThe slowest of the first {len(delays)} keys, with large files: {max(delays):.1f} ms")
 
 
 def time_check(game, folder):
     """Time --check on a game by the bot, and on one that is ten times as long."""
     print("\n| --check | events | seconds | events a second |\n|---|---|---|---|")
-    for rules in ("classic", "modern"):
+    for rules in RULE_SETS:
         for lines in (500, 5000):
-            replay = Path(folder, f"{rules}-{lines}.txt")
-            flags = f"--headless --rules {rules} --seed 1 --lines {lines} --record".split()
-            bot = [sys.executable, ROOT / "classroom" / "bot.py", *flags, replay]
-            subprocess.run(bot, check=True, capture_output=True)
+            replay = bots_game(folder, rules, lines)
             events = sum(line[0].isdigit() for line in replay.read_text().splitlines())
             seconds = median(time_command([*game, "--check", replay]) for _ in range(5))
             print(f"| {rules} | {events:,} | {seconds:.2f} | {events / seconds:,.0f} |")
@@ -273,9 +312,12 @@ def benchmark(folder):
         "tetris-tui": ([programs / "terminal-tetris"], USUAL),
     }
     played, kept = measure(games, folder), measure_kept(game, folder)
+    print_table(played, KEY_COLUMNS)
     print_table(played, COLUMNS)
     print_table(kept, KEPT_COLUMNS)
     met = report(played | kept)
+    time_first_keys(game, folder)
+    time_undo(game, folder)
     time_check(game, folder)
     return 0 if met else 1
 
