@@ -1109,19 +1109,29 @@ def draw_right(layout: Layout, queue: tuple[str, ...], notes: tuple[str, ...]) -
 
 
 def draw_box(layout: Layout, title: str, marks: Sequence[str]) -> list[Line]:
-    """Draw pieces one under another, without the empty edges of their boxes, below a title."""
-    pictures: list[Line] = [()]
-    for mark in marks:
-        shape = layout.rules.shapes[mark.upper()][0] if mark else ()
-        columns = [column for _, column in filled_cells(shape)]
-        rows = [row[min(columns) : max(columns) + 1] for row in shape if "#" in row]
-        rows = [row.replace("#", mark).replace(".", INSIDE) for row in rows]
-        lines = [line for row in rows for line in draw_marks(layout, row)]
-        pictures += [*pad(lines, 2 * layout.scale), ()]
-    width = min(layout.side, max(8 * layout.scale + 4, *map(len, pictures)))
+    """Draw pieces one under another, below a title."""
+    widest = max(len(draw_piece(layout, mark)[0]) for mark in marks)
+    width = min(layout.side, max(8 * layout.scale + 4, widest))
+    lines = [draw_edge(layout, title.center(width)), draw_cell(layout, INSIDE)[0][:1] * width]
+    return lines + [line for mark in marks for line in draw_slot(layout, mark, width)]
+
+
+@lru_cache(maxsize=32)  # So that the queue moves up without any piece being drawn anew.
+def draw_slot(layout: Layout, mark: str, width: int) -> list[Line]:
+    """Draw a piece in the middle of its part of a box, with a gap under it."""
     paper = draw_cell(layout, INSIDE)[0][:1] * width
-    centred = [(paper[: (width - len(line)) // 2] + line + paper)[:width] for line in pictures]
-    return [draw_edge(layout, title.center(width)), *centred]
+    lines = [*draw_piece(layout, mark), ()]
+    return [(paper[: (width - len(line)) // 2] + line + paper)[:width] for line in lines]
+
+
+@lru_cache(maxsize=32)
+def draw_piece(layout: Layout, mark: str) -> list[Line]:
+    """Draw a piece as it spawns, without the empty edges of its shape."""
+    shape = layout.rules.shapes[mark.upper()][0] if mark else ()
+    columns = [column for _, column in filled_cells(shape)]
+    rows = [row[min(columns) : max(columns) + 1] for row in shape if "#" in row]
+    rows = [row.replace("#", mark).replace(".", INSIDE) for row in rows]
+    return pad([line for row in rows for line in draw_marks(layout, row)], 2 * layout.scale)
 
 
 def draw_note(layout: Layout, note: str) -> list[Line]:
@@ -1245,6 +1255,7 @@ def draw_help(palette: int, help: tuple[str, ...], width: int) -> Line:
 # ---- From words to spots, and from frames to text ------------------------------------------------
 
 
+@lru_cache(maxsize=256)  # The same few labels and numbers are drawn again and again.
 def paint(palette: int, text: str, ink: str = "", paper: str = "", bold: bool = False) -> Line:
     """Make a line from a text, all in one style. Only plain ASCII is safe on every console."""
     codes = [color_code(palette, paper, 10)]
@@ -1274,8 +1285,9 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     changes = {}
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
         if before != after:
-            pairs = zip_longest(sum(before, ()), sum(after, ()), fillvalue=BLANK)
-            for column, (old_spot, spot) in enumerate(pairs):
+            same = len(after[0]) if before[:1] == after[:1] else 0  # Most often, the left panel.
+            pairs = zip_longest(sum(before, ())[same:], sum(after, ())[same:], fillvalue=BLANK)
+            for column, (old_spot, spot) in enumerate(pairs, start=same):
                 if spot != old_spot:
                     changes[row, column] = spot
     return changes
