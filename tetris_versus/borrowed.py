@@ -13,8 +13,8 @@ from tetris import (
     draw_list, draw_logo, draw_page, draw_well, format_pace, format_time, name_feat, pad, paint,
     wrap,
     # Keys.
-    KEYS_LOST, MOVES, Key, Keyboard, Keys, actions_for, bind_keys, format_help, may_slide,
-    name_keys,
+    KEYS_LOST, MOVES, NO_TERMINAL, Key, Keyboard, Keys, actions_for, bind_keys, format_help,
+    may_slide, name_keys,
     # Replays, settings and files.
     FLAGS, MEANINGS, Playback, Preferences, Reader, events_of, format_event, format_setup,
     make_folder, naming, new_name, parse_binding, parse_choice, parse_number, parse_version, quote,

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import NoReturn, Optional
 
-from .borrowed import App, BadInput, Preferences, guard, run, spell_out
+from .borrowed import NO_TERMINAL, App, BadInput, Preferences, guard, run, spell_out
 from .keeping import Keeper
 from .menu import Lobby, open_menu, open_round
 from .options import TERMS_FLAGS, Options, parse_options
@@ -76,7 +76,8 @@ def run_command_line(arguments: Sequence[str]) -> int:
     except SystemExit as done:  # That is how argparse ends --help and --version.
         return int(done.code or 0)
     except BadInput as error:
-        complain(str(error))
+        ours = NO_TERMINAL.replace("tetris.py", "-m tetris_versus")
+        complain(ours if str(error) == NO_TERMINAL else str(error))
         return 2
     return 0
 

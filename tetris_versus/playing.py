@@ -19,7 +19,7 @@ from .watching import Viewer
 
 LOOK_GAP = 15  # Milliseconds between looks at the network.
 NO_RELEASES = "No key releases are reported: one player's key ends the other's repeat."
-ANSWERS = {"y": "quit", "q": "quit", "m": "menu", "n": "go-on", "esc": "go-on"}
+ANSWERS = {"y": "quit", "m": "menu", "n": "go-on", "esc": "go-on"}
 
 
 def tally(series: Series) -> str:
@@ -42,6 +42,7 @@ class RoundPage(Page):
         self.rules, self.menu = self.round.sides[LEFT].game.rules, menu
         self.clock = -float(COUNTDOWN)  # The time of play.
         self.paused = self.asking = self.shows_keys = self.has_chore = False
+        self.asked_at = 0.0
         self.has_releases = app.keyboard.has_releases
         self.take_seats()
         self.commands |= {"ask": self.ask, "go-on": self.go_on}
@@ -79,8 +80,10 @@ class RoundPage(Page):
         return "ask" if self.keys.get(name) == "quit" else super().meaning(name)
 
     def ask(self) -> None:
-        """Ask before quitting, since Q lies beside a player's keys."""
-        self.asking = True
+        """Ask before quitting. Q again means yes, unless it is tapped as W beside it would be."""
+        if self.asking and self.app.now > self.asked_at + ENTER_GRACE:
+            self.app.quit()
+        self.asking, self.asked_at = True, self.app.now
 
     def go_on(self) -> None:
         """Take the question away."""

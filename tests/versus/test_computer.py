@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tetris
-from helpers import ROOT, command
+from helpers import ROOT, command, command_unread
 from matches import headless, new_round, replayed
 from tetris_versus.bots import LEVELS, Bot, play_until
 from tetris_versus.command import main
@@ -95,6 +95,9 @@ def test_the_command_runs_from_a_clone_and_check_reads_its_records(monkeypatch):
     outcome = json.loads(command(*flags, "--record", "two words", script="-m").stdout)
     checked = json.loads(command("--check", "two words/1-right.txt").stdout)
     assert checked["locked"] == outcome["right"]["pieces"] > 0
+    unread = command_unread(*flags, script="-m")
+    assert (unread.returncode, unread.stderr) == (0, b"")
+    assert "run: python -m tetris_versus" in command("tetris_versus", script="-m").stderr
 
 
 @pytest.mark.parametrize("flags, cause", [

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import socket
+import time
 from pathlib import Path
 
 import pytest
@@ -165,7 +167,8 @@ def test_q_asks_first_and_the_round_stands_still():
     assert versus.round.time < 10 and versus.actions_of(LEFT) == []
     assert "Leave" not in versus.do("n").text
     assert versus.do("esc", "y").app.done
-    assert playing().do("ctrl-c").app.done
+    assert playing().do("ctrl-c").app.done and playing().do("q", 900, "q").app.done
+    assert not playing().do("q", 150, "q", 300, "q", 300, "q", 300).app.done
     assert "VERSUS" in playing().do("q", "m").text
 
 
@@ -216,6 +219,22 @@ def test_the_menu_hosts_and_stops():
     door = versus.sitting.door
     assert f"tetris-versus join 127.0.0.1:{door.port} {door.code}" in versus.text
     assert "VERSUS" in versus.do("esc").text and door.server.fileno() == -1
+
+
+@pytest.mark.system
+def test_a_host_waits_on_after_a_guest_who_gave_the_code_and_then_nonsense():
+    versus = Versus("host --port 0")
+    door, deadline = versus.sitting.door, time.monotonic() + 30
+    for line, shown in ("\x1b[2J", "A caller was refused: '\\x1b[2J' is"), ("ready", "Guest"):
+        with socket.create_connection(("127.0.0.1", door.port)) as guest:
+            guest.sendall(f"tetris-versus 1 {door.code}\n".encode())
+            while not door.has_guest:
+                versus.do(1)
+                assert time.monotonic() < deadline
+            guest.sendall(f"{line}\n".encode())
+            while shown not in versus.do(1).words:
+                assert time.monotonic() < deadline, versus.text
+    versus.sitting.close()
 
 
 # ---- Kept rounds ---------------------------------------------------------------------------------
@@ -279,10 +298,10 @@ def test_what_is_borrowed_from_the_game():
 
 BORROWED = """
     App BLANK CLEAR_NAMES EMPTY ENDED ENTER_GRACE FEAT_TIME FLAGS FLASH_TIME Frame GARBAGE KEYS_LOST
-    Key Keyboard Keys Layout Line ListPage MEANINGS MOVES OVER PAUSED Page Playback Preferences
-    READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys counted draw_box draw_help
-    draw_list draw_logo draw_page draw_well events_of fall_time format_help format_pace format_time
-    guard make_folder may_slide name_feat name_keys naming new_name next_due pad paint parse_binding
-    parse_choice parse_number parse_version quote read_file run spell_out stored_path wrap
-    write_whole
+    Key Keyboard Keys Layout Line ListPage MEANINGS MOVES NO_TERMINAL OVER PAUSED Page Playback
+    Preferences READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys counted
+    draw_box draw_help draw_list draw_logo draw_page draw_well events_of fall_time format_help
+    format_pace format_time guard make_folder may_slide name_feat name_keys naming new_name next_due
+    pad paint parse_binding parse_choice parse_number parse_version quote read_file run spell_out
+    stored_path wrap write_whole
 """

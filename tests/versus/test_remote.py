@@ -3,6 +3,7 @@
 import select
 import socket
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -120,6 +121,15 @@ def test_the_earlier_top_out_in_game_time_loses_though_it_is_heard_of_later(undo
     drop(network.guest, 20)
     assert network.finish().winner == LEFT
     assert not any(side.is_running() for side in network.host.peer.round.sides)
+
+
+def test_a_rating_file_that_fails_forfeits_on_both_machines(undo):
+    Path("mine.py").write_text("rate = None")
+    network = Network(undo, right="mine.py")
+    network.guest.series.bots[0].rater.answers.put(b'"it failed"\n')  # Sooner than its process can.
+    network.run_until(lambda: network.host.verdict and network.guest.verdict)
+    assert network.host.verdict[:2] == network.guest.verdict[:2]
+    assert network.host.verdict.winner == LEFT and "forfeits" in network.host.verdict.cause
 
 
 def test_a_second_round_begins_when_both_are_ready(undo):
