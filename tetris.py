@@ -1185,7 +1185,7 @@ class Row(NamedTuple):
 
 def draw_list(view: View, title: str, rows: list[Row], chosen: int, about: str) -> list[Line]:
     """Draw a title, the rows that fit around the chosen one, some words about it, and the help."""
-    palette, width = view.palette * view.color, min(PAGE_WIDTH, view.window[0] - 1) - 2
+    palette, width = view.palette * view.color, max(3, min(PAGE_WIDTH, view.window[0] - 1) - 2)
     words = wrap(about, width - 2)[:8]
     if any(row.about for row in rows):  # Keep room for them, so that the page keeps its size.
         words += [""] * ((3 if len(rows) + 8 <= view.window[1] else 2) - len(words))

@@ -57,6 +57,13 @@ def test_a_window_that_is_too_small_pauses_both_wells():
     assert versus.do(1, 1).text.count("PAUSED") == 2
 
 
+def test_even_a_window_of_one_spot_loses_no_match():
+    versus = playing().do("q")
+    versus.window = 1, 1
+    versus.do(1, 1).window = 80, 24
+    assert "Leave this round?" in versus.do(1, 1).text
+
+
 def test_the_countdown_shows_each_players_keys_and_takes_no_move():
     versus = Versus(DUO, palette=0)
     assert re.search(r"Move left +A .*Move left +Left", versus.text)
