@@ -1034,7 +1034,7 @@ def list_news(game: Game, lead: Optional[int]) -> tuple[tuple[str, str], ...]:
     awards = game.awards if game.locked - game.awarded < 2 else []
     news = [(name, "blue" if name in CLEAR_NAMES else "orange") for name in awards]
     if lead is not None:
-        word, color = ("Ahead", "green") if lead >= 0 else ("Behind", "red")
+        word, color = ("Ahead", "green") if round(lead, -1) >= 0 else ("Behind", "red")
         news.insert(0, (f"{word} {abs(lead) / 1000:.2f}", color))
     return tuple(news)
 
@@ -1232,7 +1232,7 @@ def draw_page(view: View, lines: list[Line], well: Sequence[Line] = ()) -> Frame
         frame[row] = (BLANK,) * well_left, line
     for row, line in enumerate(lines[:height], start=max(0, height - len(lines)) // 2):
         before = sum(frame[row], ()) if beside else ()
-        frame[row] = before, (BLANK,) * (left - len(before)), line
+        frame[row] = before, (BLANK,) * (left - len(before)), line[: width - 1]
     return frame
 
 
@@ -1285,7 +1285,7 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     changes = {}
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
         if before != after:
-            same = len(after[0]) if before[:1] == after[:1] else 0  # Most often, the left panel.
+            same = len(after[0]) if after and before[:1] == after[:1] else 0  # The left panel.
             pairs = zip_longest(sum(before, ())[same:], sum(after, ())[same:], fillvalue=BLANK)
             for column, (old_spot, spot) in enumerate(pairs, start=same):
                 if spot != old_spot:
@@ -2450,9 +2450,9 @@ def stored_path(name: str, purpose: str = "data") -> str:
 
 
 def make_folder(path: str) -> None:
-    """Make the folder that a file is to be in."""
+    """Make the folder that a file is to be in, even if a link points to it already."""
     with naming(os.path.dirname(path), "make"):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.makedirs(os.path.realpath(os.path.dirname(path)), exist_ok=True)
 
 
 def write_whole(file: io.FileIO, data: bytes) -> None:
@@ -2632,6 +2632,14 @@ class Score(NamedTuple):
     def rank(self) -> tuple[int, int, int]:
         """Give a key that sorts the better game first."""
         return self.time if self.mode in RACES else 0, -self.score, -self.lines
+
+    def is_practice(self) -> bool:
+        """Is it of a copy?"""
+        return PRACTICE in os.path.basename(self.path)
+
+    def can_go_on(self) -> bool:
+        """Is it worth offering to continue? A copy is, even if all its pieces were taken back."""
+        return self.state == RUNNING and (self.locked > 0 or self.is_practice())
 
     def result(self, with_points: bool = True) -> str:
         """Write the one figure that counts, and its unit; that of points may go without saying."""
@@ -2840,7 +2848,7 @@ def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptG
 
 def whole_lines(data: bytes) -> bytes:
     """Cut a kept game after its last whole line, in case a power cut left more."""
-    return data[: data.rfind(b"\n") + 1]
+    return data[: data.rfind(b"\n") + 1] or data
 
 
 def take_up(path: str) -> Chore[KeptGame]:
@@ -2893,9 +2901,8 @@ def games_to_continue(passed_over: Problems) -> Iterator[Score]:
         with passed_over.noting():
             if folder_of(path) == PLAYING:  # Was it killed, or is it being played?
                 open_game(path).close()
-            score = describe_game(path)
-            if score.state == RUNNING and (score.locked or PRACTICE in os.path.basename(path)):
-                parse_rules(score.rules)
+            if (score := describe_game(path)).can_go_on():
+                parse_rules(score.rules)  # It objects to rules that are not known here.
                 yield score
 
 
@@ -3061,7 +3068,9 @@ LIST_KEYS = {
     "up": "previous", "down": "next", "left": "less", "right": "more", "enter": "choose",
     "esc": "back",
 }  # fmt: skip
-FIXED_KEYS = {"ctrl-c": "quit", "ctrl-\\": "quit", FOCUS_LOST.name: "look-away"}  # On every page.
+FIXED_KEYS = {  # On every page.
+    "ctrl-c": "quit", "ctrl-\\": "quit", "ctrl-l": "repaint", FOCUS_LOST.name: "look-away",
+}  # fmt: skip
 ARROW_FOR = {"left": "left", "right": "right", "down": "down", "rotate": "up"}
 
 MOVES = ("left", "right", "down", "drop", "rotate", "rotate-back", "rotate-half", "hold")
@@ -3333,27 +3342,35 @@ class App:
         kept = open_replay(challenge.replay, new_name(challenge.ending))
         self.begin(kept, READY if challenge.ending else RUNNING, challenge, folder)
 
-    def play_on(self, playback: Playback) -> None:
+    def play_on(self, playback: Playback, folder: str = UNFINISHED) -> None:
         """Practise from the moment that a playback has come to, which R then goes back to."""
         challenge = Challenge(playback.cut(), PRACTICE)
-        self.begin(KeptGame(playback.game, challenge.replay, new_name(PRACTICE)), READY, challenge)
+        copy = KeptGame(playback.game, challenge.replay, new_name(PRACTICE))
+        self.begin(copy, READY, challenge, folder)
 
     def add_chore(self, chore: Iterator[None]) -> None:
         """Have a long job done bit by bit, between keys. One more step gets its result shown."""
         self.chores = chain(self.chores, chore, [None])
 
+    def do_chores(self, steps: Optional[int]) -> bool:
+        """Do some steps of the chores, or with None all of them. False if there was none."""
+        return sum(1 for _ in islice(self.chores, steps)) > 0
+
     def store(self) -> bool:
         """Use the disk, now that the frame is out. True if there may be something new to show."""
         troubles = self.journal.troubles()
         self.journal.save()
-        return bool(list(islice(self.chores, CHORE_STEPS))) or troubles != self.journal.troubles()
+        return self.do_chores(CHORE_STEPS) or troubles != self.journal.troubles()
+
+    def read_scores(self) -> Chore[None]:
+        """Bring the tables of scores up to date."""
+        with self.problems.noting():
+            yield from self.scores.read()
 
     def catch_up(self) -> None:
-        """Finish every chore, for a page that shows what is stored."""
-        for _ in self.chores:
-            pass
-        with self.problems.noting():
-            finish(self.scores.read())
+        """Finish every chore, for a page that shows nothing but what is stored."""
+        self.add_chore(self.read_scores())
+        self.do_chores(None)
 
     def resize(self, window: tuple[int, int]) -> None:
         """Follow the window."""
@@ -3545,8 +3562,8 @@ class PlayPage(GamePage):
     def look_up_best(self) -> Chore[None]:
         """Find the result to beat, and in a race like this one, how that game went."""
         setup = self.game.setup
+        yield from self.app.read_scores()
         with suppress(BadInput):
-            yield from self.app.scores.read()
             for best in self.app.scores.best(self.rules, setup.mode)[:1]:
                 self.best = best.result(with_points=False)
                 if best.path and setup.mode in RACES and not (setup.size or setup.rows):
@@ -3834,17 +3851,21 @@ class Menu(ListPage):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        app.catch_up()
         with suppress(BadInput):  # If this cannot be remembered, the hint only comes again.
             if app.settings.hint:
                 app.preferences.change("hint", False)
-        kept = self.kept
-        self.unfinished = None
-        if kept and kept.game.state == RUNNING:
-            self.unfinished = make_score(kept.game, kept.name)
-        if not (kept and self.unfinished and (kept.game.locked or PRACTICE in kept.name)):
-            with app.problems.noting():
+        self.unfinished: Optional[Score] = None  # The game that Continue offers.
+        if self.kept and self.kept.game.state == RUNNING:
+            self.unfinished = make_score(self.kept.game, self.kept.name)
+        app.add_chore(self.look_up())
+        app.do_chores(20 * CHORE_STEPS)  # Nearly always that is all, and no row comes late.
+
+    def look_up(self) -> Chore[None]:
+        """Find an older game to continue, if this one has not begun; and read the scores."""
+        if not (self.unfinished and self.unfinished.can_go_on()):
+            with self.app.problems.noting():
                 self.unfinished = next(games_to_continue(Problems()), self.unfinished)
+        yield from self.app.read_scores()
 
     def rows(self) -> list[Row]:
         app, settings, score = self.app, self.app.settings, self.unfinished
@@ -3883,7 +3904,7 @@ class Menu(ListPage):
 def tell_of(score: Score) -> str:
     """Say more of a game than its result."""
     pieces, lines = counted(score.locked, "piece"), counted(score.lines, "line")
-    kind = "practice" if PRACTICE in os.path.basename(score.path) else "play"
+    kind = "practice" if score.is_practice() else "play"
     return f"{pieces}, {lines} and {format_time(score.time)} of {kind}."
 
 
@@ -3904,7 +3925,12 @@ class Results(ListPage):
         self.shown, self.score, self.keys_a_piece = shown, make_score(shown.game), "-"
         self.title = f"{BANNERS.get(self.score.state, 'UNFINISHED')}  {self.score.result()}"
         self.verdict = "This game has not ended." if self.score.state == RUNNING else self.judge()
-        self.commands["undo"] = lambda: app.play_on(take_back(shown.game, bytes(shown.replay)))
+        self.commands["undo"] = self.undo
+
+    def undo(self) -> None:
+        """Practise from before the last piece. If this is the game in play, it is given up."""
+        playback = take_back(self.shown.game, bytes(self.shown.replay))
+        self.app.play_on(playback, RESTARTED if self.shown is self.kept else UNFINISHED)
 
     def judge(self) -> str:
         """Compare the game with the others. It may be in the table already."""
@@ -3918,10 +3944,10 @@ class Results(ListPage):
         if place > 1:
             return f"Number {place}. " * (place <= 10) + f"Your best is {rivals[0].result()}."
         if score.score <= 0 and not score.lines:
-            return "No record yet."
+            return "No points, so no record."
         if rivals and score.mode in RACES:
             return f"{self.RECORD}, by {(rivals[0].time - score.time) / 1000:.2f} s"
-        return self.RECORD + (f", after {rivals[0].result()}" if rivals else "")
+        return self.RECORD + (f", beating {rivals[0].result()}" if rivals else "")
 
     def rows(self) -> list[Row]:
         game, kinds = self.shown.game, [min(rows, 4) for rows in self.shown.game.clears]
@@ -4025,7 +4051,7 @@ class GamesPage(ListPage):
     def row(self, score: Score, place: int) -> Row:
         """Make a game's row, which in a table of the best begins with its place."""
         label = f"{place:2}." if place else f"{score.rules} {score.mode}"[:16]
-        last = "PRACTICE" if PRACTICE in os.path.basename(score.path) else score.date
+        last = "PRACTICE" if score.is_practice() else score.date
         choose = partial(self.app.push, KeptPage, score)
         return Row(label, f"{score.result():>14} {last}", choose, tell_of(score))
 

@@ -14,6 +14,7 @@ from course_checker.sources import FILE_NAME
 from course_checker.steps import ALL_STEPS, STEPS, read_steps
 
 REMARKS = r'(?ms)""".*?"""|(^|\s)#[^\n]*'  # Docstrings and comments.
+SAME_CAUSE = "This may only follow from the fault at the top, so mend that and check again first."
 ALL_DONE = "Every step is done: you have built the game."
 
 
@@ -73,7 +74,8 @@ def write_report(outcome: Outcome, source: bytes, page: Callable[[int], object] 
     if failures:
         first = failures[0]
         parts += [f"Step {first.step}, next check: {first.check}", first.failure]
-        parts.append(what_to_read(first.step, step_reached(source), page))
+        advice = what_to_read(first.step, step_reached(source), page)
+        parts.append(f"{SAME_CAUSE}\n{advice}" if trouble else advice)
     elif not trouble:
         parts.append(ALL_DONE if len(by_step(findings)) == len(STEPS) else "These steps are done.")
     return printable("\n\n".join(parts))

@@ -197,3 +197,34 @@ def test_a_tilde_is_expanded_and_a_relative_system_folder_is_ignored(monkeypatch
         monkeypatch.setenv("TETRIS_HOME", chosen)
         Player().type("g space").quit()
     assert os.listdir() == ["user"] and len(list(tmp_path.rglob("unfinished/*"))) == 2
+
+
+def test_a_killed_game_is_filed_and_ranked_once_as_of_the_day_that_it_was_played(home):
+    (home / "games" / "playing").mkdir(parents=True)
+    for _ in range(2):  # As if the first try had been killed after it had ranked the game.
+        (path := home / "games" / "playing" / "old.txt").write_bytes(replay("0 drop; " * 30))
+        os.utime(path, (1e9, 1e9))
+        Player()
+    assert [path.stat().st_mtime for path in kept(home, "finished")] == [1e9, 1e9]
+    assert [entry.split()[8][:7] for entry in score_entries(home)] == ["2001-09"]
+
+
+def test_more_goes_on_at_the_first_new_game_of_its_own_list_and_finds_the_longest(home):
+    leave(7, age=99)
+    for _ in range(40):
+        leave(1)
+    for pieces in range(6, 1, -1):
+        Player().do(*["space"] * pieces, "r")
+    player = Player().do("m").choose("Games")
+    assert " 7 pieces," in player.words and "> More" in player.do("up").text
+    assert " 2 pieces," in player.do("enter").words
+
+
+def test_junk_in_a_games_place_is_not_called_empty(home):
+    leave(1).write_text("junk")
+    assert "not a replay" in Player().do("m").choose("Games").do("enter").choose("Results").words
+
+
+def test_a_first_record_that_cannot_be_made_is_refused():
+    with pytest.raises(tetris.BadInput, match="cannot write"):
+        Player("--record nowhere/a.txt")

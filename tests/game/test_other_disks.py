@@ -71,6 +71,14 @@ def test_with_no_locks_a_second_window_costs_the_first_nothing(monkeypatch, home
     assert ["drop", "left", "right", "drop"] in map(actions_in, kept_files(home))
 
 
+def test_with_no_locks_a_window_does_not_take_its_own_game_for_a_killed_one(monkeypatch, home):
+    disks.without_locks(monkeypatch)
+    Player().do("space").quit()
+    player = Player("--resume")
+    tetris.finish(tetris.settle_games(tetris.Problems(), player.app.journal.games))
+    assert folders(home) == ["playing"]
+
+
 def test_a_game_whose_file_is_deleted_is_written_again(home):
     player = Player().type("space left")
     player.kept.release()  # Windows deletes no file that is open.
@@ -125,6 +133,13 @@ def test_a_game_whose_last_moves_are_missing_ranks_but_is_not_filed_as_finished(
     assert "GAME OVER" in player.do(*LOSE).text and "not being kept" in player.words
     player.quit()
     assert len(score_entries(home)) == 1 and folders(home) == ["playing"]
+
+
+def test_a_game_that_the_disk_lacks_a_part_of_is_continued_whole_but_not_offered(home, full):
+    player = Player().do("space")
+    full.add(player.kept.name)
+    player.type("left space r m").choose("Games").do("enter").choose("Continue")
+    assert player.game.locked == 2 and "--resume" not in player.quit()
 
 
 def test_a_score_that_could_not_be_written_is_written_at_the_next_start(home, full):
@@ -227,6 +242,14 @@ def test_a_link_stays_a_link_and_its_file_keeps_its_permissions(home, old):
     assert not old or (real.read_text().startswith(old) and real.stat().st_mode & 0o777 == 0o600)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there a link needs a privilege")
+def test_a_link_to_a_folder_of_games_that_is_not_yet_made_is_followed(home):
+    home.mkdir()
+    (home / "games").symlink_to(Path("synced", "games").resolve())
+    Player().do("space").quit()
+    assert folders(Path("synced")) == ["unfinished"]
+
+
 def test_what_a_later_version_remembered_is_not_overwritten(home):
     home.mkdir()
     (home / "remembered.txt").write_text(text := "tetris-settings 2\nnews yes\n")
@@ -274,3 +297,12 @@ def test_no_key_waits_for_a_long_game_that_was_killed(home, monkeypatch):
     assert player.actions == ["right"] and folders(home) == ["playing"]
     player.do(100)
     assert max(counts) <= 200 and folders(home) == ["unfinished"]
+
+
+def test_the_menu_opens_at_once_and_fills_in_what_is_still_being_read(home, monkeypatch):
+    (home / "games" / "playing").mkdir(parents=True)
+    (home / "games" / "playing" / "long.txt").write_bytes(replay("0 drop" + "; 0 left" * 9000))
+    counts = steps_between_keys(monkeypatch, "play")
+    player = Player().do("m")
+    assert "New game" in player.text and "1 piece" not in player.words
+    assert "1 piece" in player.do(100).words and max(counts) < 3000

@@ -84,7 +84,9 @@ def test_on_the_results_the_game_stays_ranked_and_its_copy_never_ranks(home):
 
 
 def test_a_copy_that_is_taken_back_to_its_start_can_still_be_resumed():
-    assert "--resume" in undo(Player("--seed 8").type("space f space"), 2).quit()
+    Player("--rules tiny").do("space").quit()
+    player = undo(Player("--seed 8").type("space f space"), 2)
+    assert "Continue classic" in player.do("m").words and "--resume" in player.quit()
     game = Player("--resume").game
     assert (game.setup.seed, game.locked) == (8, 0)
 
@@ -174,19 +176,20 @@ def test_a_kept_game_shows_its_results_again_without_what_a_replay_cannot_tell(h
     assert "PRACTICE" in undo(player).text and len(files(home)) == 2
 
 
-def test_an_unfinished_game_has_results_too():
+def test_an_unfinished_game_has_results_too_where_u_does_as_in_play(home):
     player = Player().type("space m").choose("Games").do("enter").choose("Results")
     assert "UNFINISHED" in player.listed and "record" not in player.listed
+    assert "PRACTICE" in undo(player).text and files(home) == [("restarted", False)]
 
 
 # ---- The same challenge again --------------------------------------------------------------------
 
 
-def test_after_same_pieces_again_r_deals_them_again_even_after_an_undo():
+def test_after_same_pieces_again_r_deals_them_again_even_after_an_undo(home):
     player = Player(game="seed 1000000000").do(*LOSE, 500).choose("Same pieces")
     assert player.type("space r").game.setup.seed == 1000000000
-    assert undo(player.type("space f space")).do("r").game.setup.seed == 1000000000
-    assert "PRACTICE" not in player.text
+    assert undo(player.type("space f space"), 2).do("r").game.setup.seed == 1000000000
+    assert "PRACTICE" not in player.text and not list(home.glob("games/unfinished/*"))
 
 
 @pytest.mark.parametrize("again", [["r"], [*LOSE, "r"], [*LOSE, 500, "enter"]], ids=range(3))
@@ -228,3 +231,13 @@ def test_a_race_shows_its_lead_at_each_ten_lines_or_grey_row(home, mode, step, p
     assert wanted
     Path(best.kept.path).unlink()
     assert not any(word in it.text for it in race(Player(flags), pace, pieces=40))
+
+
+def test_a_quicker_race_is_a_record_by_the_difference_and_a_puzzle_is_no_race():
+    flags = "--rules modern --mode dig --seed 1"
+    for pace in 200, 100:
+        *_, player = race(Player(flags), pace, pieces=999)
+    assert f"New record, by {(player.game.locked - 1) / 10:.2f} s" in player.listed
+    rows = "; row XXX....XXX" * 3
+    puzzle = resumed(f"rules modern; mode dig; pieces I{rows}").do(100, "space")
+    assert puzzle.game.lines == 1 and "Ahead" not in puzzle.text

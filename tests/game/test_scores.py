@@ -69,7 +69,7 @@ def test_the_menu_sees_a_score_from_another_window_and_a_file_that_was_cut_down(
 
 @pytest.mark.parametrize(
     "rivals, verdict",
-    [([], "New record"), ([1], "New record, after 1 point"), ([1, 9999], "Number 2. Your best")],
+    [([], "New record"), ([1], "New record, beating 1 point"), ([1, 9999], "Number 2. Your best")],
 )
 def test_the_results_say_new_record_only_when_it_is_one(rivals, verdict):
     for score in rivals:
@@ -141,3 +141,10 @@ def test_scores_of_version_1_are_read(home, capsys):
         "modern sprint",
         "1 1:23.45 40 lines 1:23.45 1.25 pieces/s 2026-12-25",
     ]
+
+
+def test_below_the_ten_best_a_game_has_no_number():
+    for _ in range(10):
+        add("modern", score=9999)
+    words = finished("rules modern").listed
+    assert "Your best is 9,999 points" in words and "Number" not in words

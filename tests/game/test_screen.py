@@ -242,3 +242,17 @@ def test_the_menu_has_a_title_in_the_pieces_colours_if_it_fits():
 
     colors = {str(tetris.COLORS[color][0]) for color in tetris.Look().colors.values()}
     assert len(papers((50, 23)) & colors) == 6 and len(papers((50, 20)) & colors) == 2
+
+
+@pytest.mark.parametrize("window", [(1, 1), (2, 24), (5, 3), (80, 1), (30, 8)])
+@pytest.mark.parametrize("keys", ["m", "?", "space " * 20])
+def test_a_page_stays_inside_any_window(window, keys):
+    player = Player().type(keys)
+    player.window = window
+    width, height = size(player.do("down"))
+    assert width < window[0] and height <= window[1]
+
+
+def test_seeking_past_a_feat_does_not_celebrate_it():
+    player = Player("--no-color", FOUR + "; 5 rotate" + "; 5 right" * 6 + "; 9 drop" * 20)
+    assert "*" not in player.do(500).choose("Watch").do("n").text and "Pieces: 1/" in player.text

@@ -223,7 +223,7 @@ def test_esc_cancels_and_the_page_names_the_flag_that_binds_it():
 
 
 def test_news_and_a_held_enter_are_not_the_key_that_the_page_waits_for():
-    player = Player().do("?", "enter", 400, *["enter", 30] * 9, tetris.FOCUS_LOST, "h")
+    player = Player().do("?", "enter", 400, *["enter", 30] * 9, tetris.FOCUS_LOST, "ctrl-l", "h")
     assert player.app.settings.bind == (("h", "left"),)
 
 
@@ -231,3 +231,10 @@ def test_the_hint_shows_until_the_menu_has_been_opened_once():
     assert "M for today's modern rules, sprints and more" in Player().type("space p").text
     assert "N for today's" in Player("--bind n=menu").text
     assert "today's" not in Player().type("m esc").text + Player().text
+
+
+def test_each_key_is_remembered_by_itself_and_a_flag_is_the_rival_of_its_own_key_only():
+    player = Player("--bind j=down").do("?")
+    assert "wins" not in rebind(player, "Move left", "h").words
+    assert "a flag wins" in rebind(player, "Move right", "j").words
+    assert settings().bind == (("h", "left"), ("j", "right"))

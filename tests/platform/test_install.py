@@ -39,11 +39,6 @@ def plays_a_match(console, *program):
 
 
 @pytest.fixture
-def ntfs():
-    """Leave os.scandir as it is: `venv` walks folders, which the imitation of NTFS cannot do."""
-
-
-@pytest.fixture
 def project(tmp_path):
     """A copy of what is shipped, in a folder with an awkward name."""
     folder = tmp_path / "my games"

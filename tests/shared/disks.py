@@ -80,7 +80,11 @@ def like_ntfs(patch):
         with scandir(folder) as entries:
             yield [stale(entry) if is_locked(entry.path) else entry for entry in entries]
 
-    patch.setattr(os, "scandir", lambda it: scan(it) if isinstance(it, str) else scandir(it))
+    def scan_games(folder):
+        is_of_games = isinstance(folder, str) and tetris.folder_of(folder) in tetris.FOLDERS
+        return scan(folder) if is_of_games and folder.endswith(os.sep) else scandir(folder)
+
+    patch.setattr(os, "scandir", scan_games)
 
 
 def read_only(patch):
