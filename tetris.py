@@ -1146,6 +1146,7 @@ def draw_note(layout: Layout, note: str) -> list[Line]:
     return [paint(layout.palette, label + colon, "grey") + paint(layout.palette, value, bold=True)]
 
 
+@lru_cache(maxsize=32)  # When the score changes, the labels around it do not.
 def draw_words(
     layout: Layout, width: int, text: str, ink: str = "", paper: str = "", bold: bool = False
 ) -> list[Line]:
@@ -1285,9 +1286,11 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     changes = {}
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
         if before != after:
-            same = len(after[0]) if after and before[:1] == after[:1] else 0  # The left panel.
-            pairs = zip_longest(sum(before, ())[same:], sum(after, ())[same:], fillvalue=BLANK)
-            for column, (old_spot, spot) in enumerate(pairs, start=same):
+            start = 0
+            while before and after and before[0] == after[0]:  # Such as an unchanged panel.
+                start, before, after = start + len(after[0]), before[1:], after[1:]
+            pairs = zip_longest(sum(before, ()), sum(after, ()), fillvalue=BLANK)
+            for column, (old_spot, spot) in enumerate(pairs, start):
                 if spot != old_spot:
                     changes[row, column] = spot
     return changes

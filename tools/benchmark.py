@@ -28,6 +28,7 @@ USUAL, DOUBLED, KEPT = (100, 30), (160, 48), (0, 1000, 10_000)
 ROUNDS, STARTS, PIECES, MOVES, TURNS, IDLE_SECONDS = 9, 61, 5, 4, 4, 3
 RULE_SETS = "classic", "modern"
 QUIET = 0.004  # Output that follows within this many seconds belongs to the same frame.
+PATIENCE = 60  # Seconds, after which a word that has not come never will.
 KINDS = {LEFT: "move", RIGHT: "move", UP: "turn", DROP: "drop"}
 KEY_COLUMNS = {
     "move": "move, ms", "turn": "turn, ms", "drop": "drop, ms",
@@ -87,6 +88,8 @@ class Run:
     def wait_for(self, word, since):
         """Give the milliseconds from a moment until a word was written."""
         while word not in b"".join(data for at, data in self.chunks if at > since).lower():
+            if time.perf_counter() > since + PATIENCE:
+                sys.exit(f"{self.process.args} never wrote {word!r}")
             self.listen(0.001)
         return 1000 * (self.chunks[-1][0] - since)
 
