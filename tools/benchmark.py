@@ -25,7 +25,7 @@ from statistics import median
 ROOT = Path(__file__).resolve().parent.parent
 LEFT, RIGHT, UP, DROP = b"\x1b[D", b"\x1b[C", b"\x1b[A", b" "
 USUAL, DOUBLED, KEPT = (100, 30), (160, 48), (0, 1000, 10_000)
-ROUNDS, STARTS, PIECES, MOVES, TURNS, IDLE_SECONDS = 9, 61, 5, 4, 4, 3
+ROUNDS, STARTS, PIECES, MOVES, TURNS, IDLE_SECONDS = 3, 21, 5, 4, 4, 3
 RULE_SETS = "classic", "modern"
 QUIET = 0.004  # Output that follows within this many seconds belongs to the same frame.
 PATIENCE = 60  # Seconds, after which a word that has not come never will.
