@@ -257,7 +257,9 @@ def test_a_replay_can_be_paused_stepped_and_hurried(launch):
 def test_ctrl_l_wipes_out_what_another_program_has_written(launch):
     scribbling = 'tetris.Menu.new_game = lambda page: print("Broadcast message", flush=True)'
     screen = launch("", game_after("import tetris", scribbling))
-    screen.press("m", "down", "enter")
+    screen.press("m", "down")
+    screen.wait_for("> New game")  # Or the menu's first frame may cover the message.
+    screen.press("enter")
     screen.wait_for("Broadcast")
     screen.press("ctrl-l")
     screen.wait_until(lambda text: "Broadcast" not in text and "> New game" in text)
