@@ -2288,14 +2288,15 @@ MEANINGS = {  # All that a key can be bound to, and what the page of keys calls 
 NAMED_KEYS = sorted({*KEY_NAMES.values(), *ARROWS.values()})
 
 
-def parse_binding(text: str) -> tuple[str, str]:
+def parse_binding(text: str, actions: Collection[str] = MEANINGS) -> tuple[str, str]:
     """Read a binding such as h=left."""
     key, equals, meaning = (part.strip().lower() for part in text.rpartition("="))
     if not equals:
         raise BadInput(f"bind needs KEY=ACTION, such as h=left, not {quote(text)}")
-    if not re.fullmatch("[!-~]", key):
-        parse_choice("key name", [*NAMED_KEYS, "hash"], key)
-    return "#" if key == "hash" else key, parse_choice("action", [*MEANINGS, "none"], meaning)
+    if not re.fullmatch("[!-~]", key) and key not in (*NAMED_KEYS, "hash"):
+        known = f"an ASCII letter, digit or sign, or one of {', '.join(NAMED_KEYS)}, hash"
+        raise BadInput(f"unknown key name {quote(key)}: give {known}")
+    return "#" if key == "hash" else key, parse_choice("action", [*actions, "none"], meaning)
 
 
 def parse_path(text: str) -> str:
@@ -4426,10 +4427,10 @@ def spell_out(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def complain(message: str) -> None:
+def complain(message: str, program: str = "tetris") -> None:
     """Tell the user, if they are still there."""
     with suppress(OSError):
-        print(f"tetris: {spell_out(message)}", file=sys.stderr)
+        print(f"{program}: {spell_out(message)}", file=sys.stderr)
 
 
 def locate(error: BaseException) -> str:
@@ -4458,29 +4459,29 @@ def run_command_line(arguments: Sequence[str]) -> int:
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Run the command line, and return the exit status."""
-    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments)
+    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments, "tetris")
 
 
-def guard(command: Callable[[Sequence[str]], int], arguments: Sequence[str]) -> int:
+def guard(command: Callable[[Sequence[str]], int], arguments: Sequence[str], program: str) -> int:
     """Run a command, and turn whatever stops it into one line and an exit status."""
     try:
         status = command(arguments)
         print(end="", flush=True)  # Now, while a failure can still be caught.
         return status
     except BadInput as error:
-        complain(str(error))
+        complain(str(error), program)
         return 2
     except KeyboardInterrupt as error:  # Outside the game, or in a loop that would not end.
-        complain(f"interrupted {locate(error)}")
+        complain(f"interrupted {locate(error)}", program)
         return 130
     except OSError as error:
         silence_output()
         if reader_has_left(error):  # It has had enough, as `head` does.
             return 0
-        complain(str(error))  # Our output goes to a full disk, say.
+        complain(str(error), program)  # Our output goes to a full disk, say.
         return 2
     except Exception as error:  # A bug: ours, or that of a student who is changing a function.
-        complain(f"crashed {locate(error)}: {error!r}")
+        complain(f"crashed {locate(error)}: {error!r}", program)
         return 1
 
 

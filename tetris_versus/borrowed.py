@@ -21,5 +21,5 @@ from tetris import (
     read_file, run_replay, stored_path, write_whole,
     # Pages, and the loop.
     ENTER_GRACE, FEAT_TIME, FLASH_TIME, App, ListPage, Page, SettingsPage, WatchPage, __version__,
-    guard, run, spell_out,
+    complain, guard, run, spell_out,
 )  # fmt: skip

@@ -3,11 +3,11 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from typing import NoReturn, Optional
 
-from .borrowed import NO_TERMINAL, App, BadInput, Preferences, guard, run, spell_out
+from .borrowed import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
 from .keeping import Keeper
 from .menu import Lobby, open_menu, open_round
 from .options import TERMS_FLAGS, Options, parse_options
@@ -15,6 +15,8 @@ from .rules import SIDE_NAMES, TIME_LIMIT
 from .series import Series
 from .sitting import Sitting
 from .watching import Viewer
+
+PROGRAM = "tetris-versus"
 
 
 def play_headless(options: Options) -> None:
@@ -54,18 +56,14 @@ def play_on_screen(options: Options) -> None:
     with closing(Sitting(options)) as sitting:
         run(preferences, partial(begin, sitting))
     if options.command == "join" and options.given.keys() & TERMS_FLAGS:
-        complain("the host's flags decide the rules, so yours were not used")
+        complain("the host's flags decide the rules, so yours were not used", PROGRAM)
+    if sitting.shared_keys and "bind" in options.given:
+        complain("--bind is for a lone player: two have their keys in versus.txt", PROGRAM)
     for problem in dict.fromkeys(sitting.keeper.problems):
-        complain(problem)
+        complain(problem, PROGRAM)
     if sitting.failure:
         path = sitting.keeper.path()
         raise BadInput(sitting.failure + (f". It is kept: {path}" if path else ""))
-
-
-def complain(message: str) -> None:
-    """Tell the user, if they are still there."""
-    with suppress(OSError):
-        print(f"tetris-versus: {spell_out(message)}", file=sys.stderr)
 
 
 def run_command_line(arguments: Sequence[str]) -> int:
@@ -77,14 +75,17 @@ def run_command_line(arguments: Sequence[str]) -> int:
         return int(done.code or 0)
     except BadInput as error:
         ours = NO_TERMINAL.replace("tetris.py", "-m tetris_versus")
-        complain(ours if str(error) == NO_TERMINAL else str(error))
+        complain(ours if str(error) == NO_TERMINAL else str(error), PROGRAM)
         return 2
+    except KeyboardInterrupt:  # The usual way to stop --headless, so there is no fault to locate.
+        complain("interrupted", PROGRAM)
+        return 130
     return 0
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Run the command line, and return the exit status."""
-    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments)
+    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments, PROGRAM)
 
 
 def run_and_exit() -> NoReturn:

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
 from .borrowed import (
@@ -38,8 +39,15 @@ def describe(round: Round, number: int, names: Sequence[str]) -> dict[str, Any]:
 
 def write(path: str, mode: str, text: str) -> None:
     """Write all of a text or none of it. Mode "x" makes a new file, and "a" adds to one."""
-    with naming(path, "write"), io.FileIO(path, mode) as file:
-        write_whole(file, text.encode())
+    with naming(path, "write"):
+        file = io.FileIO(path, mode)
+        try:
+            with file:
+                write_whole(file, text.encode())
+        except OSError:
+            if mode == "x":  # An empty file would pass for a round.
+                os.remove(path)
+            raise
 
 
 class Writer:
@@ -47,7 +55,7 @@ class Writer:
 
     def __init__(self, side: Side, path: str) -> None:
         self.side, self.path = side, path
-        self.created = self.has_setup = False
+        self.created = False
         self.events = self.waits = 0  # How many of each are in the file.
 
     def write(self) -> None:
@@ -55,14 +63,13 @@ class Writer:
         side = self.side
         if not self.created:
             make_folder(self.path)
-            write(self.path, "x", "")
+            write(self.path, "x", format_setup(side.game.setup))
             self.created = True
-        lines = [] if self.has_setup else [(0, format_setup(side.game.setup))]
-        lines += [(it[0], format_event(*it)) for it in side.events[self.events :]]
+        lines = [(it[0], format_event(*it)) for it in side.events[self.events :]]
         lines += [(time, f"# {time} waiting {rows}\n") for time, rows in side.waits[self.waits :]]
         if lines:
             write(self.path, "a", "".join(line for _, line in sorted(lines, key=lambda it: it[0])))
-        self.has_setup, self.events, self.waits = True, len(side.events), len(side.waits)
+        self.events, self.waits = len(side.events), len(side.waits)
 
 
 class Keeper:
@@ -89,7 +96,8 @@ class Keeper:
 
     def path(self) -> str:
         """Give the path by which the latest round can be watched, if it has been kept."""
-        return os.path.realpath(self.name + REPLAYS[0]) if self.name else ""
+        is_kept = self.name and all(os.path.isfile(self.name + ending) for ending in REPLAYS)
+        return os.path.realpath(self.name + REPLAYS[0]) if is_kept else ""
 
     def write(self) -> None:
         """Bring every file up to date that can be."""
@@ -128,13 +136,18 @@ class Keeper:
 
 
 def check_record(folder: str) -> None:
-    """Make a folder for --record, and refuse one in which a round would be in the way."""
+    """Make a folder for --record, and refuse one that could not take a round."""
+    if os.path.isfile(folder):
+        raise BadInput(f"{folder}: cannot record in it: it is a file, and --record takes a folder")
     with naming(folder, "record in"):
         os.makedirs(folder, exist_ok=True)
         for name in sorted(os.listdir(folder)):
             if re.fullmatch(r"(?i)\d+-(left|right)\.txt", name):
                 path = os.path.join(folder, name)
                 raise BadInput(f"{path}: the file already exists: record in a new folder")
+        trial = Path(folder, f"1{REPLAYS[0]}")  # os.access would miss Windows' permissions.
+        trial.touch(exist_ok=False)
+        trial.unlink()
 
 
 # ---- Reading -------------------------------------------------------------------------------------
@@ -170,7 +183,19 @@ def round_name(path: str) -> str:
     for ending in *REPLAYS, OUTCOME:
         if path.lower().endswith(ending):
             return path[: -len(ending)]
-    raise BadInput(f"{path}: this is no round's file: give one such as 1-left.txt")
+    raise BadInput(f"{path}: the names of a round's files must end in {' and '.join(REPLAYS)}")
+
+
+def find_round(path: str) -> str:
+    """Give the name of the round that a file is of, if both of its sides are there."""
+    with naming(path, "read"):
+        os.stat(path)
+    name = round_name(path)
+    for ending in REPLAYS:
+        if not os.path.exists(name + ending):
+            advice = "a round needs both sides, but `tetris --replay FILE` shows one"
+            raise BadInput(f"{name}{ending} is missing: {advice}")
+    return name
 
 
 def read_summary(name: str) -> Summary:

@@ -1,6 +1,7 @@
 """Whose keys are whose, and from one player's keys to the actions in their well."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -38,8 +39,9 @@ def read_keys() -> list[Keys]:
 def rebind(keys: list[Keys], reader: Reader) -> None:
     """Obey a line such as "left f=drop". The key is taken from whoever had it."""
     index = SIDE_NAMES.index(parse_choice("side", SIDE_NAMES, reader.word))
-    name, meaning = parse_binding(reader.value.lower().removeprefix("bind "))
-    parse_choice("action", [*MOVES, "pause", "none"], meaning)
+    if re.match(r"[^=]*# *=", reader.line):
+        raise BadInput("# starts a comment: write hash for that key")
+    name, meaning = parse_binding(reader.value.lower().removeprefix("bind "), [*MOVES, "pause"])
     if name == "esc":
         raise BadInput("Esc cannot be bound: it is the way out of a round")
     for own in keys:

@@ -10,6 +10,7 @@ from .borrowed import (
 from .bots import LEVELS
 from .playing import LOOK_GAP, RoundPage
 from .rules import SIDE_NAMES, most_handicap
+from .screen import ask_for_room
 from .series import HUMAN
 from .sitting import Sitting
 from .watching import RoundsPage
@@ -110,8 +111,10 @@ class Lobby(ListPage):
 
     def rows(self) -> list[Row]:
         door, terms = self.sitting.door, self.sitting.series.match.terms
-        if not door:
-            return [Row("The host has let you in.")]
+        if self.sitting.peer or not door:
+            news = "A guest has come." if door else "The host has let you in."
+            about = self.wanted_room() or "The round begins once both windows are large enough."
+            return [Row(news), Row(), Row("Stop waiting", "", self.leave, about)]
         command = f"tetris-versus join {door.address} {door.code}"
         return [
             Row("On the other machine, run:"),
@@ -125,6 +128,10 @@ class Lobby(ListPage):
             Row("Stop waiting", "", self.leave, self.remark(door.refusal)),
         ]
 
+    def wanted_room(self) -> str:
+        """Nobody can pause this match, so it waits until it can be seen."""
+        return ask_for_room(self.sitting.series.match.terms.setup.rules, self.app.window)
+
     def remark(self, refusal: str) -> str:
         """Say who was last turned away, or else what a host should know."""
         if refusal:
@@ -137,6 +144,8 @@ class Lobby(ListPage):
             self.app.quit()
         elif self.sitting.series.is_open:
             open_round(self.app, self.sitting)
+        elif self.sitting.peer and not self.wanted_room():
+            self.sitting.go_on()
 
     def wait(self) -> float:
         return 3 * LOOK_GAP

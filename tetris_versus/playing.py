@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .borrowed import (
-    ENTER_GRACE, KEYS_LOST, OVER, PAUSED, READY, RUNNING, App, Frame, Key,
+    ENTER_GRACE, KEYS_LOST, OVER, PAUSED, READY, RUNNING, App, BadInput, Frame, Key,
     ListPage, Page, Row, View, bind_keys, draw_list, format_help, format_pace, format_time,
     spell_out,
 )  # fmt: skip
 from .keys import SHARED_KEYS, Seat, list_moves
 from .remote import COUNTDOWN
 from .rules import LEFT, RIGHT
-from .screen import WINNER, Half, Scene, draw_match, fadings, lay_list, layout_for, list_view
+from .screen import (
+    WINNER, Half, Scene, ask_for_room, draw_match, fadings, lay_list, layout_for, list_view,
+)  # fmt: skip
 from .series import HUMAN, REMOTE, Series
 from .sitting import Sitting
 from .watching import Viewer
 
 LOOK_GAP = 15  # Milliseconds between looks at the network.
+LONGEST_GRACE = 3000  # Whoever still presses Enter after so long on the results means it.
 NO_RELEASES = "No key releases are reported: one player's key ends the other's repeat."
 ANSWERS = {"y": "quit", "m": "menu", "n": "go-on", "esc": "go-on"}
 
@@ -77,11 +80,14 @@ class RoundPage(Page):
     def meaning(self, name: str) -> str:
         if self.asking and name in ANSWERS:
             return ANSWERS[name]
+        if self.shows_keys and name == "esc":
+            return "keys"
         return "ask" if self.keys.get(name) == "quit" else super().meaning(name)
 
     def ask(self) -> None:
-        """Ask before quitting. Q again means yes, unless it is tapped as W beside it would be."""
-        if self.asking and self.app.now > self.asked_at + ENTER_GRACE:
+        """Ask before quitting. Q again means yes, but not in a flurry, nor where W and A play."""
+        is_again = self.asking and self.app.now > self.asked_at + ENTER_GRACE
+        if is_again and not self.sitting.shared_keys:
             self.app.quit()
         self.asking, self.asked_at = True, self.app.now
 
@@ -187,7 +193,7 @@ class RoundPage(Page):
     def warning(self) -> str:
         """Say what the players should know, if anything."""
         if self.sitting.keeper.trouble:
-            return "This round is not being kept."
+            return "A file of this round cannot be written."
         shows_keys = self.clock < 0 or self.shows_keys
         return NO_RELEASES if len(self.seats) == 2 and shows_keys and not self.has_releases else ""
 
@@ -221,6 +227,7 @@ class Results(ListPage):
         self.title, self.path = self.headline(), sitting.keeper.path()
         # Enter is the right player's drop, and it is still being hammered as the results come.
         self.deaf_until = app.now + ENTER_GRACE * (2 if sitting.shared_keys else 1)
+        self.longest_deaf = app.now + LONGEST_GRACE
         if sitting.is_remote():
             del self.commands["menu"]
         else:
@@ -268,14 +275,20 @@ class Results(ListPage):
         if sitting.peer and sitting.peer.seed is not None:
             return "Waiting for the other player to press Enter."
         cause = self.verdict.cause[:1].upper() + self.verdict.cause[1:]
-        return f"{cause}." + " This round could not be kept." * bool(sitting.keeper.trouble)
+        return f"{cause}." + " A file could not be written." * bool(sitting.keeper.trouble)
 
     def obey(self, command: str) -> None:
         if command == "quit" or self.app.now >= self.deaf_until:
             super().obey(command)
+        elif self.sitting.shared_keys:  # Wait for the hammering to stop.
+            quiet = min(self.app.now + ENTER_GRACE, self.longest_deaf)
+            self.deaf_until = max(self.deaf_until, quiet)
 
     def play_on(self) -> None:
         """Begin the next round, or say that this side is ready for it."""
+        wanted = ask_for_room(self.round.sides[LEFT].game.rules, self.app.window)
+        if wanted and self.sitting.is_remote():  # A round on one machine would begin paused.
+            raise BadInput(wanted)
         self.sitting.go_on()
         self.fall(0)
 

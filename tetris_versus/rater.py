@@ -36,6 +36,8 @@ class Fault(Exception):
 
 def load(path: str) -> Callable[[Outcome], object]:
     """Give the `rate` that a file defines. It may import the lesson, and the files beside it."""
+    if b"\0" in Path(path).read_bytes():
+        raise Fault("this is UTF-16, or not text: save it as UTF-8")
     sys.path += [str(LESSON), os.path.dirname(os.path.abspath(path))]
     rate: object = runpy.run_path(path).get("rate")
     if not callable(rate):

@@ -78,6 +78,12 @@ def layout_for(side: Side, view: View) -> MatchLayout:
     return make_layout(side.game.rules, size, view.window, view.palette * view.color)
 
 
+def ask_for_room(rules: Rules, window: tuple[int, int]) -> str:
+    """Say what size a match needs, if the window is smaller."""
+    layout = make_layout(rules, rules.size, window, 0)
+    return "Enlarge the window to {}x{}.".format(*layout.needed) if layout.too_small else ""
+
+
 def draw_match(scene: Scene, view: View) -> Frame:
     """Draw both sides, with the numbers between them."""
     (width, height), layout = view.window, layout_for(scene.halves[LEFT].side, view)

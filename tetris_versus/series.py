@@ -1,6 +1,7 @@
 """Round after round between the same two players, with their bots seated and every round kept."""
 
 import os
+from pathlib import Path
 from typing import Any, Optional
 
 from .borrowed import BadInput, quote
@@ -27,9 +28,12 @@ def parse_player(text: str) -> str:
 def name_players(players: Players) -> list[str]:
     """Say what the screen and the files call each player."""
     humans = ("Left", "Right") if players == (HUMAN, HUMAN) else ("You", "You")
+    names = [os.path.basename(player) for player in players]
+    if names[0] == names[1] and players[0] != players[1]:  # As in ada/mine.py and bo/mine.py.
+        names = ["/".join(Path(player).absolute().parts[-2:]) for player in players]
     return [
-        {HUMAN: human, REMOTE: remote}.get(player, os.path.basename(player))
-        for player, human, remote in zip(players, humans, ("Host", "Guest"))
+        {HUMAN: human, REMOTE: remote}.get(player, name)
+        for player, name, human, remote in zip(players, names, humans, ("Host", "Guest"))
     ]
 
 

@@ -43,7 +43,6 @@ class Sitting:
         wire, terms = knock(*parse_address(address.strip(), self.options.port), code)
         self.series = Series(terms, (REMOTE, player), self.keeper)
         self.peer = Peer(wire, RIGHT, terms)
-        self.go_on()
 
     def is_remote(self) -> bool:
         """Is one side played on another machine?"""
@@ -60,7 +59,6 @@ class Sitting:
         """Deal with the network. A round may begin, or end."""
         if self.door and (wire := self.door.attend(now)):
             self.peer = Peer(wire, LEFT, self.door.terms)
-            self.go_on()
         if peer := self.peer:
             try:
                 peer.attend(now)

@@ -10,7 +10,9 @@ from .borrowed import (
     ENDED, OVER, RUNNING, App, BadInput, Frame, ListPage, Playback, Row, WatchPage, format_time,
     next_due,
 )  # fmt: skip
-from .keeping import REPLAYS, Recording, list_rounds, read_recording, read_summary, round_name
+from .keeping import (
+    REPLAYS, Recording, find_round, list_rounds, read_recording, read_summary, round_name,
+)  # fmt: skip
 from .rules import LEFT, RIGHT, Side
 from .screen import WINNER, Half, Scene, draw_match, fadings
 
@@ -49,7 +51,7 @@ class Viewer(WatchPage):
     """The game's own viewer plays the side that lasted longer, and both wells follow its clock."""
 
     def __init__(self, app: App, path: str) -> None:
-        name = round_name(path)
+        name = find_round(path)
         self.tracks = [Track(read_recording(name + ending)) for ending in REPLAYS]
         self.summary = read_summary(name)
         if self.tracks[LEFT].recording.setup != self.tracks[RIGHT].recording.setup:

@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -113,7 +114,7 @@ def test_the_command_runs_from_a_clone_and_check_reads_its_records(monkeypatch):
     ("hots", "unknown command 'hots'"),
     ("--mode sprint", "unrecognized"),
     ("--headless --left bot1 --record taken", "already exists"),
-    ("--headless --left bot1 --record taken/2-right.txt", "cannot record in it"),
+    ("--headless --left bot1 --record taken/2-right.txt", "cannot record in it: it is a file"),
 ])  # fmt: skip
 def test_a_bad_command_line_is_refused_in_one_line(flags, cause, capsys):
     Path("taken").mkdir()
@@ -123,6 +124,15 @@ def test_a_bad_command_line_is_refused_in_one_line(flags, cause, capsys):
     assert printed.err.startswith("tetris-versus: ") and printed.err.count("\n") == 1
     assert cause in printed.err and not printed.out
     assert [path.read_text() for path in Path("taken").iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("error, status, message", [
+    (KeyboardInterrupt(), 130, "interrupted\n"), (ValueError("a bug"), 1, "crashed in "),
+])  # fmt: skip
+def test_whatever_stops_it_is_told_under_its_own_name(error, status, message, capsys):
+    with patch.object(Bot, "act", side_effect=error):
+        assert main(["--headless", "--left", "bot1"]) == status
+    assert capsys.readouterr().err.startswith(f"tetris-versus: {message}")
 
 
 def test_both_sides_can_have_a_handicap():

@@ -1,10 +1,12 @@
 """What the pages of a match show, and what its keys do."""
 
+import errno
 import json
 import os
 import re
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,7 @@ import pytest
 import tetris
 from helpers import ROOT
 from matches import FOUR_READY, Versus, headless, replayed
-from tetris_versus import borrowed, screen
+from tetris_versus import borrowed, keeping, screen
 from tetris_versus.rules import LEFT, RIGHT
 
 DUO, COUNTDOWN = "--right human --seed 1", 3001
@@ -153,6 +155,8 @@ def test_the_manuals_example_of_versus_txt_is_read(home):
 @pytest.mark.parametrize("text, cause", [
     ("tetris-versus 2", "line 1: .*version '2'"), ("\nmiddle a=left", "line 2: unknown side"),
     ("left a", "KEY=ACTION"), ("left a=restart", "unknown action"), ("left esc=drop", "Esc"),
+    ("left f=hard-drop", "hold, pause, none$"), ("left shift=hold", "letter, digit"),
+    ("right #=drop", "write hash"), ("right bind # = drop", "write hash"),
 ])  # fmt: skip
 def test_a_bad_line_in_versus_txt_is_named(home, text, cause):
     write_keys(home, text)
@@ -174,9 +178,19 @@ def test_q_asks_first_and_the_round_stands_still():
     assert versus.round.time < 10 and versus.actions_of(LEFT) == []
     assert "Leave" not in versus.do("n").text
     assert versus.do("esc", "y").app.done
-    assert playing().do("ctrl-c").app.done and playing().do("q", 900, "q").app.done
-    assert not playing().do("q", 150, "q", 300, "q", 300, "q", 300).app.done
+    assert playing().do("ctrl-c").app.done
     assert "VERSUS" in playing().do("q", "m").text
+
+
+def test_q_again_quits_only_for_a_lone_human_who_means_it():
+    assert playing("--right bot1").do("q", 900, "q").app.done
+    assert not playing("--right bot1").do("q", 150, "q", 300, "q", 300, "q", 300).app.done
+    assert not playing().do("q", 900, "q", 900).app.done
+
+
+def test_esc_closes_the_list_of_keys():
+    text = playing().do("?", "esc").text
+    assert "Hard drop" not in text and "Leave" not in text
 
 
 # ---- From round to round -------------------------------------------------------------------------
@@ -196,6 +210,13 @@ def test_a_match_keeps_its_tally_and_enter_is_a_rematch():
 def test_a_drop_that_is_still_being_hammered_begins_no_rematch():
     versus = playing().do(["enter"] * 30, 1, "enter", 900, "down", "enter", 50)
     assert "> Rematch" in versus.text
+    assert "> Rematch" in versus.do(*["enter", 350] * 5).text
+    assert "READY" in versus.do(900, "enter", 100).text
+
+
+def test_enter_that_is_pressed_on_and_on_begins_a_rematch_at_last():
+    versus = playing().do(["enter"] * 30, 1, *["enter", 350] * 11)
+    assert "READY" in versus.text
 
 
 def test_the_screen_plays_the_match_that_headless_does_and_gives_its_rates():
@@ -244,6 +265,36 @@ def test_a_host_waits_on_after_a_guest_who_gave_the_code_and_then_nonsense():
     versus.sitting.close()
 
 
+def run_until(wanted, *machines):
+    deadline = time.monotonic() + 30
+    while not all(wanted in versus.words for versus in machines):
+        assert time.monotonic() < deadline, [versus.text for versus in machines]
+        for versus in machines:
+            versus.do(1)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("small", [LEFT, RIGHT])
+def test_a_round_that_nobody_can_pause_waits_for_both_windows(small):
+    windows = [(60, 20) if side == small else (80, 24) for side in (LEFT, RIGHT)]
+    host = Versus("host --port 0", window=windows[LEFT])
+    door, deadline = host.sitting.door, time.monotonic() + 30
+    with ThreadPoolExecutor() as pool:
+        joining = pool.submit(Versus, f"join {door.address} {door.code}", window=windows[RIGHT])
+        while not joining.done():
+            assert time.monotonic() < deadline
+            host.sitting.attend(host.app.now)
+    machines = host, joining.result()
+    run_until("Enlarge the window to 74x23", machines[small])
+    for _ in range(50):
+        assert not any(versus.do(10).sitting.series.is_open for versus in machines)
+    assert "both windows" in machines[1 - small].words
+    machines[small].window = 80, 24
+    run_until("READY", *machines)
+    for versus in machines:
+        versus.sitting.close()
+
+
 # ---- Kept rounds ---------------------------------------------------------------------------------
 
 
@@ -266,8 +317,27 @@ def test_a_round_is_on_the_disk_while_it_is_played(home):
 def test_with_nowhere_to_keep_it_a_round_goes_on_and_says_so(home):
     home.write_text("a file")
     versus = playing().do("space", 1, 1)
-    assert "This round is not being kept" in versus.text
-    assert "could not be kept" in versus.lose().words and versus.sitting.keeper.problems
+    assert "A file of this round cannot be written" in versus.text
+    assert "could not be written" in versus.lose().words and versus.sitting.keeper.problems
+
+
+def test_a_full_disk_leaves_no_empty_file_and_nothing_to_watch(home, monkeypatch):
+    def fail(file, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(keeping, "write_whole", fail)
+    versus = Versus(f"{DUO} --record out").lose()
+    assert os.listdir("out") == os.listdir(home / "versus") == []
+    assert "Rematch" in versus.text and "Watch it" not in versus.text
+
+
+def test_a_folder_that_takes_no_files_is_refused_before_play(monkeypatch):
+    def refuse(*arguments, **options):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    with monkeypatch.context() as patch, pytest.raises(tetris.BadInput, match="record.*Read-only"):
+        patch.setattr(Path, "touch", refuse)
+        Versus(f"{DUO} --record out")
 
 
 def test_a_kept_round_is_watched_side_by_side_as_it_was_played():
@@ -291,7 +361,13 @@ def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
     headless("--left bot1 --level 20 --rounds 2 --record out")
     assert "THE END" in Versus("watch out/1-right.txt").do(*"llllllllll").text
     os.replace("out/2-right.txt", "out/1-right.txt")
-    causes = {"1-left.txt": "same round", "2-left.txt": "cannot read", "a.txt": "no round's file"}
+    Path("out/copy.txt").write_bytes(Path("out/1-left.txt").read_bytes())
+    causes = {
+        "1-left.txt": "same round",
+        "2-left.txt": "2-right.txt is missing.*--replay",
+        "a.txt": "a.txt: cannot read",
+        "copy.txt": "must end in -left.txt",
+    }
     for name, cause in causes.items():
         with pytest.raises(tetris.BadInput, match=cause):
             Versus(f"watch out/{name}")
@@ -306,9 +382,9 @@ def test_what_is_borrowed_from_the_game():
 BORROWED = """
     App BLANK CLEAR_NAMES EMPTY ENDED ENTER_GRACE FEAT_TIME FLAGS FLASH_TIME Frame GARBAGE KEYS_LOST
     Key Keyboard Keys Layout Line ListPage MEANINGS MOVES NO_TERMINAL OVER PAUSED Page Playback
-    Preferences READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys counted
-    draw_box draw_help draw_list draw_logo draw_page draw_well events_of fall_time format_help
-    format_pace format_time guard make_folder may_slide name_feat name_keys naming new_name next_due
-    pad paint parse_binding parse_choice parse_number parse_version quote read_file run spell_out
-    stored_path wrap write_whole
+    Preferences READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys complain
+    counted draw_box draw_help draw_list draw_logo draw_page draw_well events_of fall_time
+    format_help format_pace format_time guard make_folder may_slide name_feat name_keys naming
+    new_name next_due pad paint parse_binding parse_choice parse_number parse_version quote
+    read_file run spell_out stored_path wrap write_whole
 """

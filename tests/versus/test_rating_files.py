@@ -84,6 +84,19 @@ def test_a_file_that_fails_forfeits_with_the_cause(text, cause):
     assert outcome["cause"].startswith(f"left forfeits: mine.py: {cause}")
 
 
+def test_a_file_saved_as_utf_16_is_told_how_to_save_it():
+    Path("mine.py").write_text("def rate(outcome): return 0", encoding="utf-16")
+    assert "save it as UTF-8" in headless("--left mine.py")[0]["cause"]
+
+
+def test_two_files_of_one_name_are_told_apart_by_their_folders():
+    for folder in "ada", "bo":
+        Path(folder).mkdir()
+        Path(folder, "mine.py").write_text("")
+    outcome = headless("--left ada/mine.py --right bo/mine.py")[0]
+    assert outcome["players"] == ["ada/mine.py", "bo/mine.py"]
+
+
 @pytest.mark.system
 def test_a_file_that_thinks_too_long_forfeits_and_its_block_falls_meanwhile(monkeypatch):
     monkeypatch.setattr(student, "perf_counter", lambda: round.time / 1000)
