@@ -1220,6 +1220,13 @@ def draw_logo(view: View) -> list[Line]:
     return [*((BLANK, *chain(*map(tiles.__getitem__, row)), BLANK) for row in LOGO), ()]
 
 
+def draw_menu(view: View, lines: list[Line]) -> Frame:
+    """Put a list in the middle of the window, under the game's name if there is room for that."""
+    logo, (width, height) = draw_logo(view), view.window
+    fits = len(logo + lines) <= height and width > PAGE_WIDTH
+    return draw_page(view, logo + lines if fits else lines)
+
+
 def draw_page(view: View, lines: list[Line], well: Sequence[Line] = ()) -> Frame:
     """Put a list in the middle of the window: beside a well if there is room, or else over it."""
     (width, height), well_width = view.window, len(well[0]) if well else 0
@@ -2429,6 +2436,10 @@ class Preferences:
         line = name, format_value(value)
         write_memory([*(old for old in read_memory() if topic(*old) != topic(*line)), line])
 
+    def toggle_ghost(self, rules: Rules) -> None:
+        """Show or hide the ghost under some rules, from now on."""
+        self.change("ghost", (plain_name(rules.name), not self.settings.has_ghost(rules)))
+
     def restore(self) -> None:
         """Go back to the usual timings, looks and keys."""
         fields = [name.replace("-", "_") for name in self.TUNING]
@@ -2487,11 +2498,11 @@ def replace_file(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
-def open_settings(path: str) -> Reader:
+def open_settings(path: str, heading: str = "tetris-settings") -> Reader:
     """Start on a file of settings, after its optional first line."""
     reader = Reader(read_file(path), true_place(path))
     with reader.blame():
-        if reader.word == "tetris-settings":
+        if reader.word == heading:
             parse_version(reader)
     return reader
 
@@ -3458,7 +3469,7 @@ class GamePage(Page):
         self.help: dict[str, tuple[str, ...]] = {}  # For each state.
         self.commands |= {
             "pause": lambda: self.pause(not self.paused),
-            "ghost": self.toggle_ghost,
+            "ghost": partial(app.preferences.toggle_ghost, self.rules),
             "debug": self.toggle_debug,
         }
         self.bind()
@@ -3492,11 +3503,6 @@ class GamePage(Page):
 
     def resize(self) -> None:
         self.pause(self.paused)  # A game that the window cannot show pauses.
-
-    def toggle_ghost(self) -> None:
-        """Show or hide the ghost under these rules, from now on."""
-        wanted = not self.app.settings.has_ghost(self.rules)
-        self.app.preferences.change("ghost", (plain_name(self.rules.name), wanted))
 
     def toggle_debug(self) -> None:
         """Show or hide the debug panel."""
@@ -3894,9 +3900,7 @@ class Menu(ListPage):
         return rows
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
-        logo, (width, height) = draw_logo(view), view.window
-        fits = len(logo + lines) <= height and width > PAGE_WIDTH
-        return draw_page(view, logo + lines if fits else lines)
+        return draw_menu(view, lines)
 
     def new_game(self) -> None:
         """Start what is chosen, without any --pieces that its rules lack."""

@@ -8,13 +8,13 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
 from .borrowed import (
-    BadInput, Setup, events_of, format_event, format_setup, make_folder, naming, new_name,
+    BadInput, Problems, Setup, events_of, format_event, format_setup, make_folder, naming, new_name,
     read_file, run_replay, stored_path, write_whole,
 )  # fmt: skip
 from .rules import SIDE_NAMES, Round, Side
@@ -81,14 +81,15 @@ class Keeper:
         self.writers: list[Writer] = []
         self.name = ""  # The path of its kept files, but for their endings.
         self.locked = 0  # How many locks the files have.
-        self.trouble: list[str] = []  # Why they lack something just now.
+        self.trouble = Problems()  # Why they lack something just now.
         self.problems: list[str] = []  # Why those of finished rounds do.
         if record:
             check_record(record)
 
     def begin(self, round: Round) -> None:
         """Follow another round. Nothing is written until it has a lock or a verdict."""
-        self.sides, self.writers, self.name, self.locked, self.trouble = round.sides, [], "", 0, []
+        self.sides, self.writers, self.name, self.locked = round.sides, [], "", 0
+        self.trouble = Problems()
 
     def is_behind(self) -> bool:
         """Is there a lock to write? So even a match that is killed loses only its last blocks."""
@@ -101,16 +102,16 @@ class Keeper:
 
     def write(self) -> None:
         """Bring every file up to date that can be."""
-        self.locked, self.trouble = sum(side.game.locked for side in self.sides), []
+        self.locked, self.trouble = sum(side.game.locked for side in self.sides), Problems()
         if self.record and not self.writers:
             self.recorded += 1
             self.add_writers(os.path.join(self.record, str(self.recorded)))
         if self.keep and not self.name:
-            with self.noting():
+            with self.trouble.noting():
                 self.name = stored_path(os.path.join(FOLDER, new_name().removesuffix(".txt")))
                 self.add_writers(self.name)
         for writer in self.writers:
-            with self.noting():
+            with self.trouble.noting():
                 writer.write()
 
     def add_writers(self, name: str) -> None:
@@ -122,17 +123,9 @@ class Keeper:
         if outcome["finished"] or any(side.game.locked for side in self.sides):
             self.write()
         if self.name:
-            with self.noting():
+            with self.trouble.noting():
                 write(self.name + OUTCOME, "x", json.dumps(outcome) + "\n")
         self.problems += self.trouble
-
-    @contextmanager
-    def noting(self) -> Iterator[None]:
-        """If a file fails, let the match go on, and remember why."""
-        try:
-            yield
-        except BadInput as error:
-            self.trouble.append(str(error))
 
 
 def check_record(folder: str) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from .borrowed import (
     MEANINGS, MOVES, App, BadInput, Key, Keyboard, Keys, Reader, Rules, actions_for, may_slide,
-    name_keys, parse_binding, parse_choice, parse_version, read_file, stored_path,
+    name_keys, open_settings, parse_binding, parse_choice, stored_path,
 )  # fmt: skip
 from .rules import SIDE_NAMES, Round
 
@@ -27,9 +27,7 @@ def read_keys() -> list[Keys]:
     with suppress(BadInput):
         path = stored_path(FILE, "config")
     if os.path.exists(path):
-        with (reader := Reader(read_file(path), path)).blame():
-            if reader.word == "tetris-versus":
-                parse_version(reader)
+        with (reader := open_settings(path, "tetris-versus")).blame():
             while reader.word:
                 rebind(keys, reader)
                 reader.advance()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from .borrowed import (
-    RULES, App, Frame, Line, ListPage, Row, SettingsPage, View, counted, draw_logo, draw_page, wrap,
+    RULES, App, Frame, Line, ListPage, Row, SettingsPage, View, counted, draw_menu, wrap,
 )  # fmt: skip
 from .bots import LEVELS
 from .playing import LOOK_GAP, RoundPage
@@ -91,9 +91,7 @@ class Menu(ListPage):
         self.app.push(Lobby, self.sitting)
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
-        logo, (width, height) = draw_logo(view), view.window
-        fits = len(logo + lines) <= height and width > len(logo[0])
-        return draw_page(view, logo + lines if fits else lines)
+        return draw_menu(view, lines)
 
 
 class Lobby(ListPage):

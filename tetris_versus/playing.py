@@ -103,8 +103,7 @@ class RoundPage(Page):
     def toggle_ghost(self) -> None:
         """Show or hide the ghost under these rules, as in the solo game."""
         with self.app.problems.noting():
-            wanted = not self.app.settings.has_ghost(self.rules)
-            self.app.preferences.change("ghost", (self.rules.name, wanted))
+            self.app.preferences.toggle_ghost(self.rules)
 
     # The clock.
 

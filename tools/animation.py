@@ -28,8 +28,8 @@ NAMED = {"default": "d8dee9", "black": "000"}
 class Film:
     """A game, and a picture of its screen at every beat."""
 
-    def __init__(self, flags):
-        self.player, self.screen = Player(flags), pyte.Screen(COLUMNS, ROWS)
+    def __init__(self, player):
+        self.player, self.screen = player, pyte.Screen(COLUMNS, ROWS)
         self.pictures = []
 
     def press(self, *keys, beats=1):
@@ -58,7 +58,7 @@ def saving_for_a_tetris(outcome):
 
 
 def shoot():
-    film = Film("--rules modern --seed 9 --hint no")
+    film = Film(Player("--rules modern --seed 9 --hint no"))
     film.press("c")
     film.play(saving_for_a_tetris, until=11)
     film.pictures.clear()  # Begin with a stack, since the first picture also stands alone.
@@ -128,15 +128,16 @@ def animate(shapes, shown, length):
     )
 
 
-def main():
+def write_film(name, shoot):
+    """Shoot a film, away from the user's own games and settings, and write it among the docs."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TETRIS_HOME"] = folder
         os.environ.pop("NO_COLOR", None)
         pictures = shoot()
-    path = ROOT / "docs" / "animation.svg"
+    path = ROOT / "docs" / name
     path.write_bytes(make_svg(pictures).encode())
     print(f"{path.name}: {len(pictures)} pictures, {path.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":
-    main()
+    write_film("animation.svg", shoot)

@@ -382,9 +382,9 @@ def test_what_is_borrowed_from_the_game():
 BORROWED = """
     App BLANK CLEAR_NAMES EMPTY ENDED ENTER_GRACE FEAT_TIME FLAGS FLASH_TIME Frame GARBAGE KEYS_LOST
     Key Keyboard Keys Layout Line ListPage MEANINGS MOVES NO_TERMINAL OVER PAUSED Page Playback
-    Preferences READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys complain
-    counted draw_box draw_help draw_list draw_logo draw_page draw_well events_of fall_time
+    Preferences Problems READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys
+    complain counted draw_box draw_help draw_list draw_menu draw_page draw_well events_of fall_time
     format_help format_pace format_time guard make_folder may_slide name_feat name_keys naming
-    new_name next_due pad paint parse_binding parse_choice parse_number parse_version quote
+    new_name next_due open_settings pad paint parse_binding parse_choice parse_number quote
     read_file run spell_out stored_path wrap write_whole
 """
