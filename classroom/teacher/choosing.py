@@ -19,6 +19,18 @@ HANDOUT = r"(?i)(.*[^a-z])?check\.py"  # The course's checker, which often comes
 Part = tuple[Origin, Item]  # One of a student's files or folders at the top of a download.
 
 
+class Sought(NamedTuple):
+    """What is looked for in each student's work."""
+
+    wanted: str  # The name of the file. A Python file of another name will do if there is none.
+    task: str = ""  # The name of its folder, where a student hands in several tasks.
+    starter: str | None = None  # The text of the file that every student begins with.
+
+    @classmethod
+    def by(cls, scheme: Scheme) -> Sought:
+        return cls(scheme.wanted, scheme.name, scheme.starter)
+
+
 class Submission(NamedTuple):
     """One row of the marks."""
 
@@ -29,6 +41,7 @@ class Submission(NamedTuple):
     platform: str = ""
     id: str = ""
     late: bool = False
+    team: str = ""  # The same for those who may rightly hand in the same code.
 
 
 class File(NamedTuple):
@@ -75,8 +88,8 @@ def imported_by(items: list[Item]) -> set[str]:
 class Chooser:
     """Chooses for one task. `word` is a pattern for the wanted file's name, less its ending."""
 
-    def __init__(self, scheme: Scheme) -> None:
-        self.task, self.wanted, self.starter = scheme.name, scheme.wanted, scheme.starter
+    def __init__(self, sought: Sought) -> None:
+        self.wanted, self.task, self.starter = sought
         self.word = rf"(?i)(?<![^\W_]){Path(self.wanted).stem}(?![^\W\d_]){COPY}"
 
     def is_plain(self, name: str) -> bool:

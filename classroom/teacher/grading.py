@@ -13,6 +13,7 @@ from common.child import scratch_folder
 from common.commands import Refusal
 from common.printing import one_line, say
 from common.records import Scheme
+from teacher.choosing import Sought
 from teacher.likeness import Comparer
 from teacher.marker import Graded, mark_all
 from teacher.sheet import make_sheet, write_feedback
@@ -48,7 +49,7 @@ def grade(scheme: Scheme, paths: list[str], order: Order, comparer: Comparer | N
     upload = Upload(order.gradebook, order.column) if order.gradebook else None
     # What is half written would block the next try, so `undo` removes it unless all goes well.
     with scratch_folder() as workplace, ExitStack() as undo:
-        submissions = find_submissions(scheme, paths, workplace)
+        submissions = find_submissions(Sought.by(scheme), paths, workplace)
         if upload:
             submissions = list(map(upload.with_lateness, submissions))
         order.feedback.mkdir(parents=True)

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from common.printing import one_line, remark
 from common.records import NOT_MARKED, Marks, Scheme
 from teacher.choosing import Submission
-
-# What some system does not take in a file's name. Windows keeps a few names for its devices.
-NOT_IN_A_NAME = r'[<>:"/\\|?*\x00-\x1f]'
-DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)"
+from teacher.unpacking import unpack
 
 
 class Graded(NamedTuple):
@@ -63,24 +57,11 @@ def mark_one(scheme: Scheme, submission: Submission, folder: Path) -> Marks:
     if not submission.files:
         return Marks({}, NOT_MARKED, f"Not marked: {submission.note}")
     try:
-        folder.mkdir()
-        path = shutil.copyfile(submission.files[scheme.wanted], folder / scheme.wanted)
-        for name in submission.files.keys() - {scheme.wanted}:
-            copy_beside(submission.files[name], folder, name.split("/"))
-        marks = scheme.mark(path)
+        unpack(submission, folder)
+        marks = scheme.mark(folder / scheme.wanted)
     except Exception as error:  # Whatever one file does to the marker, the class goes on.
         problem = f"{type(error).__name__}: {error}"
         return Marks({}, NOT_MARKED, f"Not marked: {problem}", problem)
     here = f"{folder}{os.sep}"
     reasons = {column: text.replace(here, "") for column, text in marks.reasons.items()}
     return marks._replace(feedback=marks.feedback.replace(here, ""), reasons=reasons)
-
-
-def copy_beside(source: Path, folder: Path, names: list[str]) -> None:
-    """Copy one of a student's other files, unless its path is not one for every system."""
-    for name in names:
-        if re.search(NOT_IN_A_NAME, name) or re.match(DEVICE, name) or name[-1:] in ("", ".", " "):
-            return
-    with suppress(OSError, ValueError):  # As when the name is too long. No import could use it.
-        folder.joinpath(*names[:-1]).mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder.joinpath(*names))

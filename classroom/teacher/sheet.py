@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections import Counter
 from pathlib import Path
 
 from common.printing import one_line, printable
 from common.records import Scheme
-from teacher.marker import DEVICE, NOT_IN_A_NAME, Graded
+from teacher.marker import Graded
 from teacher.table import quote, show_number
-
-NAME_LIMIT = 120  # Bytes of a feedback file's name. On Windows a whole path may have only 260.
+from teacher.unpacking import safe_name
 
 
 def feedback_for(graded: Graded) -> str:
@@ -23,14 +21,6 @@ def feedback_for(graded: Graded) -> str:
     if graded.shares:
         heading.append(f"Points: {graded.total:g} of {len(graded.shares)}")
     return "\n".join([*map(one_line, heading), "", printable(graded.marks.feedback).rstrip(), ""])
-
-
-def safe_name(student: str) -> str:
-    """Make a file's name that every system takes, in whatever script the student's is."""
-    name = re.sub(NOT_IN_A_NAME, "_", one_line(student)).strip(" .") or "_"
-    while len(name.encode()) > NAME_LIMIT:  # The student is at one end or the other.
-        name = name[: len(name) // 2] + name[len(name) // 2 + 1 :]
-    return f"_{name}" if re.match(DEVICE, name) or name.startswith("-") else name
 
 
 def write_feedback(folder: Path, everyone: list[Graded]) -> list[str]:

@@ -12,6 +12,7 @@ from common.records import Scheme
 from teacher.choosing import (
     Chooser,
     Part,
+    Sought,
     Submission,
     files_of,
     first_name,
@@ -28,12 +29,12 @@ SHEETS = (".csv", ".xls", ".xlsx")  # The teacher's own, whatever numbers their 
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ipynb")  # Work of the wrong type.
 
 
-def find_submissions(scheme: Scheme, paths: list[str], workplace: Path) -> list[Submission]:
+def find_submissions(sought: Sought, paths: list[str], workplace: Path) -> list[Submission]:
     """Read the downloads, and refuse if they hold nothing to mark."""
     for path in paths:
         if not os.path.exists(path):
             raise Refusal(f"there is no file or folder {path}")
-    reader, finder = Reader(workplace), Finder(scheme)
+    reader, finder = Reader(workplace), Finder(sought)
     places = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
     given = [finder.read(reader, place) for place in places]
     for place, item in zip(places, given):
@@ -50,7 +51,7 @@ def find_submissions(scheme: Scheme, paths: list[str], workplace: Path) -> list[
 
 def find_one(scheme: Scheme, path: Path, workplace: Path) -> Submission:
     """Read a folder or a file that is known to be one student's."""
-    finder = Finder(scheme)
+    finder = Finder(Sought.by(scheme))
     item = finder.read(Reader(workplace), path.absolute())
     return finder.chooser.choose([(Origin(item.name, item.name), item)])
 
@@ -58,8 +59,8 @@ def find_one(scheme: Scheme, path: Path, workplace: Path) -> Submission:
 class Finder:
     """Finds the students' work on one task."""
 
-    def __init__(self, scheme: Scheme) -> None:
-        self.chooser = Chooser(scheme)
+    def __init__(self, sought: Sought) -> None:
+        self.chooser = Chooser(sought)
         self.passed_over: list[str] = []  # Loose files that seem to be nobody's work.
 
     def is_plain(self, item: Item) -> bool:
