@@ -7,14 +7,15 @@ from contextlib import closing
 from functools import partial
 from typing import NoReturn, Optional
 
-from .borrowed import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
-from .keeping import Keeper
-from .menu import Lobby, open_menu, open_round
+from tetris import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
+
+from .match.kept_rounds import Keeper
+from .match.referee import Referee
+from .match.rules import SIDE_NAMES, TIME_LIMIT
 from .options import TERMS_FLAGS, Options, parse_options
-from .rules import SIDE_NAMES, TIME_LIMIT
-from .series import Series
-from .sitting import Sitting
-from .watching import Viewer
+from .pages.current_match import CurrentMatch
+from .pages.menu import Lobby, open_menu, open_round
+from .pages.viewer import Viewer
 
 PROGRAM = "tetris-versus"
 
@@ -22,48 +23,48 @@ PROGRAM = "tetris-versus"
 def play_headless(options: Options) -> None:
     """Play a match between two bots with no waiting, and print each round's outcome."""
     keeper = Keeper(options.record, keep=False)
-    series = Series(options.terms(), (options.left, options.right), keeper, wait=True)
-    while not series.match.is_over():
-        with closing(series):
-            series.begin()
-            series.play_until(TIME_LIMIT)
-        print(json.dumps(series.outcome()), flush=True)
+    referee = Referee(options.terms(), (options.left, options.right), keeper, wait=True)
+    while not referee.match.is_over():
+        with closing(referee):
+            referee.begin()
+            referee.play_until(TIME_LIMIT)
+        print(json.dumps(referee.outcome()), flush=True)
         if keeper.problems:
             raise BadInput(keeper.problems[0])
 
 
-def begin(sitting: Sitting, app: App) -> None:
+def begin(current: CurrentMatch, app: App) -> None:
     """Make the first page. Whatever can be refused is refused before the screen changes."""
-    options = sitting.options
+    options = current.options
     if options.command == "watch":
         app.push(Viewer, options.words[0])
     elif options.command == "host":
-        sitting.host(options.own_player())
-        app.push(Lobby, sitting)
+        current.host(options.own_player())
+        app.push(Lobby, current)
     elif options.command == "join":
-        sitting.join()
-        app.push(Lobby, sitting)
+        current.join()
+        app.push(Lobby, current)
     elif options.given.keys() & {*SIDE_NAMES, *TERMS_FLAGS}:
-        sitting.play_here()
-        open_round(app, sitting)
+        current.play_here()
+        open_round(app, current)
     else:
-        open_menu(app, sitting)
+        open_menu(app, current)
 
 
 def play_on_screen(options: Options) -> None:
     """Run the pages, and afterwards say what could not be said on them."""
     preferences = Preferences(options.game_flags())
-    with closing(Sitting(options)) as sitting:
-        run(preferences, partial(begin, sitting))
+    with closing(CurrentMatch(options)) as current:
+        run(preferences, partial(begin, current))
     if options.command == "join" and options.given.keys() & TERMS_FLAGS:
         complain("the host's flags decide the rules, so yours were not used", PROGRAM)
-    if sitting.shared_keys and "bind" in options.given:
+    if current.shared_keys and "bind" in options.given:
         complain("--bind is for a lone player: two have their keys in versus.txt", PROGRAM)
-    for problem in dict.fromkeys(sitting.keeper.problems):
+    for problem in dict.fromkeys(current.keeper.problems):
         complain(problem, PROGRAM)
-    if sitting.failure:
-        path = sitting.keeper.path()
-        raise BadInput(sitting.failure + (f". It is kept: {path}" if path else ""))
+    if current.failure:
+        path = current.keeper.path()
+        raise BadInput(current.failure + (f". It is kept: {path}" if path else ""))
 
 
 def run_command_line(arguments: Sequence[str]) -> int:

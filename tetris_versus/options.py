@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn, Optional
 
-from .borrowed import (
-    FLAGS, RULES, BadInput, Rules, Setup, __version__, parse_choice, parse_number, quote,
-)  # fmt: skip
-from .door import PORT
-from .rules import SIDE_NAMES, WINS_LIMIT, Terms, most_handicap
-from .series import HUMAN, parse_player
+from tetris import (
+    FLAGS,
+    RULES,
+    BadInput,
+    Rules,
+    Setup,
+    __version__,
+    parse_choice,
+    parse_number,
+    quote,
+)
+
+from .match.referee import HUMAN, parse_player
+from .match.rules import SIDE_NAMES, WINS_LIMIT, Terms, most_handicap
+from .network.admission import PORT
 
 USUAL_BOT = "bot2"
 COMMANDS = {"host": [], "join": ["ADDRESS", "CODE"], "watch": ["FILE"]}  # With what follows each.

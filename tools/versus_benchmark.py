@@ -19,10 +19,10 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import tetris  # noqa: E402
-from tetris_versus.bots import LEVELS  # noqa: E402
-from tetris_versus.keeping import REPLAYS, Keeper  # noqa: E402
-from tetris_versus.rules import TIME_LIMIT, Terms  # noqa: E402
-from tetris_versus.series import Series  # noqa: E402
+from tetris_versus.computer.bots import LEVELS  # noqa: E402
+from tetris_versus.match.kept_rounds import REPLAYS, Keeper  # noqa: E402
+from tetris_versus.match.referee import Referee  # noqa: E402
+from tetris_versus.match.rules import TIME_LIMIT, Terms  # noqa: E402
 
 SEEDS, ROUNDS, MATCHES, PIECES, MOVES = range(1, 21), 200, 10, 4, 24
 PAPERS = {"default", "1c1c1c", "4e4e4e"}  # As pyte names the sky, the well and its floor.
@@ -30,10 +30,10 @@ PAPERS = {"default", "1c1c1c", "4e4e4e"}  # As pyte names the sky, the well and 
 
 def play_round(players, rules, seed, record=""):
     terms = Terms(tetris.Setup(rules, seed=seed))
-    with closing(Series(terms, players, Keeper(record, keep=False))) as series:
-        series.begin()
-        series.play_until(TIME_LIMIT)
-    return series.round
+    with closing(Referee(terms, players, Keeper(record, keep=False))) as referee:
+        referee.begin()
+        referee.play_until(TIME_LIMIT)
+    return referee.round
 
 
 def strength():

@@ -8,9 +8,9 @@ from functools import partial
 import tetris
 from player import Player
 from tetris_versus.command import begin, main
+from tetris_versus.match.rules import Round, Terms
 from tetris_versus.options import parse_options
-from tetris_versus.rules import Round, Terms
-from tetris_versus.sitting import Sitting
+from tetris_versus.pages.current_match import CurrentMatch
 
 FOUR_READY = ("XXXXX.XXXX",) * 4  # An I that is turned once, and dropped, clears these.
 
@@ -44,13 +44,13 @@ class Versus(Player):
     """The command's real pages, on a console and a clock that a test moves by hand."""
 
     def __init__(self, flags="", **options):
-        self.sitting = Sitting(parse_options(["--listen", "127.0.0.1", *flags.split()]))
-        preferences = tetris.Preferences(self.sitting.options.game_flags())
-        super().__init__(lambda: self.begin(preferences, partial(begin, self.sitting)), **options)
+        self.current = CurrentMatch(parse_options(["--listen", "127.0.0.1", *flags.split()]))
+        preferences = tetris.Preferences(self.current.options.game_flags())
+        super().__init__(lambda: self.begin(preferences, partial(begin, self.current)), **options)
 
     @property
     def round(self):
-        return self.sitting.series.round
+        return self.current.referee.round
 
     def actions_of(self, index):
         return [action for _, action in self.round.sides[index].events if action != "end"]

@@ -24,7 +24,7 @@ def versus(console):
         script = Path(f"versus-{len(os.listdir())}.py").resolve()
         script.write_text(
             f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
-            f"from tetris_versus import remote; {changes}\n"
+            f"from tetris_versus.network import remote_round as remote; {changes}\n"
             "from tetris_versus.command import run_and_exit; run_and_exit()\n"
         )
         words = ["--listen", LOOPBACK, *flags.split()]

@@ -14,8 +14,9 @@ import pytest
 import tetris
 from helpers import ROOT
 from matches import FOUR_READY, Versus, headless, replayed
-from tetris_versus import borrowed, keeping, screen
-from tetris_versus.rules import LEFT, RIGHT
+from tetris_versus.match import kept_rounds
+from tetris_versus.match.rules import LEFT, RIGHT
+from tetris_versus.pages import drawing
 
 DUO, COUNTDOWN = "--right human --seed 1", 3001
 
@@ -92,7 +93,7 @@ def test_a_clear_shows_what_it_sent_and_the_rows_wait_as_a_bar():
     text = versus.do("w", "space").text
     assert ">> 4 >>" in text and "TETRIS" in text and "4 - 0" in text
     assert len(re.findall(r"(?m)\|!$", text)) == 4
-    assert ">> 4" not in versus.do(screen.NEWS_TIME + 1).text
+    assert ">> 4" not in versus.do(drawing.NEWS_TIME + 1).text
     assert "!" not in versus.do("enter").text and versus.text.count("%%") >= 4 * 9
 
 
@@ -105,7 +106,7 @@ def test_an_idle_match_wakes_only_when_something_changes():
 def test_a_players_name_stays_text():
     Path("a\x1b[2Jb.py" if os.name != "nt" else "a\u202eb.py").write_text("")
     versus = Versus(f"--right {os.listdir()[0]}")
-    versus.sitting.close()
+    versus.current.close()
     assert "a?" in versus.text and versus.quit().strip().isprintable()
 
 
@@ -222,7 +223,7 @@ def test_enter_that_is_pressed_on_and_on_begins_a_rematch_at_last():
 def test_the_screen_plays_the_match_that_headless_does_and_gives_its_rates():
     flags = "--left bot1 --right bot3 --seed 2 --handicap left=14"
     (outcome,), versus = headless(flags), Versus(flags).do(60_000)
-    assert versus.sitting.series.outcome() == outcome
+    assert versus.current.referee.outcome() == outcome
     minutes, left, right = outcome["time_ms"] / 60_000, outcome["left"], outcome["right"]
     paces = (f"{side['pieces'] / minutes / 60:.2f}" for side in (left, right))
     assert "Pieces/s {} {}".format(*paces) in versus.words
@@ -244,7 +245,7 @@ def test_the_menu_sets_a_match_up():
 @pytest.mark.system
 def test_the_menu_hosts_and_stops():
     versus = Versus("--port 0").choose("Host")
-    door = versus.sitting.door
+    door = versus.current.door
     assert f"tetris-versus join 127.0.0.1:{door.port} {door.code}" in versus.text
     assert "VERSUS" in versus.do("esc").text and door.server.fileno() == -1
 
@@ -252,7 +253,7 @@ def test_the_menu_hosts_and_stops():
 @pytest.mark.system
 def test_a_host_waits_on_after_a_guest_who_gave_the_code_and_then_nonsense():
     versus = Versus("host --port 0")
-    door, deadline = versus.sitting.door, time.monotonic() + 30
+    door, deadline = versus.current.door, time.monotonic() + 30
     for line, shown in ("\x1b[2J", "A caller was refused: '\\x1b[2J' is"), ("ready", "Guest"):
         with socket.create_connection(("127.0.0.1", door.port)) as guest:
             guest.sendall(f"tetris-versus 1 {door.code}\n".encode())
@@ -262,7 +263,7 @@ def test_a_host_waits_on_after_a_guest_who_gave_the_code_and_then_nonsense():
             guest.sendall(f"{line}\n".encode())
             while shown not in versus.do(1).words:
                 assert time.monotonic() < deadline, versus.text
-    versus.sitting.close()
+    versus.current.close()
 
 
 def run_until(wanted, *machines):
@@ -278,21 +279,21 @@ def run_until(wanted, *machines):
 def test_a_round_that_nobody_can_pause_waits_for_both_windows(small):
     windows = [(60, 20) if side == small else (80, 24) for side in (LEFT, RIGHT)]
     host = Versus("host --port 0", window=windows[LEFT])
-    door, deadline = host.sitting.door, time.monotonic() + 30
+    door, deadline = host.current.door, time.monotonic() + 30
     with ThreadPoolExecutor() as pool:
         joining = pool.submit(Versus, f"join {door.address} {door.code}", window=windows[RIGHT])
         while not joining.done():
             assert time.monotonic() < deadline
-            host.sitting.attend(host.app.now)
+            host.current.attend(host.app.now)
     machines = host, joining.result()
     run_until("Enlarge the window to 74x23", machines[small])
     for _ in range(50):
-        assert not any(versus.do(10).sitting.series.is_open for versus in machines)
+        assert not any(versus.do(10).current.referee.is_open for versus in machines)
     assert "both windows" in machines[1 - small].words
     machines[small].window = 80, 24
     run_until("READY", *machines)
     for versus in machines:
-        versus.sitting.close()
+        versus.current.close()
 
 
 # ---- Kept rounds ---------------------------------------------------------------------------------
@@ -318,14 +319,14 @@ def test_with_nowhere_to_keep_it_a_round_goes_on_and_says_so(home):
     home.write_text("a file")
     versus = playing().do("space", 1, 1)
     assert "A file of this round cannot be written" in versus.text
-    assert "could not be written" in versus.lose().words and versus.sitting.keeper.problems
+    assert "could not be written" in versus.lose().words and versus.current.keeper.problems
 
 
 def test_a_full_disk_leaves_no_empty_file_and_nothing_to_watch(home, monkeypatch):
     def fail(file, data):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(keeping, "write_whole", fail)
+    monkeypatch.setattr(kept_rounds, "write_whole", fail)
     versus = Versus(f"{DUO} --record out").lose()
     assert os.listdir("out") == os.listdir(home / "versus") == []
     assert "Rematch" in versus.text and "Watch it" not in versus.text
@@ -371,20 +372,3 @@ def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
     for name, cause in causes.items():
         with pytest.raises(tetris.BadInput, match=cause):
             Versus(f"watch out/{name}")
-
-
-def test_what_is_borrowed_from_the_game():
-    """A name that is added here is one more that the game cannot change alone."""
-    names = {name for name in vars(borrowed) if not name.startswith("_")}
-    assert names - set(tetris.__all__) == set(BORROWED.split())
-
-
-BORROWED = """
-    App BLANK CLEAR_NAMES EMPTY ENDED ENTER_GRACE FEAT_TIME FLAGS FLASH_TIME Frame GARBAGE KEYS_LOST
-    Key Keyboard Keys Layout Line ListPage MEANINGS MOVES NO_TERMINAL OVER PAUSED Page Playback
-    Preferences Problems READY RUNNING Reader Row SettingsPage WatchPage actions_for bind_keys
-    complain counted draw_box draw_help draw_list draw_menu draw_page draw_well events_of fall_time
-    format_help format_pace format_time guard make_folder may_slide name_feat name_keys naming
-    new_name next_due open_settings pad paint parse_binding parse_choice parse_number quote
-    read_file run spell_out stored_path wrap write_whole
-"""

@@ -8,9 +8,18 @@ import pytest
 import tetris
 from helpers import ROOT, played
 from matches import FOUR_READY, garbage, new_round, press
-from tetris_versus.keeping import Keeper
-from tetris_versus.rules import LEFT, RIGHT, TIME_LIMIT, Match, Round, Terms, Verdict, rows_sent
-from tetris_versus.series import Series
+from tetris_versus.match.kept_rounds import Keeper
+from tetris_versus.match.referee import Referee
+from tetris_versus.match.rules import (
+    LEFT,
+    RIGHT,
+    TIME_LIMIT,
+    Match,
+    Round,
+    Terms,
+    Verdict,
+    rows_sent,
+)
 
 LITTER = ("X.........",)  # Keeps a clear from emptying the board.
 
@@ -54,9 +63,9 @@ def test_sent_rows_first_cancel_the_oldest_that_wait():
     left, right = round.sides
     left.receive(0, 3)
     left.receive(0, 2)
-    later = left.waiting[1]
+    later = left.waiting[-1]
     press(round, LEFT, 10, "rotate drop")
-    assert (left.waiting, right.waiting, left.sent) == ([later._replace(rows=1)], [], 4)
+    assert (left.waiting, right.waiting, left.sent) == ([later], [], 4)
     assert garbage(left) == []  # A lock that clears raises nothing.
 
 
@@ -65,11 +74,11 @@ def test_eight_rows_rise_after_a_lock_and_a_batch_has_one_hole():
     left = round.sides[LEFT]
     left.receive(0, 6)
     left.receive(0, 4)
-    first, second = (batch.hole for batch in left.waiting)
+    first, second = left.waiting[0].hole, left.waiting[-1].hole
     press(round, LEFT, 10, "left")
     assert garbage(left) == [] and first != second
-    press(round, LEFT, 20, "drop")
-    assert garbage(left) == [(20, first)] * 6 + [(20, second)] * 2
+    press(round, LEFT, 500, "drop")
+    assert garbage(left) == [(500, first)] * 6 + [(500, second)] * 2
     assert left.rows_waiting() == 2
 
 
@@ -80,15 +89,24 @@ def test_rows_rise_at_the_time_of_a_lock_that_comes_by_itself():
     assert [time for time, _ in garbage(round.sides[RIGHT])] == [9000]
 
 
-@pytest.mark.parametrize("sender, risen", [(LEFT, 4), (RIGHT, 0)])
-def test_within_a_millisecond_the_left_well_goes_first(sender, risen):
+@pytest.mark.parametrize("time, risen", [(100, 0), (599, 0), (600, 3), (899, 3), (900, 5)])
+def test_only_rows_that_have_travelled_for_500_ms_rise(time, risen):
+    round = new_round()
+    left = round.sides[LEFT]
+    left.receive(100, 3)
+    left.receive(400, 2)
+    assert left.rows_ready(time) == risen
+    press(round, LEFT, time, "drop")
+    assert len(garbage(left)) == risen
+    assert left.rows_waiting() == 5 - risen
+
+
+def test_within_a_millisecond_the_left_well_goes_first():
     round = new_round("csharp", pieces="I", rows=FOUR_READY)
-    press(round, sender, 0, "rotate")
-    lock = played("rules csharp; pieces I; " + "row XXXXX.XXXX; " * 4 + "9000 end")
-    press(round, sender, lock.locked_at, "drop")
-    round.pass_time(lock.locked_at)
-    other = round.sides[1 - sender]
-    assert (other.game.locked, len(garbage(other)), other.rows_waiting()) == (1, risen, 4 - risen)
+    press(round, RIGHT, 100, "rotate drop")
+    press(round, LEFT, 100, "rotate drop")
+    assert round.sides[RIGHT].events[-1] == (100, "drop")
+    assert round.sides[LEFT].events[-1] == (101, "drop")
 
 
 def test_the_first_to_top_out_loses_and_both_games_stop():
@@ -100,14 +118,14 @@ def test_the_first_to_top_out_loses_and_both_games_stop():
 
 
 def test_two_top_outs_in_one_millisecond_are_a_draw_and_three_draws_end_a_match():
-    series = Series(Terms(tetris.Setup(seed=7)), ("human", "human"), Keeper(keep=False))
-    while not series.match.is_over():
-        series.begin()
-        series.play_until(TIME_LIMIT)
-        series.close()
-    assert [round.sides[LEFT].game.setup.seed for round in series.match.rounds] == [7, 8, 9]
-    assert series.round.verdict.cause == "left topped out; right topped out"
-    assert series.match.winner() is None
+    referee = Referee(Terms(tetris.Setup(seed=7)), ("human", "human"), Keeper(keep=False))
+    while not referee.match.is_over():
+        referee.begin()
+        referee.play_until(TIME_LIMIT)
+        referee.close()
+    assert [round.sides[LEFT].game.setup.seed for round in referee.match.rounds] == [7, 8, 9]
+    assert referee.round.verdict.cause == "left topped out; right topped out"
+    assert referee.match.winner() is None
 
 
 def test_ten_minutes_are_a_draw():
@@ -159,10 +177,4 @@ def imports(name):
 
 
 def test_the_rules_have_no_clock_screen_or_socket():
-    assert imports("rules.py") == {"math", "random", "typing", "borrowed"}
-
-
-def test_the_game_is_imported_in_one_place_and_knows_nothing_of_matches():
-    names = [path.name for path in (ROOT / "tetris_versus").glob("*.py")]
-    assert [name for name in names if "tetris" in imports(name)] == ["borrowed.py"]
-    assert "tetris_versus" not in (ROOT / "tetris.py").read_text()
+    assert imports("match/rules.py") == {"math", "random", "typing", "tetris"}

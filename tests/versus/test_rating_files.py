@@ -10,11 +10,11 @@ import bot
 import tetris
 from helpers import ROOT
 from matches import headless, new_round
-from tetris_versus import student
-from tetris_versus.bots import play_until
-from tetris_versus.rater import Outcome
-from tetris_versus.routes import find_routes
-from tetris_versus.rules import LEFT, RIGHT
+from tetris_versus.computer import student
+from tetris_versus.computer.bots import play_until
+from tetris_versus.computer.rater import Outcome
+from tetris_versus.computer.routes import find_routes
+from tetris_versus.match.rules import LEFT, RIGHT
 
 pytestmark = pytest.mark.slow
 

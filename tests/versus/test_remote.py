@@ -9,11 +9,11 @@ import pytest
 
 import tetris
 from relay import LOOPBACK, Relay
-from tetris_versus.keeping import Keeper
-from tetris_versus.remote import COUNTDOWN, Peer
-from tetris_versus.rules import LEFT, RIGHT, Terms
-from tetris_versus.series import REMOTE, Series
-from tetris_versus.wire import Wire
+from tetris_versus.match.kept_rounds import Keeper
+from tetris_versus.match.referee import REMOTE, Referee
+from tetris_versus.match.rules import LEFT, RIGHT, Terms
+from tetris_versus.network.connection import Wire
+from tetris_versus.network.remote_round import COUNTDOWN, Peer
 
 FRAME = 40
 
@@ -23,24 +23,24 @@ class Machine:
 
     def __init__(self, connection, own, player, terms):
         players = (player, REMOTE) if own == LEFT else (REMOTE, player)
-        self.series = Series(terms, players, Keeper(keep=False))
+        self.referee = Referee(terms, players, Keeper(keep=False))
         self.peer = Peer(Wire(connection, 0), own, terms)
         self.peer.get_ready(terms.setup.seed)
         self.failure, self.is_frozen = "", False
 
     def turn(self, now):
-        peer, series = self.peer, self.series
+        peer, referee = self.peer, self.referee
         if self.failure or self.is_frozen:
             return
-        if series.is_open and now >= peer.started:
-            series.play_until(int(now - peer.started))
+        if referee.is_open and now >= peer.started:
+            referee.play_until(int(now - peer.started))
         try:
             peer.attend(now)
         except tetris.BadInput as error:
             self.failure = str(error)
-            series.close(self.failure)
-        if peer.round and peer.round not in series.match.rounds:
-            series.begin(peer.round)
+            referee.close(self.failure)
+        if peer.round and peer.round not in referee.match.rounds:
+            referee.begin(peer.round)
 
     @property
     def verdict(self):
@@ -59,7 +59,7 @@ class Network:
         self.host, self.guest = Machine(near, LEFT, left, terms), Machine(far, RIGHT, right, terms)
         self.machines, self.now = (self.host, self.guest), 0
         for machine in self.machines:
-            undo.callback(machine.series.close)
+            undo.callback(machine.referee.close)
         self.run_until(lambda: self.guest.peer.round and self.now >= self.guest.peer.started)
 
     def run_until(self, condition, most=700_000):
@@ -126,7 +126,9 @@ def test_the_earlier_top_out_in_game_time_loses_though_it_is_heard_of_later(undo
 def test_a_rating_file_that_fails_forfeits_on_both_machines(undo):
     Path("mine.py").write_text("rate = None")
     network = Network(undo, right="mine.py")
-    network.guest.series.bots[0].rater.answers.put(b'"it failed"\n')  # Sooner than its process can.
+    network.guest.referee.bots[0].rater.answers.put(
+        b'"it failed"\n'
+    )  # Sooner than its process.
     network.run_until(lambda: network.host.verdict and network.guest.verdict)
     assert network.host.verdict[:2] == network.guest.verdict[:2]
     assert network.host.verdict.winner == LEFT and "forfeits" in network.host.verdict.cause

@@ -10,9 +10,9 @@ import pytest
 
 import tetris
 from relay import LOOPBACK
-from tetris_versus import door as doors
-from tetris_versus.door import Door, knock, parse_address
-from tetris_versus.rules import Terms
+from tetris_versus.match.rules import Terms
+from tetris_versus.network import admission
+from tetris_versus.network.admission import Door, knock, parse_address
 
 pytestmark = pytest.mark.system
 TERMS = Terms(tetris.Setup(tetris.CLASSIC, level=3), wins=2, handicap=(4, 0))
@@ -117,7 +117,7 @@ def test_a_refused_connection_names_the_likely_causes(host):
 
 
 def test_a_host_that_never_answers_is_given_up(host, monkeypatch):
-    monkeypatch.setattr(doors, "CONNECT_WAIT", 0.2)
+    monkeypatch.setattr(admission, "CONNECT_WAIT", 0.2)
     with pytest.raises(tetris.BadInput, match="firewall"):
         knock(LOOPBACK, host.door.port, "ACDE")
 
@@ -130,20 +130,20 @@ def test_a_port_that_is_taken_is_explained(host):
 @pytest.mark.parametrize("text", ["tiny 1 1 0", "chess 1 1 0 0", "ascii 1 1 11 0", "tiny 0 1 0 0"])
 def test_impossible_terms_are_refused(text):
     with pytest.raises(tetris.BadInput):
-        doors.parse_terms(text)
+        admission.parse_terms(text)
 
 
 @pytest.mark.parametrize("address, port", [("lab-7", 47474), ("::1", 47474), ("::1", 80), ("a", 9)])
 def test_an_address_reads_as_the_host_shows_it(address, port):
-    assert parse_address(doors.format_address(address, port), doors.PORT) == (address, port)
+    assert parse_address(admission.format_address(address, port), admission.PORT) == (address, port)
 
 
 @pytest.fixture
 def sockets(monkeypatch):
     """Stand in for the whole module, so that nothing is really opened."""
     mock = MagicMock()
-    mock.create_server().getsockname.return_value = "::", doors.PORT
-    monkeypatch.setattr(doors, "socket", mock)
+    mock.create_server().getsockname.return_value = "::", admission.PORT
+    monkeypatch.setattr(admission, "socket", mock)
     return mock
 
 
@@ -151,11 +151,11 @@ def sockets(monkeypatch):
 def test_a_host_listens_on_every_address_and_shows_its_own(sockets, has_ipv6):
     sockets.has_dualstack_ipv6.return_value = has_ipv6
     sockets.socket().__enter__().getsockname.return_value = "192.0.2.7", 5555
-    assert Door(TERMS, "", doors.PORT).address == "192.0.2.7"
+    assert Door(TERMS, "", admission.PORT).address == "192.0.2.7"
     family = sockets.AF_INET6 if has_ipv6 else sockets.AF_INET
     sockets.create_server.assert_called_with(("", 47474), family=family, dualstack_ipv6=has_ipv6)
 
 
 def test_a_host_with_no_route_shows_its_name(sockets):
     sockets.socket.side_effect, sockets.gethostname.return_value = OSError, "lab-7"
-    assert Door(TERMS, "", doors.PORT).address == "lab-7"
+    assert Door(TERMS, "", admission.PORT).address == "lab-7"

@@ -10,7 +10,8 @@ from functools import lru_cache, reduce
 from operator import and_
 from typing import NamedTuple
 
-from .borrowed import EMPTY, Game, filled_cells
+from tetris import EMPTY, Game, filled_cells
+
 from .routes import Cells
 
 Columns = list[int]

@@ -17,9 +17,10 @@ import math
 from collections.abc import Callable
 from typing import Optional
 
-from .borrowed import ACTIONS, BadInput, next_due, parse_number, quote
-from .rules import LEFT, TIME_LIMIT, Round, Terms, Verdict
-from .wire import Wire
+from tetris import ACTIONS, BadInput, next_due, parse_number, quote
+
+from ..match.rules import LEFT, TIME_LIMIT, Round, Terms, Verdict
+from .connection import Wire
 
 TICK = 50  # Milliseconds between tellings of the time, so that the other screen shows falls.
 PING_GAP = 500

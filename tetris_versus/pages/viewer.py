@@ -6,15 +6,32 @@ from functools import partial
 from itertools import starmap
 from time import localtime, strftime
 
-from .borrowed import (
-    ENDED, OVER, RUNNING, App, BadInput, Frame, ListPage, Playback, Row, WatchPage, format_time,
+from tetris import (
+    ENDED,
+    OVER,
+    RUNNING,
+    App,
+    BadInput,
+    Frame,
+    ListPage,
+    Playback,
+    Row,
+    WatchPage,
+    format_time,
     next_due,
+)
+
+from ..match.kept_rounds import (
+    REPLAYS,
+    Recording,
+    find_round,
+    list_rounds,
+    read_recording,
+    read_summary,
+    round_name,
 )  # fmt: skip
-from .keeping import (
-    REPLAYS, Recording, find_round, list_rounds, read_recording, read_summary, round_name,
-)  # fmt: skip
-from .rules import LEFT, RIGHT, Side
-from .screen import WINNER, Half, Scene, draw_match, fadings
+from ..match.rules import LEFT, RIGHT, Side
+from .drawing import WINNER, Half, Scene, draw_match, fadings
 
 
 class Track:

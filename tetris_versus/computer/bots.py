@@ -9,9 +9,10 @@ import random
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple, Optional
 
-from .borrowed import BadInput, Game, drop_distance, fall_time
+from tetris import BadInput, Game, drop_distance, fall_time
+
+from ..match.rules import Round
 from .routes import find_routes, sight, try_action
-from .rules import Round
 from .stacking import Future, Outlook, choices, drops, must_dig, place, read_columns, weigh
 
 # Each step gives True if it had to wait for another process. The result is the actions to play.

@@ -4,25 +4,18 @@ import os
 from pathlib import Path
 from typing import Any, Optional
 
-from .borrowed import BadInput, quote
-from .bots import LEVELS, Bot, play_until
-from .keeping import Keeper, describe
+from ..computer.players import Bot, parse_bot, play_until, seat_bot
+from .kept_rounds import Keeper, describe
 from .rules import Match, Round, Terms
-from .student import StudentBot
 
 HUMAN = "human"
 REMOTE = ""  # Whoever plays on the other machine.
-Players = tuple[str, str]  # Each is one of these two, a name in LEVELS, or a rating file's path.
+Players = tuple[str, str]  # Each is one of these two, or a bot as parse_bot gives it.
 
 
 def parse_player(text: str) -> str:
     """Read what --left or --right was given."""
-    if text.lower() in (HUMAN, *LEVELS):
-        return text.lower()
-    if not os.path.isfile(path := os.path.expanduser(text)):
-        known = f"{HUMAN}, {min(LEVELS)} to {max(LEVELS)}"
-        raise BadInput(f"there is no file {quote(text)}: a player is {known}, or a rating file")
-    return path
+    return HUMAN if text.lower() == HUMAN else parse_bot(text)
 
 
 def name_players(players: Players) -> list[str]:
@@ -37,7 +30,7 @@ def name_players(players: Players) -> list[str]:
     ]
 
 
-class Series:
+class Referee:
     """A match and its rematches. The seeds count on through them all, as the records do."""
 
     round: Round  # The latest one.
@@ -57,10 +50,8 @@ class Series:
         self.match.rounds.append(self.round)
         self.keeper.begin(self.round)
         for index, player in enumerate(self.players):
-            if player in LEVELS:
-                self.bots.append(Bot(self.round, index, LEVELS[player]))
-            elif player not in (HUMAN, REMOTE):
-                self.bots.append(StudentBot(self.round, index, player, self.wait))
+            if player not in (HUMAN, REMOTE):
+                self.bots.append(seat_bot(player, self.round, index, self.wait))
 
     def play_until(self, time: int) -> None:
         """Let the round go on to a time of play."""

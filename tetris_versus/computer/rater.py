@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-LESSON = Path(__file__).resolve().parent.parent / "classroom"  # Only a clone has it.
+LESSON = Path(__file__).resolve().parents[2] / "classroom"  # Only a clone has it.
 NO_LESSON = "`import bot` works only in a clone of the project: run python -m tetris_versus there"
 ORPHAN_WAIT = 15  # Seconds. If the match itself was killed, an endless loop must still end.
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .borrowed import RUNNING, Game, block_cells, drop_distance, next_due, play
+from tetris import RUNNING, Game, block_cells, drop_distance, next_due, play
 
 TURNS: list[list[str]] = [[], ["rotate"], ["rotate-back"], ["rotate", "rotate"]]
 Cells = tuple[tuple[int, int], ...]

@@ -13,10 +13,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
-from .borrowed import (
-    BadInput, Problems, Setup, events_of, format_event, format_setup, make_folder, naming, new_name,
-    read_file, run_replay, stored_path, write_whole,
-)  # fmt: skip
+from tetris import (
+    BadInput,
+    Problems,
+    Setup,
+    events_of,
+    format_event,
+    format_setup,
+    make_folder,
+    naming,
+    new_name,
+    read_file,
+    run_replay,
+    stored_path,
+    write_whole,
+)
+
 from .rules import SIDE_NAMES, Round, Side
 
 FOLDER, FORMAT = "versus", 1

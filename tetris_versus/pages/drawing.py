@@ -7,11 +7,31 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .borrowed import (
-    BLANK, CLEAR_NAMES, FEAT_TIME, FLASH_TIME, OVER, PAUSED, RUNNING, Frame, Layout, Line, Rules,
-    View, draw_box, draw_help, draw_page, draw_well, format_time, name_feat, pad, paint, wrap,
-)  # fmt: skip
-from .rules import LEFT, RIGHT, RISE_LIMIT, Side
+from tetris import (
+    BLANK,
+    CLEAR_NAMES,
+    FEAT_TIME,
+    FLASH_TIME,
+    OVER,
+    PAUSED,
+    RUNNING,
+    Frame,
+    Layout,
+    Line,
+    Rules,
+    View,
+    draw_box,
+    draw_help,
+    draw_page,
+    draw_well,
+    format_time,
+    name_feat,
+    pad,
+    paint,
+    wrap,
+)
+
+from ..match.rules import LEFT, RIGHT, RISE_LIMIT, Side
 
 SIDE_COLORS, ARROWS = ("cyan", "orange"), (">> {} >>", "<< {} <<")
 LEAST_LIST = 28  # The width that the results need.

@@ -14,9 +14,10 @@ from contextlib import suppress
 from time import perf_counter, sleep
 from typing import Optional
 
-from .borrowed import FLAGS, BadInput, Setup, parse_number, quote
-from .rules import WINS_LIMIT, Terms, most_handicap
-from .wire import Wire
+from tetris import FLAGS, BadInput, Setup, parse_number, quote
+
+from ..match.rules import WINS_LIMIT, Terms, most_handicap
+from .connection import Wire
 
 GREETING, VERSION, PORT = "tetris-versus", "1", 47474
 CODE_LETTERS, CODE_LENGTH = "ACDEFHJKMNPRTUVWXY34679", 4  # None looks like another.

@@ -3,7 +3,7 @@
 import socket
 from contextlib import suppress
 
-from .borrowed import BadInput
+from tetris import BadInput
 
 LINE_LIMIT = 200  # Bytes.
 FLOOD_LIMIT = 2000  # Lines in a second. A fast player sends under 200.

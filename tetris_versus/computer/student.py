@@ -12,19 +12,20 @@ from pathlib import Path
 from time import perf_counter
 from typing import Optional
 
-from .borrowed import EMPTY, BadInput, Game
+from tetris import EMPTY, BadInput, Game
+
+from ..match.rules import Round
 from .bots import Bot, Level, Thinking
 from .rater import Outcome
 from .routes import Cells, find_routes, sight
-from .rules import Round
 
 STUDENT = Level(pace=900, gap=90)  # Every file gets the same hands.
 PATIENCE = 10  # Seconds for one block. The first includes loading the file.
 LAST_LOOK = 0.1  # Seconds. After Ctrl-Z, an answer may be there that we have had no time to read.
 # The child finds this package where we did: in a clone, among installed packages, or in a .pyz.
-START = "import sys; sys.path[0] = sys.argv.pop(1); from tetris_versus.rater import main; "
+START = "import sys; sys.path[0] = sys.argv.pop(1); from tetris_versus.computer.rater import main; "
 START += "main(*sys.argv[1:])"
-HOME = str(Path(__file__).resolve().parent.parent)
+HOME = str(Path(__file__).resolve().parents[2])
 
 if sys.platform == "win32":
     APART = subprocess.CREATE_NEW_PROCESS_GROUP  # So Ctrl-C is for us alone.

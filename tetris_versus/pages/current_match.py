@@ -2,22 +2,23 @@
 
 from typing import Optional
 
-from .borrowed import BadInput, Keys
-from .door import Door, knock, parse_address
-from .keeping import Keeper
+from tetris import BadInput, Keys
+
+from ..match.kept_rounds import Keeper
+from ..match.referee import HUMAN, REMOTE, Referee
+from ..match.rules import LEFT, RIGHT
+from ..network.admission import Door, knock, parse_address
+from ..network.remote_round import Peer
+from ..options import Options
 from .keys import read_keys
-from .options import Options
-from .remote import Peer
-from .rules import LEFT, RIGHT
-from .series import HUMAN, REMOTE, Series
 
 
-class Sitting:
+class CurrentMatch:
     """One run of the command. It begins rounds and ends them, and leaves showing them to pages."""
 
     def __init__(self, options: Options) -> None:
         self.options, self.keeper = options, Keeper(options.record)
-        self.series = Series(options.terms(), (options.left, options.right), self.keeper)
+        self.referee = Referee(options.terms(), (options.left, options.right), self.keeper)
         self.shared_keys: list[Keys] = []  # Each side's, if two play on this keyboard.
         self.door: Optional[Door] = None
         self.peer: Optional[Peer] = None
@@ -28,32 +29,32 @@ class Sitting:
         """Begin a match on this machine, as the options now stand."""
         players = self.options.left, self.options.right
         self.shared_keys = read_keys() if players == (HUMAN, HUMAN) else []
-        self.series = Series(self.options.terms(), players, self.keeper)
-        self.series.begin()
+        self.referee = Referee(self.options.terms(), players, self.keeper)
+        self.referee.begin()
 
     def host(self, player: str) -> None:
         """Begin to wait for a guest. Nothing changes if that fails."""
         options, terms = self.options, self.options.terms()
         self.door, self.shared_keys = Door(terms, options.listen, options.port), []
-        self.series = Series(terms, (player, REMOTE), self.keeper)
+        self.referee = Referee(terms, (player, REMOTE), self.keeper)
 
     def join(self) -> None:
         """Be let in by a host."""
         (address, code), player = self.options.words, self.options.own_player()
         wire, terms = knock(*parse_address(address.strip(), self.options.port), code)
-        self.series = Series(terms, (REMOTE, player), self.keeper)
+        self.referee = Referee(terms, (REMOTE, player), self.keeper)
         self.peer = Peer(wire, RIGHT, terms)
 
     def is_remote(self) -> bool:
         """Is one side played on another machine?"""
-        return REMOTE in self.series.players
+        return REMOTE in self.referee.players
 
     def go_on(self) -> None:
         """Begin the next round, or across a network, ask for it."""
         if self.peer:
-            self.peer.get_ready(self.series.match.next_terms().setup.seed)
+            self.peer.get_ready(self.referee.match.next_terms().setup.seed)
         else:
-            self.series.begin()
+            self.referee.begin()
 
     def attend(self, now: float) -> None:
         """Deal with the network. A round may begin, or end."""
@@ -64,23 +65,23 @@ class Sitting:
                 peer.attend(now)
             except BadInput as error:
                 return self.part(str(error))
-            if peer.round and peer.round not in self.series.match.rounds:
-                self.series.begin(peer.round)
+            if peer.round and peer.round not in self.referee.match.rounds:
+                self.referee.begin(peer.round)
 
     def part(self, cause: str, told: str = "") -> None:
         """Hang up, and tell the other machine why. A host who has not yet played waits on."""
         if self.peer:
             self.peer.wire.close(f"bye {told or cause}")
             self.peer = None
-        if self.door and not self.series.match.rounds:
+        if self.door and not self.referee.match.rounds:
             self.door.has_guest, self.door.refusal = False, cause
             return
         self.parting = cause
-        if not self.series.match.rounds:
+        if not self.referee.match.rounds:
             self.failure = f"the match did not begin: {cause}"
-        elif not self.series.round.verdict:
+        elif not self.referee.round.verdict:
             self.failure = f"the round was broken off, with no winner: {cause}"
-            self.series.close(cause)
+            self.referee.close(cause)
 
     def close(self) -> None:
         """Put any round away, and let go of the network."""
@@ -89,4 +90,4 @@ class Sitting:
         if self.door:
             self.door.close()
         self.door = self.peer = None
-        self.series.close()
+        self.referee.close()

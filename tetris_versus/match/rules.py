@@ -1,7 +1,7 @@
 """The rules of a match. Like the engine, they have no clock, no screen and no socket.
 
 side     one player's game, and the rows that wait for it    round.sides[LEFT]
-batch    the rows that one clear sent, which share a hole    Batch(rows=4, hole=7)
+batch    the rows that one clear sent, which share a hole    4 times WaitingRow(1500, hole=7)
 round    two games on one clock, until the first is over     Round(terms)
 verdict  how a round ended                                   Verdict(RIGHT, 61500, "...")
 match    rounds, until one side has enough wins              Match(terms)
@@ -11,7 +11,7 @@ import math
 import random
 from typing import NamedTuple, Optional
 
-from .borrowed import GARBAGE, RUNNING, Game, Rules, Setup, init_game, next_due, play
+from tetris import GARBAGE, RUNNING, Game, Rules, Setup, init_game, next_due, play
 
 LEFT, RIGHT = 0, 1
 SIDE_NAMES = ("left", "right")
@@ -20,6 +20,7 @@ ROWS_SENT = (0, 0, 1, 2, 4)  # For 0, 1, 2... rows cleared at once.
 SPIN_ROWS_SENT = (0, 2, 4, 6)
 COMBO_ROWS_SENT = (0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)  # For 0, 1, 2... clears in a row.
 ALL_CLEAR_ROWS_SENT = 10
+TRAVEL_TIME = 500  # Milliseconds for which a row waits before it can rise.
 RISE_LIMIT = 8  # Rows after one lock.
 TIME_LIMIT = 600_000
 DRAW_LIMIT = 3  # In a row.
@@ -34,10 +35,10 @@ class Terms(NamedTuple):
     handicap: tuple[int, int] = (0, 0)  # The rows of garbage with which each side starts.
 
 
-class Batch(NamedTuple):
-    """Rows that wait to rise."""
+class WaitingRow(NamedTuple):
+    """A row of garbage that has not risen yet."""
 
-    rows: int
+    since: int
     hole: int
 
 
@@ -75,7 +76,7 @@ class Side:
     def __init__(self, setup: Setup, handicap: int = 0) -> None:
         self.game = init_game(setup)
         self.holes = random.Random(f"holes {setup.seed}")  # Both sides get the same, in turn.
-        self.waiting: list[Batch] = []
+        self.waiting: list[WaitingRow] = []  # The oldest comes first.
         self.events: list[tuple[int, str]] = []
         self.waits: list[tuple[int, int]] = []  # Each time that the rows waiting changed, to what.
         self.sent = 0
@@ -96,7 +97,11 @@ class Side:
 
     def rows_waiting(self) -> int:
         """Count the rows that wait to rise."""
-        return sum(batch.rows for batch in self.waiting)
+        return len(self.waiting)
+
+    def rows_ready(self, time: float) -> int:
+        """Count the waiting rows that have travelled long enough to rise at a time."""
+        return sum(time >= row.since + TRAVEL_TIME for row in self.waiting)
 
     def play(self, time: int, action: str = "end") -> list[int]:
         """Play as the engine does, and give the rows that each lock sends on to the other well."""
@@ -116,7 +121,7 @@ class Side:
         if game.lines > lines:
             return self.attack(rows_sent(game, game.lines - lines))
         if game.locked > locked:
-            for hole in self.take_waiting(RISE_LIMIT):
+            for hole in self.take_waiting(min(RISE_LIMIT, self.rows_ready(time))):
                 self.play(time, f"{GARBAGE}{hole}")
         return 0
 
@@ -127,17 +132,14 @@ class Side:
 
     def receive(self, time: int, rows: int) -> None:
         """Have a batch start waiting."""
-        self.waiting.append(Batch(rows, int(self.holes.random() * self.game.width)))
+        hole = int(self.holes.random() * self.game.width)
+        self.waiting += [WaitingRow(time, hole)] * rows
         self.waits.append((time, self.rows_waiting()))
 
     def take_waiting(self, most: int) -> list[int]:
         """Take the oldest waiting rows away, and give the hole of each."""
-        holes: list[int] = []
-        while self.waiting and len(holes) < most:
-            rows, hole = self.waiting.pop(0)
-            holes.append(hole)
-            if rows > 1:
-                self.waiting.insert(0, Batch(rows - 1, hole))
+        holes = [row.hole for row in self.waiting[:most]]
+        del self.waiting[:most]
         if holes:
             self.waits.append((self.game.time, self.rows_waiting()))
         return holes

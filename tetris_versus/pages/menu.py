@@ -4,31 +4,42 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from .borrowed import (
-    RULES, App, Frame, Line, ListPage, Row, SettingsPage, View, counted, draw_menu, wrap,
-)  # fmt: skip
-from .bots import LEVELS
-from .playing import LOOK_GAP, RoundPage
-from .rules import SIDE_NAMES, most_handicap
-from .screen import ask_for_room
-from .series import HUMAN
-from .sitting import Sitting
-from .watching import RoundsPage
+from tetris import (
+    RULES,
+    App,
+    Frame,
+    Line,
+    ListPage,
+    Row,
+    SettingsPage,
+    View,
+    counted,
+    draw_menu,
+    wrap,
+)
 
-ABOUT_PLAYERS = {name: level.about for name, level in LEVELS.items()} | {
+from ..computer.players import ABOUT_BOTS
+from ..match.referee import HUMAN
+from ..match.rules import SIDE_NAMES, most_handicap
+from .current_match import CurrentMatch
+from .drawing import ask_for_room
+from .round import LOOK_GAP, RoundPage
+from .viewer import RoundsPage
+
+ABOUT_PLAYERS = ABOUT_BOTS | {
     HUMAN: "You. Two humans share this keyboard. To play a rating file, start with --right FILE."
 }
 
 
-def open_menu(app: App, sitting: Sitting) -> None:
+def open_menu(app: App, current: CurrentMatch) -> None:
     """Leave any match, for the menu."""
-    sitting.close()
-    app.pages = [Menu(app, sitting)]
+    current.close()
+    app.pages = [Menu(app, current)]
 
 
-def open_round(app: App, sitting: Sitting) -> None:
+def open_round(app: App, current: CurrentMatch) -> None:
     """Show the round that has begun, in place of every page."""
-    app.pages = [RoundPage(app, sitting, partial(open_menu, app, sitting))]
+    app.pages = [RoundPage(app, current, partial(open_menu, app, current))]
 
 
 def tell_handicap(handicap: tuple[int, int]) -> str:
@@ -41,14 +52,14 @@ class Menu(ListPage):
 
     title = "VERSUS"
 
-    def __init__(self, app: App, sitting: Sitting) -> None:
+    def __init__(self, app: App, current: CurrentMatch) -> None:
         super().__init__(app)
-        self.sitting = sitting
+        self.current = current
         del self.commands["menu"]
 
     def rows(self) -> list[Row]:
-        app, options = self.app, self.sitting.options
-        players = [HUMAN, *LEVELS, *filter(None, map(options.given.get, SIDE_NAMES))]
+        app, options = self.app, self.current.options
+        players = [HUMAN, *ABOUT_BOTS, *filter(None, map(options.given.get, SIDE_NAMES))]
         about = [ABOUT_PLAYERS.get(it, "A rating file.") for it in (options.left, options.right)]
         most = range(1, most_handicap(options.rules) + 1)
         handicaps = [(0, 0), *((0, it) for it in most), *((it, 0) for it in reversed(most))]
@@ -73,22 +84,22 @@ class Menu(ListPage):
 
     def step(self, name: str, values: Sequence[Any], step: int) -> None:
         """Go to an option's next or previous value."""
-        options, values = self.sitting.options, [*dict.fromkeys(values)]
+        options, values = self.current.options, [*dict.fromkeys(values)]
         now = getattr(options, name)
         index = values.index(now) + step if now in values else 0
         options = options._replace(**{name: values[index % len(values)]})
         left, right = (min(rows, most_handicap(options.rules)) for rows in options.handicap)
-        self.sitting.options = options._replace(handicap=(left, right))
+        self.current.options = options._replace(handicap=(left, right))
 
     def play(self) -> None:
         """Begin the match that is chosen."""
-        self.sitting.play_here()
-        open_round(self.app, self.sitting)
+        self.current.play_here()
+        open_round(self.app, self.current)
 
     def host(self) -> None:
         """Wait for a guest, who will play the right side."""
-        self.sitting.host(self.sitting.options.left)
-        self.app.push(Lobby, self.sitting)
+        self.current.host(self.current.options.left)
+        self.app.push(Lobby, self.current)
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         return draw_menu(view, lines)
@@ -97,19 +108,19 @@ class Menu(ListPage):
 class Lobby(ListPage):
     """A host waits here for a guest, and a guest for the first round."""
 
-    def __init__(self, app: App, sitting: Sitting) -> None:
+    def __init__(self, app: App, current: CurrentMatch) -> None:
         super().__init__(app)
-        self.sitting, self.title = sitting, "WAITING FOR A GUEST" if sitting.door else "JOINING"
+        self.current, self.title = current, "WAITING FOR A GUEST" if current.door else "JOINING"
         self.commands |= {"back": self.leave, "menu": self.leave}
 
     def leave(self) -> None:
         """Stop waiting."""
-        self.sitting.close()
+        self.current.close()
         self.app.back()
 
     def rows(self) -> list[Row]:
-        door, terms = self.sitting.door, self.sitting.series.match.terms
-        if self.sitting.peer or not door:
+        door, terms = self.current.door, self.current.referee.match.terms
+        if self.current.peer or not door:
             news = "A guest has come." if door else "The host has let you in."
             about = self.wanted_room() or "The round begins once both windows are large enough."
             return [Row(news), Row(), Row("Stop waiting", "", self.leave, about)]
@@ -128,7 +139,7 @@ class Lobby(ListPage):
 
     def wanted_room(self) -> str:
         """Nobody can pause this match, so it waits until it can be seen."""
-        return ask_for_room(self.sitting.series.match.terms.setup.rules, self.app.window)
+        return ask_for_room(self.current.referee.match.terms.setup.rules, self.app.window)
 
     def remark(self, refusal: str) -> str:
         """Say who was last turned away, or else what a host should know."""
@@ -137,13 +148,13 @@ class Lobby(ListPage):
         return "You play on the left. Nothing is encrypted, so this is for a network you trust."
 
     def fall(self, elapsed: float) -> None:
-        self.sitting.attend(self.app.now)
-        if self.sitting.failure:
+        self.current.attend(self.app.now)
+        if self.current.failure:
             self.app.quit()
-        elif self.sitting.series.is_open:
-            open_round(self.app, self.sitting)
-        elif self.sitting.peer and not self.wanted_room():
-            self.sitting.go_on()
+        elif self.current.referee.is_open:
+            open_round(self.app, self.current)
+        elif self.current.peer and not self.wanted_room():
+            self.current.go_on()
 
     def wait(self) -> float:
         return 3 * LOOK_GAP

@@ -5,11 +5,26 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from .borrowed import (
-    MEANINGS, MOVES, App, BadInput, Key, Keyboard, Keys, Reader, Rules, actions_for, may_slide,
-    name_keys, open_settings, parse_binding, parse_choice, stored_path,
-)  # fmt: skip
-from .rules import SIDE_NAMES, Round
+from tetris import (
+    MEANINGS,
+    MOVES,
+    App,
+    BadInput,
+    Key,
+    Keyboard,
+    Keys,
+    Reader,
+    Rules,
+    actions_for,
+    may_slide,
+    name_keys,
+    open_settings,
+    parse_binding,
+    parse_choice,
+    stored_path,
+)
+
+from ..match.rules import SIDE_NAMES, Round
 
 FILE = "versus.txt"
 SHARED_KEYS = {"p": "pause", "?": "keys", "q": "quit", "esc": "quit"}

@@ -1,0 +1,1 @@
+"""What seats a bot at a well."""

@@ -1,0 +1,1 @@
+"""The rules of a match, its referee and its kept rounds. No screen and no socket."""

@@ -1,0 +1,1 @@
+"""The menu, the lobby, a round, the results and the viewer, with their drawing."""
