@@ -1,4 +1,4 @@
-"""The handout, a student's file and the marks' columns, as 1.1.0 had them."""
+"""The handout, a student's file and the marks' columns, as each release had them."""
 
 import csv
 import shutil
@@ -14,19 +14,37 @@ pytestmark = pytest.mark.slow
 SIX_STEPS = SAMPLES / "game-1.1.0-step-6.py.txt"
 
 
-def rows_of(path):
+def rows_of(path, delimiter=","):
     with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
+        return list(csv.reader(file, delimiter=delimiter))
 
 
-def test_a_handout_that_is_out_checks_by_itself_and_is_marked_as_it_was():
-    with zipfile.ZipFile(SAMPLES / "handout-1.1.0.zip") as handout:
+def unpack_with_six_steps(release):
+    with zipfile.ZipFile(SAMPLES / f"handout-{release}.zip") as handout:
         handout.extractall("class/kim")
     shutil.copy(SIX_STEPS, "class/kim/game.py")
+
+
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+def test_a_handout_that_is_out_checks_by_itself_and_is_marked_as_it_was(release):
+    unpack_with_six_steps(release)
     assert "07-turning" in command(script="check.py", cwd="class/kim").stdout
     assert run("grade", "build", "class", "--csv", "m.csv").returncode == 0
-    columns, _, kim = rows_of(SAMPLES / "marks-build-1.1.0.csv")
+    columns, _, kim = rows_of(SAMPLES / f"marks-build-{release}.csv")
     assert [row[: len(columns)] for row in rows_of("m.csv")] == [columns, kim]
+
+
+def test_a_week_for_excel_in_europe_is_written_as_it_was():
+    unpack_with_six_steps("1.2.0")
+    flags = ["--steps", "1-3", "--semicolon", "--csv", "w.csv"]
+    assert run("grade", "build", "class", *flags).returncode == 0
+    columns, _, kim = rows_of(SAMPLES / "marks-week-1-semicolon-1.2.0.csv", ";")
+    assert [row[: len(columns)] for row in rows_of("w.csv", ";")] == [columns, kim]
+
+
+def test_a_game_finished_under_the_last_release_has_full_marks():
+    shutil.copy(SAMPLES / "game-1.2.0-step-12.py.txt", "game.py")
+    assert run("check", "build", ".").returncode == 0
 
 
 def test_a_game_finished_in_the_old_starting_file_has_full_marks():
