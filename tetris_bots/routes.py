@@ -1,0 +1,123 @@
+"""The keys that take a block to its places, while it goes on falling.
+
+Every key is tried on a copy of the real game, so gravity and the lock delay are the engine's.
+"""
+
+import copy
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, Optional
+
+from tetris import RUNNING, Game, block_cells, drop_distance, find_spin, next_due, play
+
+from .choosing.places import find_places
+from .position import Place, Steps, see
+
+SINK = "sink"  # A soft drop to the floor: as many `down` as it takes, all in one millisecond.
+DROPS = ("rotate", "rotate-back", "left", "right")
+TUCKS = (*DROPS, SINK)
+ANYWHERE = (*TUCKS, "down")
+SPINS = {"": "", "T-SPIN": "full", "MINI T-SPIN": "mini"}
+
+Keys = list[tuple[int, str]]
+
+
+class Route(NamedTuple):
+    """A place, and the events after which a drop would put the block there."""
+
+    place: Place
+    keys: Keys
+
+
+class Trial(NamedTuple):
+    """A copy of a game after some keys. All the copies share one board, since none ever locks."""
+
+    game: Game
+    keys: Keys
+    fall: int  # The rows that the block could still fall.
+
+
+def press(trial: Trial, time: int, move: str) -> Optional[Trial]:
+    """Make a move on a copy of a trial, unless the block locks first or the move is blocked."""
+    game, fall = copy.copy(trial.game), trial.fall
+    while next_due(game) <= time:
+        if not fall:
+            return None
+        play(game, next_due(game))
+        fall -= 1
+    if move in (SINK, "down") and not fall:
+        return None
+    before = game.row, game.column, game.turn
+    actions = ["down"] * fall if move == SINK else [move]
+    for action in actions:
+        play(game, time, action)
+    if game.state != RUNNING or (move in DROPS and before == (game.row, game.column, game.turn)):
+        return None
+    return Trial(game, trial.keys + [(time, action) for action in actions], drop_distance(game))
+
+
+def first_trials(game: Game, start: int, hold: bool) -> Iterator[Trial]:
+    """Give the game as it is, and as it would be after a hold."""
+    trial = Trial(game, [], drop_distance(game))
+    yield trial
+    if hold and game.rules.hold and game.may_hold and (game.held or game.queue):
+        spare = copy.copy(game)  # A first hold deals a piece, which the real game must not miss.
+        spare.setup = game.setup._replace(pieces=game.piece)
+        spare.queue = list(game.queue)
+        swapped = press(trial._replace(game=spare), start, "hold")
+        if swapped and swapped.game.piece != game.piece:
+            yield swapped
+
+
+def place_of(trial: Trial) -> Place:
+    """Give the place in which a drop would put the block."""
+    game = trial.game
+    cells = tuple((row + trial.fall, column) for row, column in block_cells(game))
+    spin = "" if trial.fall else SPINS.get(find_spin(game), find_spin(game))
+    return Place(game.piece, cells, spin, any(action == "hold" for _, action in trial.keys[:1]))
+
+
+def find_routes(
+    game: Game, start: int, gap: int, hold: bool = True, reach: Sequence[str] = TUCKS
+) -> Iterator[Route]:
+    """Give a route to each place that the moves in `reach` lead to, those with fewest keys first.
+
+    The first key comes at `start`, and each of the others a gap after the one before.
+    """
+    pending = deque(first_trials(game, start, hold))
+    states, places = set(), set()
+    while pending:
+        trial = pending.popleft()
+        place = place_of(trial)
+        # Higher up in the same shaft is as good, unless the block is to stop half way down.
+        state = place, trial.game.turn, trial.fall if "down" in reach else trial.fall > 0
+        if state in states:
+            continue
+        states.add(state)
+        if place not in places:
+            places.add(place)
+            yield Route(place, trial.keys)
+        time = trial.keys[-1][0] + gap if trial.keys else start
+        pending.extend(filter(None, (press(trial, time, move) for move in reach)))
+
+
+def find_route(game: Game, wanted: Sequence[Place], start: int, gap: int) -> Steps[Optional[Route]]:
+    """Find the way to the first of some places that keys can reach, with its spin if they can."""
+    choices = list(stand_ins(wanted, find_places(see(game))))
+    found: dict[Place, Route] = {}
+    searches = (find_routes(game, start, gap, reach=reach) for reach in (TUCKS, ANYWHERE))
+    for route in chain.from_iterable(searches):
+        found.setdefault(route.place, route)
+        if not choices or choices[0] in found:
+            break
+        yield
+    return next((found[place] for place in choices if place in found), None)
+
+
+def stand_ins(wanted: Sequence[Place], possible: list[Place]) -> Iterator[Place]:
+    """Give each wanted place that is possible, and after it the same cells with other spins."""
+    for place in wanted:
+        alike = [it for it in possible if it.cells == place.cells and it.hold == place.hold]
+        alike = [it for it in alike if it.piece == place.piece]
+        yield from sorted(alike, key=lambda it: it.spin != place.spin)
