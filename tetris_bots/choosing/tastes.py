@@ -30,6 +30,11 @@ class Taste(NamedTuple):
     held_t: int = 0
     held_i: int = 0
 
+    @property
+    def one_hole(self) -> int:
+        """Give what it costs to cover one cell of a clean stack: a yardstick for values."""
+        return self.hole + self.hole_row + self.cover
+
 
 STEADY = Taste()
 FOURS = Taste(ready=50, clear=(0, -150, -200, -200, 900))
