@@ -6,6 +6,9 @@ it, into the handout's one check.py:
 
     screen    a pretend screen
     pretend   a computer with that screen, a keyboard and a clock
+    stand_ins functions and modules that pass for the real ones
+    c_values  C's numbers, arrays and structures
+    windows   the calls by which a game reaches that screen on Windows
     system    the modules by which a game reaches that computer, as Linux or as Windows
     sources   reads the student's files
     suspects  finds lines in them that cannot mean what their author did

@@ -16,7 +16,8 @@ WEB_PAGE = CLASSROOM / "course_checker" / "page.html"
 CHECKER_MODULES = {
     "common": ["child", "loops", "errors", "wording", "printing"],
     "course_checker": [
-        "screen", "pretend", "system", "sources", "suspects", "playing", "program", "sights",
+        "screen", "pretend", "stand_ins", "c_values", "windows", "system", "sources", "suspects",
+        "playing", "program", "sights",
         "cases", "telling", "troubles", "examples", "layer", "steps", "runner", "report",
     ],
 }  # fmt: skip

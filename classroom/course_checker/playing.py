@@ -16,7 +16,8 @@ from common.loops import LoopCounter
 from common.wording import MOST_PRINTED
 from course_checker.pretend import Computer
 from course_checker.sources import MAIN, Source
-from course_checker.system import PRETENDED, System, named
+from course_checker.stand_ins import named
+from course_checker.system import PRETENDED, System
 
 ESCAPE_SEQUENCE = r"\x1b(\[[\d;?]*[A-Za-z]?)?|[\x00-\x08\x0b-\x1f]"
 
@@ -113,13 +114,10 @@ class Game:
                 if self.is_own(f"{name}.{part}"):
                     self.own_module(f"{name}.{part}")
             return module if parts else self.modules[top]
-        if top not in PRETENDED or (parts and name != top):
+        if top not in PRETENDED:
             return __import__(name, None, None, parts)
         module = self.system.module(top)
-        for part in [*name.split(".")[1:2], *(parts or [])]:
-            if top == "ctypes" and part in ("wintypes", "util"):  # These two load on demand.
-                setattr(module, part, __import__(f"{top}.{part}", fromlist=[part]))
-        return module
+        return getattr(module, name.split(".")[1]) if parts and name != top else module
 
     # ---- Global variables, in whichever of the student's modules they live ----
 

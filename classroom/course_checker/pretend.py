@@ -51,6 +51,10 @@ def is_running(function: str) -> bool:
     return any(frame.f_code.co_name == function for frame, _ in frames)
 
 
+def interrupt() -> None:
+    raise KeyboardInterrupt
+
+
 class Computer:
     """A screen, a clock that moves only when it is used, and keys that come at set times."""
 
@@ -59,6 +63,7 @@ class Computer:
         self.system, self.screen = system, Screen()
         self.now = self.last_sleep = self.last_read = self.reading = 0.0
         self.is_over: Callable[[], bool] = lambda: False
+        self.on_ctrl_c: Callable[[], object] = interrupt
         self.expect([], title=True)
 
     def expect(self, keys: Sequence[tuple[int, str]], title: bool, to_end: bool = False) -> None:
@@ -160,7 +165,7 @@ class Computer:
         self.sleep(min(milliseconds, max(until_key, 0)))
         if until_key <= milliseconds and self.keys[0][1] == CTRL_C:
             self.begin_farewell()
-            raise KeyboardInterrupt
+            self.on_ctrl_c()
         return until_key <= milliseconds
 
     def read_key(self) -> str:

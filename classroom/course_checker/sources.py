@@ -10,25 +10,15 @@ from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common.child import RESULTS, run_child, scratch_folder
 from common.errors import quote_line
 from common.loops import guard_loops
-from course_checker.system import ONLY_ON
+from course_checker.system import PRETENDED
 
 FILE_NAME, MAIN = "game.py", "__main__"
 # Python has these loaded before it looks at the game's folder.
 NEVER_HIDDEN = {"sys", "os", "time", "msvcrt", "io", "abc", "stat", "site", "codecs", "itertools"}
 COURSE_MODULES = {"random", "select", "termios", "tty", "ctypes"}
-# Imports the modules named on its command line, and sends every other module that they needed.
-PROBE = f"""
-import os, sys
-before = {{*sys.modules, *sys.builtin_module_names, *sys.argv}}
-for name in sys.argv[1:]:
-    try: __import__(name)
-    except ImportError: pass
-with open({RESULTS!r}, "w") as results:
-    for name in set(sys.modules) - before: print(f'"{{name}}"', file=results)
-"""
+NEEDED_BY = {"bisect": "random"}  # In every version of Python, importing the one needs the other.
 
 
 class Trouble(NamedTuple):
@@ -136,7 +126,7 @@ def is_library(name: str) -> bool:
     """Does Python come with this module, on some system?"""
     spec = find_spec(name) if name.isidentifier() and not name.startswith("__") else None
     origin = spec.origin if spec else None
-    return name in ONLY_ON or (origin is not None and Path.cwd() not in Path(origin).parents)
+    return name in PRETENDED or (origin is not None and Path.cwd() not in Path(origin).parents)
 
 
 def is_meant(name: str, path: Path, sources: Iterable[Source]) -> bool:
@@ -152,12 +142,6 @@ def is_meant(name: str, path: Path, sources: Iterable[Source]) -> bool:
     except SyntaxError:
         return False
     return asked <= held | {"*"} if name not in COURSE_MODULES else bool(asked) and asked <= held
-
-
-def needed_by(modules: Iterable[str]) -> list[str]:
-    """Ask a fresh Python which of its modules these import in their turn."""
-    with scratch_folder() as folder:
-        return run_child(["-I", "-S", "-c", PROBE, *modules], folder).results
 
 
 def read_sources(data: bytes) -> tuple[dict[str, Source], list[Path]]:
@@ -178,8 +162,7 @@ def read_sources(data: bytes) -> tuple[dict[str, Source], list[Path]]:
                 sources[name] = Source(path.as_posix(), path.read_bytes())
                 waiting.append(sources[name])
     hidden = {name for name in imported - sources.keys() if name in files}
-    if others := {name for name in files.keys() - hidden if is_library(name)}:
-        hidden |= others.intersection(needed_by(filter(is_library, imported - sources.keys())))
+    hidden |= {name for name in files if NEEDED_BY.get(name) in imported - sources.keys()}
     return sources, [files[name] for name in sorted(hidden)]
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import copy
-import ctypes
-import inspect
 import io
 import os
 import platform
@@ -13,16 +11,26 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType, MethodType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from course_checker.pretend import LINUX, WINDOWS, Computer
-from course_checker.screen import BLACK, SCREEN_HEIGHT, SCREEN_WIDTH
+from course_checker.screen import SCREEN_HEIGHT, SCREEN_WIDTH
+from course_checker.stand_ins import do_nothing, idle_module, stand_in
+from course_checker.windows import pretend_ctypes
 
 ONLY_ON = {
-    "termios": LINUX, "tty": LINUX, "select": LINUX, "msvcrt": WINDOWS, "winsound": WINDOWS,
+    "termios": LINUX, "tty": LINUX, "select": LINUX, "fcntl": LINUX, "readline": LINUX,
+    "curses": LINUX, "msvcrt": WINDOWS, "winsound": WINDOWS,
 }  # fmt: skip
-PRETENDED = {*ONLY_ON, "sys", "os", "time", "ctypes", "platform", "shutil", "atexit"}
+# These serve for sound and the like. An editor may also import one that the student never uses.
+IDLE = {"winsound", "threading", "webbrowser", "fcntl", "readline", "curses", "turtle", "tkinter"}
+PRETENDED = {
+    *ONLY_ON, *IDLE, "sys", "os", "time", "ctypes", "platform", "shutil", "atexit", "signal",
+    "subprocess", "getpass",
+}  # fmt: skip
+PLAYER = "ada"
+SIGINT = 2
 TERMIOS_FLAGS = {
     "ICRNL": 256, "IXON": 1024, "IXOFF": 4096, "OPOST": 1, "ISIG": 1, "ICANON": 2, "ECHO": 8,
     "IEXTEN": 32768, "TCSANOW": 0, "TCSADRAIN": 1, "TCSAFLUSH": 2, "VTIME": 5, "VMIN": 6,
@@ -30,76 +38,12 @@ TERMIOS_FLAGS = {
 }  # fmt: skip
 MODE_ITEMS = {"IFLAG": 0, "OFLAG": 1, "CFLAG": 2, "LFLAG": 3, "CC": 6}
 FIRST_MODES: list[Any] = [256 + 1024, 1, 0, 1 + 2 + 8 + 32768, 15, 15, [0] * 32]
-OUTPUT_HANDLE = 12
-FIRST_STYLE = 0x56  # As in Windows PowerShell, so that a guess of grey on black is seen.
-UNSEEN_CALLS = [
-    "SetConsoleTitleW", "SetConsoleTitleA", "SetConsoleCP", "SetConsoleOutputCP", "Beep",
-    "GetConsoleMode", "SetConsoleMode", "GetConsoleCursorInfo",
-]  # fmt: skip
-SOUND_FLAGS = ["SND_ASYNC", "SND_FILENAME", "SND_LOOP", "SND_ALIAS", "SND_PURGE", "MB_OK"]
-
-
-def named(name: str, function: Callable[..., Any], own: Any = None) -> Callable[..., Any]:
-    """Disguise a function of ours, so that an error calls it what the student does.
-
-    If it stands in for their `own`, it takes whatever arguments that would.
-    """
-
-    def call(*values: Any, **options: Any) -> Any:
-        try:
-            return function(*values, **options)
-        except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next:  # The call itself was sound.
-                raise
-        signature = inspect.signature(own if callable(own) else function)
-        try:
-            given = signature.bind(*values, **options)
-        except TypeError as error:
-            raise TypeError(f"{name}({', '.join(signature.parameters)}): {error}") from None
-        given.apply_defaults()
-        return function(*[*given.arguments.values()][: len(inspect.signature(function).parameters)])
-
-    call.__name__ = call.__qualname__ = name
-    return call
-
-
-def stand_in(title: str, real: ModuleType | None = None, /, **parts: Any) -> ModuleType:
-    """Make a module of these parts, with the rest from a real one."""
-    module = ModuleType(title)
-    vars(module).update(vars(real) if real else {})
-    for name, part in parts.items():
-        is_function = isinstance(part, (FunctionType, MethodType))
-        setattr(module, name, named(name, part) if is_function else part)
-    return module
-
-
-def do_nothing(*values: object, **options: object) -> int:
-    return 1  # To Windows, that is success.
 
 
 def need_keyboard(file: Any) -> None:
     number = file if isinstance(file, int) else file.fileno()
     if number != 0:
         raise OSError(f"the keyboard is file 0, not {number}")
-
-
-def pointed_at(value: Any) -> Any:
-    """Undo ctypes.byref or ctypes.pointer."""
-    return getattr(value, "_obj", getattr(value, "contents", value))
-
-
-def numbers_in(value: Any) -> list[Any]:
-    """Give the items of a C array, or the fields of a C structure."""
-    value = pointed_at(value)
-    fields = getattr(value, "_fields_", None)
-    return [getattr(value, field[0]) for field in fields] if fields else list(value)
-
-
-def fill(place: Any, data: bytes) -> None:
-    room = ctypes.sizeof(pointed_at(place))
-    if room < len(data):
-        raise ValueError(f"Windows writes {len(data)} bytes here, and there is room for {room}")
-    ctypes.memmove(ctypes.addressof(pointed_at(place)), data, len(data))
 
 
 class Monitor(io.RawIOBase):
@@ -146,7 +90,8 @@ class System:
             title = "Windows" if self.windows else "Linux"
             raise ModuleNotFoundError(f"{title} has no module named {name!r}")
         if name not in self.made:
-            self.made[name] = getattr(self, f"{name}_module")()
+            make = partial(idle_module, name) if name in IDLE else getattr(self, f"{name}_module")
+            self.made[name] = make()
         return self.made[name]
 
     def flush(self) -> None:
@@ -184,10 +129,12 @@ class System:
         )  # fmt: skip
 
     def os_module(self) -> ModuleType:
+        variables = {**os.environ, "USER": PLAYER, "USERNAME": PLAYER}
         return stand_in(
             "os", os, name="nt" if self.windows else "posix", isatty=lambda fd: fd < 3,
             read=self.read, write=lambda fd, data: self.monitor.write(data), system=self.command,
-            get_terminal_size=self.size,
+            get_terminal_size=self.size, environ=variables, getenv=variables.get,
+            getlogin=lambda: PLAYER, devnull="nowhere.tmp",
         )  # fmt: skip
 
     def shutil_module(self) -> ModuleType:
@@ -195,6 +142,23 @@ class System:
 
     def platform_module(self) -> ModuleType:
         return stand_in("platform", platform, system=lambda: "Windows" if self.windows else "Linux")
+
+    def getpass_module(self) -> ModuleType:
+        return stand_in("getpass", getuser=lambda: PLAYER, getpass=self.computer.read_line)
+
+    def subprocess_module(self) -> ModuleType:
+        def run(command: Any, **options: object) -> object:
+            self.command(command if isinstance(command, str) else " ".join(map(str, command)))
+            return stand_in("result", returncode=0, stdout="", stderr="")
+
+        return idle_module("subprocess", run=run, call=run, check_call=run)
+
+    def signal_module(self) -> ModuleType:
+        def set_handler(number: int, handler: Any) -> None:
+            if number == SIGINT and callable(handler):
+                self.computer.on_ctrl_c = partial(handler, number, None)
+
+        return idle_module("signal", SIGINT=SIGINT, signal=set_handler)
 
     def atexit_module(self) -> ModuleType:
         def register(function: Callable[..., object], *values: object) -> object:
@@ -275,36 +239,5 @@ class System:
             getwch=self.computer.read_key,
         )  # fmt: skip
 
-    def winsound_module(self) -> ModuleType:
-        calls = dict.fromkeys(["Beep", "MessageBeep", "PlaySound"], do_nothing)
-        return stand_in("winsound", **dict.fromkeys(SOUND_FLAGS, 0), **calls)
-
     def ctypes_module(self) -> ModuleType:
-        def on_screen(action: Callable[[Any], object]) -> Callable[[Any, Any], object]:
-            def call(handle: Any, value: Any) -> object:
-                return getattr(handle, "value", handle) == OUTPUT_HANDLE and (action(value) or 1)
-
-            return call
-
-        def set_place(place: Any) -> None:
-            y, x = divmod(place, 65536) if isinstance(place, int) else numbers_in(place)[::-1]
-            self.screen.gotoxy(x, y)
-
-        def set_style(style: int) -> None:
-            self.screen.paper = 0 if style == FIRST_STYLE else style // 16 % 16 or BLACK
-
-        def set_cursor(facts: Any) -> None:
-            self.screen.cursor_shown = bool(numbers_in(facts)[1])
-
-        facts = bytes(8) + bytes([FIRST_STYLE]) + bytes(13)
-        kernel32 = stand_in(
-            "kernel32",
-            **dict.fromkeys(UNSEEN_CALLS, do_nothing),
-            GetStdHandle=lambda number: OUTPUT_HANDLE if number == -11 else 0,
-            SetConsoleCursorPosition=on_screen(set_place),
-            SetConsoleTextAttribute=on_screen(set_style),
-            SetConsoleCursorInfo=on_screen(set_cursor),
-            GetConsoleScreenBufferInfo=on_screen(lambda place: fill(place, facts)),
-        )  # fmt: skip
-        windll = stand_in("windll", kernel32=kernel32)
-        return stand_in("ctypes", ctypes, windll=windll, WinDLL=lambda name, **options: kernel32)
+        return pretend_ctypes(self.screen)
