@@ -6,6 +6,7 @@
     python classroom/exercise.py check collision ada
     python classroom/exercise.py pack handout.zip
     python classroom/exercise.py grade build class.zip --steps 1-3 --csv week1.csv
+    python classroom/exercise.py upload week1.csv --gradebook export.csv
 
 `check` and `grade` run the students' code: mark only code that you trust.
 """
@@ -28,6 +29,8 @@ from exercises.blanking import blank
 from exercises.tasks import EXERCISES
 from teacher import gradescope, grading
 from teacher.likeness import Comparer
+from teacher.table import read_number
+from teacher.totals import Scale, Sheet
 
 __all__ = ["EXERCISES", "answer_in", "blank", "check", "main", "mark", "refuse", "start"]
 
@@ -127,14 +130,64 @@ def run_pack(options: argparse.Namespace) -> int:
 
 def run_grade(options: argparse.Namespace) -> int:
     """Grade a class. An exercise is too short to tell a copy from honest work."""
-    if options.column is not None and not options.gradebook:
-        raise Refusal("--column names a column of the --gradebook, so give that too")
-    order = grading.Order(options.csv, options.semicolon, options.gradebook, options.column)
+    if (options.column is not None or options.replace) and not options.gradebook:
+        flag = "--replace" if options.replace else "--column"
+        raise Refusal(f"{flag} is about the --gradebook, so give that too")
     comparer = None
     if options.name == BUILD:
         comparer = Comparer(course.given_files(), course.MODEL_ANSWER.read_text(encoding="utf-8"))
     scheme = scheme_for(options.name, options.steps)
-    return grading.grade(scheme, expand(options.paths), order, comparer)
+    order = order_from(options, options.csv)
+    grading.grade(scheme, expand(options.paths), order, comparer)
+    if options.gradebook:
+        say("")
+        sheet = Sheet(options.csv)
+        if not options.has_steps:
+            sheet.check_all_begun(course.STEP_NAMES)
+        grading.write_upload(sheet, sheet.scale(scheme.columns), order)
+    return 0
+
+
+def run_upload(options: argparse.Namespace) -> int:
+    """Write the upload from a sheet of marks."""
+    sheet = Sheet(options.marks)
+    order = order_from(options, options.marks)
+    grading.write_upload(sheet, scale_of(sheet, options), order, options.csv)
+    return 0
+
+
+def order_from(options: argparse.Namespace, sheet: Path) -> grading.Order:
+    gradebook = options.gradebook, options.column, options.roster, options.replace
+    return grading.Order(sheet, options.semicolon, *gradebook)
+
+
+def scale_of(sheet: Sheet, options: argparse.Namespace) -> Scale:
+    """Work out what a sheet's totals are out of, from the flags or from its columns."""
+    if options.out_of and options.has_steps:
+        raise Refusal("--steps and --out-of both say what full marks are: give only one")
+    if options.out_of:
+        return Scale(options.out_of)
+    if options.has_steps:
+        chosen = [course.STEP_NAMES[step - 1] for step in options.steps]
+        return sheet.scale(course.STEP_NAMES, chosen)
+    if sheet.filled(course.STEP_NAMES):
+        sheet.check_all_begun(course.STEP_NAMES)
+        return sheet.scale(course.STEP_NAMES)
+    if not sheet.filled(["verdict"]):  # The teacher has made it.
+        return Scale(None)
+    for name in EXERCISES:
+        checks = scheme_for(name).columns
+        if sheet.filled(checks) == checks:
+            return sheet.scale(checks)
+    raise Refusal(f"{sheet.path} does not show what its totals are out of: give --out-of")
+
+
+def full_marks(text: str) -> float:
+    """Read the value of --out-of."""
+    number = read_number(text)
+    if not number:
+        raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
+    return number
 
 
 def chosen_steps(text: str) -> Sequence[int]:
@@ -150,18 +203,19 @@ def parse_command_line() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.set_defaults(name=BUILD, steps=ALL_STEPS, after=0)
+    parser.set_defaults(name=BUILD, steps=None, after=0)
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("list", help="list the course and the exercises, from easy to hard")
     starting = jobs.add_parser("start", help="write the file to work in; never overwrites")
     checking = jobs.add_parser("check", help="mark one folder, or give a verdict on each of many")
     packing = jobs.add_parser("pack", help="zip the course as a handout, with no answer in it")
     marking = jobs.add_parser("grade", help="mark a class, into a spreadsheet and feedback files")
+    uploading = jobs.add_parser("upload", help="make a gradebook's upload from edited marks")
     for job in starting, checking, marking:
         names = [BUILD, *EXERCISES]
         job.add_argument("name", metavar="NAME", type=str.lower, choices=names, help="see `list`")
-    for job in checking, packing, marking:
-        job.add_argument("--steps", metavar="1-3", type=chosen_steps, default=ALL_STEPS,
+    for job in checking, packing, marking, uploading:
+        job.add_argument("--steps", metavar="1-3", type=chosen_steps,
                          help="only these steps of the course run and count")
 
     starting.add_argument("folder", metavar="DIR", type=Path)
@@ -180,10 +234,30 @@ def parse_command_line() -> argparse.Namespace:
     add("paths", metavar="PATH", nargs="+", help="a folder, an archive or a .py file")
     add("--csv", metavar="FILE", type=Path, required=True, help="a new file")
     add("--semicolon", action="store_true", help="write ; and decimal commas, for Excel in Europe")
-    add("--gradebook", metavar="EXPORT", type=Path,
-        help="also fill in a copy of this export from Canvas, Moodle or Blackboard")
+    add_gradebook_flags(marking, required=False)
+
+    add = uploading.add_argument
+    add("marks", metavar="MARKS.csv", type=Path, help="with the columns `student` and `total`")
+    add("--out-of", metavar="POINTS", type=full_marks, help="the total that is full marks")
+    add("--csv", metavar="FILE", type=Path, help="a new file, in place of MARKS-upload.csv")
+    for flag in "--semicolon", "--trust":  # So that the flags of `grade` can be used again.
+        add(flag, action="store_true", help="changes nothing here")
+    add_gradebook_flags(uploading, required=True)
+
+    options = parser.parse_args()
+    options.has_steps = options.steps is not None
+    options.steps = options.steps or ALL_STEPS
+    return options
+
+
+def add_gradebook_flags(job: argparse.ArgumentParser, required: bool) -> None:
+    add = job.add_argument
+    add("--gradebook", metavar="EXPORT", type=Path, required=required,
+        help="write an upload for this export from Canvas, Moodle, Blackboard or Brightspace")
     add("--column", metavar="TITLE", help="which of its columns, if it has several")
-    return parser.parse_args()
+    add("--roster", metavar="FILE", type=Path,
+        help="a table that says whose each work is, with the columns `work` and `student`")
+    add("--replace", action="store_true", help="also change marks that the gradebook has already")
 
 
 def main() -> int:
@@ -196,7 +270,8 @@ def main() -> int:
         return list_all()
     if options.job == "start":
         return start(options.name, options.folder, options.after)
-    return {"check": run_check, "pack": run_pack, "grade": run_grade}[options.job](options)
+    jobs = {"check": run_check, "pack": run_pack, "grade": run_grade, "upload": run_upload}
+    return jobs[options.job](options)
 
 
 if __name__ == "__main__":

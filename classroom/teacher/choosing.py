@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from common.records import Scheme
 from teacher.downloads import PYTHON, Item
-from teacher.platforms import Origin
+from teacher.platforms import BRIGHTSPACE, Origin
 
 COPY = r"(?: ?\(\d+\)|[- ]\d\d?|(?: -)? copy(?: \d+)?)*"  # As in "game (1)" and "game - Copy".
 HANDOUT = r"(?i)(.*[^a-z])?check\.py"  # The course's checker, which often comes back too.
@@ -25,6 +25,7 @@ class Sought(NamedTuple):
     wanted: str  # The name of the file. A Python file of another name will do if there is none.
     task: str = ""  # The name of its folder, where a student hands in several tasks.
     starter: str | None = None  # The text of the file that every student begins with.
+    sign: str = ""  # A pattern in the wanted file's text, which counts for more than a name.
 
     @classmethod
     def by(cls, scheme: Scheme) -> Sought:
@@ -38,7 +39,6 @@ class Submission(NamedTuple):
     label: str = ""  # The chosen file, as the teacher would find it.
     files: dict[str, Path] = {}  # By their paths from the chosen file's folder. Empty if none.
     note: str = ""
-    platform: str = ""
     id: str = ""
     late: bool = False
     team: str = ""  # The same for those who may rightly hand in the same code.
@@ -89,7 +89,7 @@ class Chooser:
     """Chooses for one task. `word` is a pattern for the wanted file's name, less its ending."""
 
     def __init__(self, sought: Sought) -> None:
-        self.wanted, self.task, self.starter = sought
+        self.wanted, self.task, self.starter, self.sign = sought
         self.word = rf"(?i)(?<![^\W_]){Path(self.wanted).stem}(?![^\W\d_]){COPY}"
 
     def is_plain(self, name: str) -> bool:
@@ -104,7 +104,7 @@ class Chooser:
     def choose(self, parts: list[Part]) -> Submission:
         """Make one student's submission, or say why there is nothing to mark."""
         first, late = parts[0][0], any(origin.late for origin, _ in parts)
-        row = Submission(first.student, platform=first.platform, id=first.id, late=late)
+        row = Submission(first.student, id=first.id, late=late, team=first.team)
         files = [file for part in parts for file in files_of(*part)]
         notes = [f"{it.label} {it.item.problem}" for it in files if it.item.problem]
         candidates = self.candidates(files)
@@ -129,6 +129,7 @@ class Chooser:
         readable = [it for it in files if it.item.path]
         code = [it for it in readable if is_code(it.name)]
         code = code or [it for it in readable if re.fullmatch(self.word + r"\.(txt|pyw)", it.name)]
+        code = [it for it in code if re.search(self.sign, it.item.text())] or code
         helpers = imported_by([it.item for it in code]) - {self.wanted}
         code = [it for it in code if first_name(it.name) not in helpers] or code
         code = [it for it in code if not it.name.lower().startswith("test_")] or code
@@ -179,6 +180,8 @@ def folder_seen_from(chosen: File, file: File) -> str | None:
         return ""  # Uploaded by itself, so it belongs beside the chosen one, wherever that is.
     if file.folder.startswith(chosen.folder):
         return file.folder.removeprefix(chosen.folder)
+    if file.origin.platform == BRIGHTSPACE and file.folder.count("/") == 1:
+        return ""  # Uploaded by itself too: the folder is only that of its attempt.
     return None
 
 

@@ -1,4 +1,4 @@
-"""Understands a gradebook that Canvas, Moodle or Blackboard has exported.
+"""Understands a gradebook that Canvas, Moodle, Blackboard or Brightspace has exported.
 
 Moodle and Blackboard translate their headings, so a column is also known by its place or content.
 """
@@ -10,181 +10,303 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal
-from teacher.platforms import BLACKBOARD, CANVAS, MOODLE
-from teacher.table import Table
+from teacher.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
+from teacher.table import Rows, Table, read_number, read_tables
 
-Rows = list[list[str]]
-
-EXCEL_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Of a real .xlsx, and of a real .xls.
-# As in "Week 1 [Total Pts: 3 Score] |12345". A column that is a sum has "up to 3" instead.
-BLACKBOARD_TITLE = re.compile(r"\[[^\[\]]*: *(\d[\d.,]*)[^\[\]]*\] *(\|\d+)?$")
-PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
-FEEDBACK_TITLE = re.compile(r"(?i)feedback|[ck]omm?ent")
+NOT_POINTS = re.compile(r"(?i).*%|[A-F][-+]?|(in)?complete|pass|fail")  # Of a mark in a cell.
 
 
 class Student(NamedTuple):
     """One row that is a student's."""
 
     row: int
-    id: str
     name: str
+    ids: tuple[str, ...]  # The first is the one that the platform puts into the names of files.
+    group: str = ""
     late: bool = False
+    locked: bool = False
 
 
 class Column(NamedTuple):
-    """One that could take marks."""
+    """One that holds marks."""
 
     place: int
     title: str
     maximum: str  # As it is written.
+    in_points: bool = True
 
 
 class Gradebook(NamedTuple):
-    """What an export holds."""
+    """What an export holds. A column's place is counted from 0."""
 
     platform: str
+    table: Table
+    head: Rows  # The rows that an upload must begin with.
     students: list[Student]
     columns: list[Column]
-    feedback: int | None = None  # The place of the column for comments.
+    needed: list[int]  # The places that the platform needs, to know whose a mark is.
+    names: list[int]  # Those that tell a person whose it is.
+    comments: int | None = None
+    advice: str = ""  # What the teacher must know to import the upload.
 
 
-def read_number(text: str) -> float:
-    """Read "2.5", "2,5" or "1,000.00". Anything else gives 0."""
-    match = re.fullmatch(r"(\d[\d.,\s]*?)(?:[.,](\d+))?", text)
-    return float(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0")) if match else 0
+def places_of(heading: list[str], *titles: str) -> list[int]:
+    """Find those of the titles that are there, in the order given."""
+    lower = [title.casefold() for title in heading]
+    return [lower.index(title.casefold()) for title in titles if title.casefold() in lower]
 
 
-def place_of(heading: list[str], title: str, otherwise: int = -1) -> int:
-    titles = [it.casefold() for it in heading]
-    return titles.index(title.casefold()) if title.casefold() in titles else otherwise
+def first_row_with(rows: Rows, pattern: str) -> int | None:
+    """Find a row by one of its cells. A person may have typed a title above the heading."""
+    for number, row in enumerate(rows):
+        if any(re.fullmatch(pattern, cell, re.IGNORECASE) for cell in row):
+            return number
+    return None
 
 
-def name_in(heading: list[str], row: list[str], titles: list[str], otherwise: range) -> str:
-    """Join the cells that hold a student's name."""
-    places = [place for title in titles if (place := place_of(heading, title)) >= 0]
-    return " ".join(row[place] for place in places or otherwise).strip()
+def students_in(rows: Rows, top: int, names: list[int], ids: list[int]) -> list[Student]:
+    """Read the rows below the heading that have an id."""
+    students = []
+    for number, row in enumerate(rows[top + 1 :], start=top + 1):
+        own_ids = tuple(row[place] for place in ids if row[place].strip("#"))
+        if own_ids:
+            name = " ".join(row[place] for place in names).strip()
+            students.append(Student(number, name, own_ids))
+    return students
 
 
-def canvas(rows: Rows) -> Gradebook | None:
-    """Below the heading, one row has the maxima, and another may say how marks are posted."""
-    top = next((n for n, row in enumerate(rows) if place_of(row, "SIS Login ID") >= 0), 0)
-    heading, key = rows[top], place_of(rows[top], "ID")
-    maxima = next((row for row in rows if place_of(row, "Points Possible") >= 0), None)
-    if key < 0 or not (maxima or place_of(heading, "SIS Login ID") >= 0):
+# ---- Canvas --------------------------------------------------------------------------------------
+
+
+def canvas(table: Table) -> Gradebook | None:
+    """Below the heading, one row has the maxima. An upload must have the column Section."""
+    rows = table.rows
+    top, points = first_row_with(rows, "ID"), first_row_with(rows, "Points Possible")
+    if top is None or points is None:
         return None
-    titles = ["Student", "LastName", "FirstName"]
-    students = [
-        Student(number, id, name_in(heading, row, titles, range(key)))
-        for number, row in enumerate(rows)
-        # A script that took the ids for numbers writes 4711.0.
-        if number > top and (id := row[key].removesuffix(".0")).isdecimal()
-    ]
-    columns = [Column(place, heading[place], most) for place, most in enumerate(maxima or [])]
-    return Gradebook(CANVAS, students, columns)
+    heading, maxima = rows[top], rows[points]
+    names = places_of(heading, "Student", "LastName", "FirstName")
+    ids = places_of(heading, "ID", "SIS User ID", "SIS Login ID", "Integration ID")
+    needed = ids + places_of(heading, "Root Account", "Section")
+    columns = [Column(place, heading[place], most) for place, most in enumerate(maxima)]
+    head = [heading, [f"    {maxima[0]}", *maxima[1:]]]
+    students = students_in(rows, top, names, ids)
+    return Gradebook(CANVAS, table, head, students, columns, needed, names)
 
 
-def blackboard(rows: Rows) -> Gradebook | None:
+# ---- Blackboard ----------------------------------------------------------------------------------
+
+# As in "Week 1 [Total Pts: 3 Score] |12345". A column that is a sum has "up to 3" instead.
+BLACKBOARD_TITLE = r".*\[(?P<label>[^\[\]]*): *(?P<most>\d[\d.,]*) *(?P<kind>[^\[\]]*)\] *(\|\d+)?"
+PERCENT_OR_LETTER = r"(?i)%|p(er|ro|our|or)[cz]ent|let+(er|r[ea])|buchstabe"
+
+
+def blackboard(table: Table) -> Gradebook | None:
     """A heading holds its column's maximum. The user's name is the third column."""
-    top = next((n for n, row in enumerate(rows) if any(map(BLACKBOARD_TITLE.search, row))), None)
-    if top is None or len(rows[top]) < 2:
+    top = first_row_with(table.rows, BLACKBOARD_TITLE)
+    if top is None:
         return None
-    heading, key = rows[top], place_of(rows[top], "Username", min(2, len(rows[top]) - 1))
-    students = [
-        Student(number, row[key], name_in(heading, row, ["First Name", "Last Name"], range(key)))
-        for number, row in enumerate(rows)
-        if number > top and row[key]
-    ]
-    columns = [
-        Column(place, title, re.sub(r"[.,](?=\d{3}\b)", "", match[1]))  # 1,000 is a thousand.
-        for place, title in enumerate(heading)
-        if (match := BLACKBOARD_TITLE.search(title))
-    ]
-    return Gradebook(BLACKBOARD, students, columns)
+    heading = table.rows[top]
+    matches = [re.fullmatch(BLACKBOARD_TITLE, title) for title in heading]
+    columns = [blackboard_column(place, match) for place, match in enumerate(matches) if match]
+    if places_of(heading, "Username"):
+        names = places_of(heading, "First Name", "Last Name")
+        ids = places_of(heading, "Username", "Student ID")
+    elif columns[0].place > 2 and "|" in columns[0].title:
+        names, ids = [1, 0], [2]
+    else:
+        return None
+    students = students_in(table.rows, top, names, ids)
+    return Gradebook(BLACKBOARD, table, [heading], students, columns, ids, names)
 
 
-def moodle(rows: Rows) -> Gradebook | None:
-    """Every row begins as "Participant 4711" does. The grade stands before the maximum."""
-    full = [number for number, row in enumerate(rows) if sum(map(bool, row)) >= 3]
+def blackboard_column(place: int, title: re.Match[str]) -> Column:
+    """In English any kind but Score is refused, since a school can add kinds of its own."""
+    most = re.sub(r"[.,](?=\d{3}\b)", "", title["most"])  # 1,000 is a thousand.
+    if title["label"] == "Total Pts":
+        return Column(place, title.string, most, title["kind"] in ("Score", ""))
+    return Column(place, title.string, most, not re.search(PERCENT_OR_LETTER, title["kind"]))
+
+
+# ---- Brightspace ---------------------------------------------------------------------------------
+
+# As in "Week 1 Points Grade <Numeric MaxPoints:10 Weight:5>".
+BRIGHTSPACE_TITLE = re.compile(
+    r"(?P<item>.*) (?P<value>\w+ \w+) <(?P<kind>\w+) MaxPoints:(?P<most>[\d.,]+).*>"
+)
+
+
+def brightspace(table: Table) -> Gradebook | None:
+    """Its manual says to leave the names out of an upload, and to end each line with a #."""
+    top = first_row_with(table.rows, "End-of-Line Indicator")
+    if top is None:
+        return None
+    heading = table.rows[top]
+    ids = places_of(heading, "OrgDefinedId", "Org Defined ID", "Username")
+    if not ids:
+        return None
+    names = places_of(heading, "First Name", "Last Name")
+    students = students_in(table.rows, top, names, ids + places_of(heading, "Email"))
+    needed = ids + places_of(heading, "End-of-Line Indicator")
+    advice = "" if names else "The export has no names: tick Last Name and First Name to get them."
+    columns = brightspace_columns(heading)
+    return Gradebook(BRIGHTSPACE, table, [heading], students, columns, needed, [], advice=advice)
+
+
+def brightspace_columns(heading: list[str]) -> list[Column]:
+    """An item may be exported as points, weighted and as a symbol. Take its points, if any."""
+    columns: dict[str, Column] = {}
+    for place, title in enumerate(heading):
+        if match := BRIGHTSPACE_TITLE.fullmatch(title):
+            in_points = match["value"] == "Points Grade" and match["kind"] == "Numeric"
+            if in_points or match["item"] not in columns:
+                columns[match["item"]] = Column(place, title, match["most"], in_points)
+    return list(columns.values())
+
+
+# ---- Moodle --------------------------------------------------------------------------------------
+
+PARTICIPANT = re.compile(r"(?P<word>\D{2,}?) ?(?P<id>\d+)")
+GROUP = r"(?i)gr(oup|upp?|oep)[aeo]?s?|skupina|ryhmä|csoport|taldea|nhóm|групп?[аы]|小组|グループ"
+NO = re.compile(
+    r"(?i)no|non|nein|ne|nee|nej|nei|nie|não|nem|nu|ei|ez|hayır|không|tidak"
+    r"|нет|не|ні|όχι|לא|لا|否|いいえ|아니오|아니요"
+)
+TICK_THE_BOX = (
+    'When you upload it, tick the box that in English reads "Allow updating records that have '
+    'been modified more recently in Moodle than in the spreadsheet". Moodle cannot read its own '
+    "dates in other languages, and would pass over students. The box lets an upload replace newer "
+    "marks, so make it from a fresh worksheet."
+)
+
+
+def moodle(table: Table) -> Gradebook | None:
+    """An upload must have the columns Identifier, Grade and "Last modified (grade)"."""
+    full = [number for number, row in enumerate(table.rows) if sum(map(bool, row)) >= 3]
     if len(full) < 2:
         return None
-    heading = rows[full[0]]
-    key, status = place_of(heading, "Identifier", 0), place_of(heading, "Status", 0)
-    matches = {n: match for n in full[1:] if (match := PARTICIPANT.fullmatch(rows[n][key]))}
-    if len({match[1].casefold() for match in matches.values()}) != 1:
+    heading = table.rows[full[0]]
+    (key,) = places_of(heading, "Identifier") or [0]
+    numbers = [number for number in full[1:] if PARTICIPANT.fullmatch(table.rows[number][key])]
+    rows = [table.rows[number] for number in numbers]
+    column = moodle_column(heading, rows) if rows else None
+    if not column:
         return None
+    names = places_of(heading, "Full name") or [key + 1]
+    if heading[names[0]] == "Status":  # Marking is anonymous.
+        names = []
     students = [
-        Student(
-            number,
-            match[2],
-            name_in(heading, rows[number], ["Full name"], range(1, 2)),
-            late=bool(re.search(r"\blate\b", rows[number][status])),
-        )
-        for number, match in matches.items()
+        participant(student, heading, table.rows[student.row], column)
+        for student in students_in(table.rows, full[0], names, [key])
+        if student.row in numbers
     ]
-    columns = moodle_columns(heading, [rows[number] for number in matches])
-    return Gradebook(MOODLE, students, columns, moodle_feedback(heading))
+    modified, comments = moodle_last_columns(heading)
+    advice = "" if heading[key].casefold() == "identifier" else TICK_THE_BOX
+    needed = [key, *modified]
+    return Gradebook(MOODLE, table, [heading], students, [column], needed, names, comments, advice)
 
 
-def moodle_columns(heading: list[str], rows: Rows) -> list[Column]:
-    """Find the grade. In any language, it is a blank or a number before one that all rows share."""
-    grade, most = place_of(heading, "Grade"), place_of(heading, "Maximum Grade")
-    if grade >= 0:
-        return [Column(grade, heading[grade], rows[0][most])] if most >= 0 else []
-    return [
-        Column(place, heading[place], rows[0][place + 1])
-        for place in range(1, len(heading) - 1)
-        if len({row[place + 1] for row in rows}) == 1
-        and all(re.fullmatch(r"[\d.,]*", row[place]) for row in rows)
-    ]
+def moodle_column(heading: list[str], rows: Rows) -> Column | None:
+    """Find the grade, if this is a worksheet at all.
+
+    In any language it is a blank or a number. Then come the maximum, a yes or no for whether
+    the grade can be changed, and a heading like "Last modified (grade)".
+    """
+    english = places_of(heading, "Identifier", "Grade", "Maximum Grade", "Scale")
+    if len(english) == 3:
+        _, grade, most = english
+        if heading[most] == "Scale":
+            return Column(grade, heading[grade], "1", in_points=False)
+        return Column(grade, heading[grade], rows[0][most])
+    values = [{row[place] for row in rows} for place in range(len(heading))]
+    for place in range(2, last_in_brackets(heading) - 2):
+        grades, maxima = values[place] - {""}, values[place + 1]
+        is_grade = all(read_number(grade) is not None for grade in grades)
+        is_maximum = len(maxima) == 1 and read_number(min(maxima))
+        if is_grade and is_maximum and any(map(is_yes_or_no, values[place + 2 : place + 4])):
+            return Column(place, heading[place], min(maxima))
+    return None
 
 
-def moodle_feedback(heading: list[str]) -> int | None:
-    """Comments, if they are switched on, come last: after "Last modified (grade)"."""
-    named = [place for place, title in enumerate(heading) if FEEDBACK_TITLE.search(title)]
-    last = max(place for place, title in enumerate(heading) if title)
-    before, own = (heading[place].endswith((")", "）")) for place in (last - 1, last))
-    otherwise = named[-1] if named else last if before and not own else -1
-    place = place_of(heading, "Feedback comments", otherwise)
-    return place if place >= 0 else None
+def is_yes_or_no(values: set[str]) -> bool:
+    return len(values) <= 2 and all(re.fullmatch(r"[^\d\s-]+", value) for value in values)
 
 
-def read_gradebook(path: Path) -> tuple[Table, Gradebook]:
-    """Read an export, whichever platform made it and whatever parts its cells."""
-    data = path.read_bytes()
-    if data.startswith(EXCEL_STARTS):
-        raise Refusal(f"{path} is in Excel's own format: give the export as it was downloaded")
-    try:
-        tables = [Table(data, separator) for separator in ",;\t"]
-    except UnicodeError:
-        raise Refusal(f"{path} is damaged: export it again") from None
-    for platform in canvas, blackboard, moodle:
-        for table in sorted(tables, key=count_full_columns, reverse=True):
-            if book := platform(table.rows):
-                columns = [it for it in book.columns if read_number(it.maximum)]
-                return table, book._replace(columns=columns)
-    raise Refusal(
-        f"{path} is not a gradebook from Canvas or Blackboard, nor Moodle's grading worksheet"
+def last_in_brackets(heading: list[str]) -> int:
+    places = [place for place, title in enumerate(heading) if title.endswith((")", "）"))]
+    return max(places, default=0)
+
+
+def moodle_last_columns(heading: list[str]) -> tuple[list[int], int | None]:
+    """Find "Last modified (grade)", and the comments, which follow it if they are switched on."""
+    if places_of(heading, "Identifier"):
+        comments = places_of(heading, "Feedback comments")
+        return places_of(heading, "Last modified (grade)"), comments[0] if comments else None
+    modified = last_in_brackets(heading)
+    return [modified], modified + 1 if any(heading[modified + 1 :]) else None
+
+
+def participant(student: Student, heading: list[str], row: list[str], grade: Column) -> Student:
+    """Add what only Moodle tells of a student."""
+    number = re.sub(r"\D", "", student.ids[0])
+    emails = [cell for cell in row[: grade.place] if "@" in cell]
+    groups = [cell for title, cell in zip(heading, row) if re.fullmatch(GROUP, title)]
+    status = [row[place] for place in places_of(heading, "Status")]
+    # Where marking has stages, the stage stands between the maximum and the yes or no.
+    changeable = places_of(heading, "Grade can be changed") or [grade.place + 2, grade.place + 3]
+    return student._replace(
+        ids=(number, *student.ids, *emails),
+        group=groups[-1] if groups else "",
+        late=any(re.search(r"\blate\b", text) for text in status),
+        locked=any(NO.fullmatch(cell) for at, cell in enumerate(row) if at in changeable),
     )
 
 
-def count_full_columns(table: Table) -> int:
-    """Measure how well a separator fits, by the width that most of the lines have."""
-    widths = [len(row) for row in table.cells if any(row)] or [0]
-    return max(set(widths), key=lambda width: (width > 1) * widths.count(width) * width)
+# ---- Any of them ---------------------------------------------------------------------------------
+
+
+def read_gradebook(path: Path) -> Gradebook:
+    """Read an export, whichever platform made it and whatever parts its cells."""
+    tables = read_tables(path)
+    for platform in canvas, brightspace, blackboard, moodle:
+        for table in tables:
+            book = platform(table)
+            if book and book.students:
+                columns = [column for column in book.columns if read_number(column.maximum)]
+                return book._replace(columns=columns)
+    raise Refusal(
+        f"{path} is not a gradebook with students from Canvas, Blackboard or Brightspace, "
+        "nor Moodle's grading worksheet"
+    )
 
 
 def choose_column(path: Path, book: Gradebook, title: str | None) -> Column:
-    """Find the one column that is meant, by its whole title or by some words of it."""
+    """Find the one column that is meant, and make sure that it takes points."""
     if not book.columns:
         raise Refusal(f"{path} has no column with a maximum of points, so marks cannot be scaled")
-    found = book.columns
-    if title is not None:
-        words = r"\s+".join(map(re.escape, title.split()))
-        own_part = r"(\s*\(\d+\)|\s*\[.*)?"  # What the platform adds to the teacher's title.
-        whole = [it for it in found if re.fullmatch(words + own_part, it.title, re.I)]
-        found = whole or [it for it in found if re.search(rf"(?<!\w){words}(?!\w)", it.title, re.I)]
+    found = book.columns if title is None else columns_called(title, book.columns)
     if len(found) != 1:
         problem = "several columns could take the marks" if found else f"no column is {title!r}"
         titles = "".join(f"\n  {it.title}" for it in found or book.columns)
         raise Refusal(f"in {path}, {problem}. Give --column one of these:{titles}")
-    return found[0]
+    (column,) = found
+    marks = [book.table.rows[student.row][column.place] for student in book.students]
+    if not column.in_points or any(map(NOT_POINTS.fullmatch, marks)):
+        raise Refusal(
+            f'in {path}, "{column.title}" holds percentages, letters or the like, where points '
+            f"would be misread. Set it to points in {book.platform}, and export again"
+        )
+    return column
+
+
+def columns_called(title: str, columns: list[Column]) -> list[Column]:
+    """Find columns by the teacher's whole title, or else by some words of it."""
+    words = r"\s+".join(map(re.escape, title.split()))
+    added = r"(\s*\(\d+\)|\s*\[.*| \w+ \w+ <.*)?"  # What a platform adds to the title.
+    whole = [it for it in columns if re.fullmatch(words + added, it.title, re.IGNORECASE)]
+    return whole or [it for it in columns if re.search(rf"(?i)(?<!\w){words}(?!\w)", own_title(it))]
+
+
+def own_title(column: Column) -> str:
+    """Leave out the maximum and the category, lest "3" or "Labs" find the wrong column."""
+    return re.sub(r" <\w+ MaxPoints:.*|\[[^\[\]]*\](?= *(\|\d+)?$)", "", column.title)

@@ -1,7 +1,8 @@
-"""Grades a class: finds the work, has it marked, and writes the marks to new files."""
+"""Grades a class, and makes the upload from its marks. Everything is written to new files."""
 
 from __future__ import annotations
 
+import itertools
 import os
 import shutil
 from collections.abc import Sequence
@@ -13,11 +14,14 @@ from common.child import scratch_folder
 from common.commands import Refusal
 from common.printing import one_line, say
 from common.records import Scheme
-from teacher.choosing import Sought
+from teacher.choosing import Sought, Submission
 from teacher.likeness import Comparer
 from teacher.marker import Graded, mark_all
-from teacher.sheet import make_sheet, write_feedback
-from teacher.submissions import FEEDBACK, find_submissions
+from teacher.matching import Matcher, read_roster
+from teacher.sheet import make_sheet, write_folders
+from teacher.submissions import FEEDBACK, WORK, find_submissions
+from teacher.table import show_number
+from teacher.totals import Scale, Sheet, check_range
 from teacher.upload import Upload
 
 
@@ -28,52 +32,77 @@ class Order(NamedTuple):
     semicolon: bool = False
     gradebook: Path | None = None
     column: str | None = None
+    roster: Path | None = None
+    replace: bool = False
 
     def beside(self, ending: str) -> Path:
         return self.sheet.parent / (self.sheet.stem + ending)
 
-    @property
-    def feedback(self) -> Path:
-        return self.beside(FEEDBACK)
-
-    @property
-    def upload(self) -> Path:
-        return self.beside("-upload" + (self.gradebook.suffix if self.gradebook else ""))
+    def upload_path(self, gradebook: Path) -> Path:
+        """Number the uploads, since a sheet is often edited and uploaded again."""
+        endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+        paths = (self.beside(f"-upload{ending}{gradebook.suffix}") for ending in endings)
+        return next(path for path in paths if not os.path.lexists(path))
 
 
-def grade(scheme: Scheme, paths: list[str], order: Order, comparer: Comparer | None = None) -> int:
+# ---- grade ---------------------------------------------------------------------------------------
+
+
+def grade(
+    scheme: Scheme, paths: list[str], order: Order, comparer: Comparer | None = None
+) -> None:
     """Mark everyone in some downloads. All that can be refused is refused before the wait."""
-    for path in [order.sheet, order.feedback, *([order.upload] if order.gradebook else [])]:
+    for path in order.sheet, order.beside(FEEDBACK), order.beside(WORK):
         if os.path.lexists(path):
             raise Refusal(f"{path} already exists: give --csv a new name")
-    upload = Upload(order.gradebook, order.column) if order.gradebook else None
-    # What is half written would block the next try, so `undo` removes it unless all goes well.
-    with scratch_folder() as workplace, ExitStack() as undo:
-        submissions = find_submissions(Sought.by(scheme), paths, workplace)
-        if upload:
-            submissions = list(map(upload.with_lateness, submissions))
-        order.feedback.mkdir(parents=True)
-        undo.callback(shutil.rmtree, order.feedback, ignore_errors=True)
+    matcher = Matcher([], read_roster(order.roster))
+    if order.gradebook:
+        matcher = prepare(order.gradebook, order).matcher
+    with scratch_folder() as workplace:
+        found = find_submissions(Sought.by(scheme), paths, workplace)
+        submissions = [with_details(submission, matcher) for submission in found]
+        everyone = mark_and_write(scheme, submissions, workplace, order, comparer)
+    sum_up(scheme, everyone, order)
 
+
+def with_details(submission: Submission, matcher: Matcher) -> Submission:
+    """Add what only the gradebook and the roster know."""
+    name, id = submission.student, submission.id
+    is_late = any(student.late for student in matcher.match(name, id).students)
+    team = matcher.team_of(name, id) or submission.team
+    return submission._replace(late=submission.late or is_late, team=team)
+
+
+def mark_and_write(
+    scheme: Scheme,
+    submissions: list[Submission],
+    workplace: Path,
+    order: Order,
+    comparer: Comparer | None,
+) -> list[Graded]:
+    """What is half written would block the next try, so it is removed unless all goes well."""
+    feedback, work = order.beside(FEEDBACK), order.beside(WORK)
+    with ExitStack() as undo:
+        for folder in feedback, work:
+            folder.mkdir(parents=True)
+            undo.callback(shutil.rmtree, folder, ignore_errors=True)
         everyone = mark_all(scheme, submissions, workplace)
         if comparer:
             everyone = comparer.add_notes(everyone, scheme.wanted)
-
-        places = write_feedback(order.feedback, everyone)
-        write_new(order.sheet, make_sheet(scheme, everyone, places, order.semicolon), undo)
-        if upload:
-            write_new(order.upload, upload.fill(everyone), undo)
+        places = write_folders(feedback, work, everyone)
+        write_new(order.sheet, make_sheet(scheme, everyone, places, order.semicolon))
         undo.pop_all()
-    sum_up(scheme, everyone, order)
-    if upload:
-        sum_up_upload(upload, order)
-    return 0
+    return everyone
 
 
-def write_new(path: Path, data: bytes, undo: ExitStack) -> None:
-    with path.open("xb") as file:
-        undo.callback(path.unlink)
-        file.write(data)
+def write_new(path: Path, data: bytes) -> None:
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(data)
+    except BaseException:  # Half a table would pass for a smaller class.
+        path.unlink()
+        raise
 
 
 def say_list(heading: str, lines: Sequence[str]) -> None:
@@ -84,14 +113,40 @@ def sum_up(scheme: Scheme, everyone: list[Graded], order: Order) -> None:
     marked, most = sum(bool(it.shares) for it in everyone), len(scheme.counted or scheme.columns)
     notes = [f"{it.submission.student}: {it.note}" for it in everyone if it.note]
     say_list(f"Marked {marked} of {len(everyone)}, out of {most} point{'s' * (most != 1)}.", notes)
-    say(f"The marks are in {order.sheet}, and the feedback in {order.feedback}.")
-
-
-def sum_up_upload(upload: Upload, order: Order) -> None:
-    book, column = upload.book, upload.column
     say(
-        f"\n{order.upload} is for {book.platform}. It has marks for {upload.filled} of "
-        f'{len(book.students)} students in "{one_line(column.title)}", out of {column.maximum}.'
+        f"The marks are in {order.sheet}, the feedback in {order.beside(FEEDBACK)}, "
+        f"and each student's files in {order.beside(WORK)}."
     )
+
+
+# ---- upload --------------------------------------------------------------------------------------
+
+
+def prepare(gradebook: Path, order: Order) -> Upload:
+    return Upload(gradebook, order.column, read_roster(order.roster), order.replace)
+
+
+def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = None) -> None:
+    """Write the upload, and list everyone who does not simply get their mark."""
+    assert order.gradebook, "an upload is made from an export"
+    upload, path = prepare(order.gradebook, order), path or order.upload_path(order.gradebook)
+    out_of = scale.out_of or upload.maximum
+    totals = sheet.totals(scale)
+    check_range(totals, out_of)
+    upload.fill(totals, out_of)
+    book, column = upload.book, upload.column
+    if upload.rows:
+        write_new(path, upload.to_bytes())
+        say(
+            f"Import {path} in {book.platform}. It has marks for {len(upload.rows)} of "
+            f'{len(book.students)} students in "{one_line(column.title)}". '
+            f"A total of {show_number(out_of)} becomes {show_number(upload.maximum)}."
+        )
+    else:
+        say(f'No upload was written, as nothing would change in "{one_line(column.title)}".')
+    if upload.unchanged:
+        say(f"{upload.unchanged} of {len(book.students)} students have their mark already.")
     for heading, students in sorted(upload.remarks.items()):
         say_list(f"{heading}:", students)
+    for advice in upload.advice():
+        say(advice)

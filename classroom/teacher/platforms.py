@@ -3,6 +3,7 @@
     Canvas        leekim_LATE_4711_998878_game.py     the user's id, and then the file's
     Moodle        Kim Lee_4711_assignsubmission_file/game.py, or the same with _ for the /
     Blackboard    Week 1_klee3_attempt_2026-10-05-21-04-33_game.py, and a receipt that ends -33.txt
+    Brightspace   5123-90210 - Kim Lee - Oct 5, 2026 926 PM/game.py, or with " - " for the /
     Google        game (1) - Kim Lee.py from Forms, and Kim Lee - game.py from Classroom
 """
 
@@ -15,19 +16,37 @@ from typing import NamedTuple
 
 from teacher.downloads import PYTHON, Item
 
-CANVAS, MOODLE, BLACKBOARD, GOOGLE = "Canvas", "Moodle", "Blackboard", "Google"
+CANVAS, MOODLE, GOOGLE = "Canvas", "Moodle", "Google"
+BLACKBOARD, BRIGHTSPACE = "Blackboard", "Brightspace"
 
 # While marking is anonymous, Canvas gives no name. Typed text and links get no file's id.
 CANVAS_NAME = re.compile(
     r"(?:(?P<student>\S+?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})"
     r"_(?:(?P<upload>\d{3,})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
-MOODLE_NAME = re.compile(r"(?P<student>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# A team's folder has the group's name and id. The "Default group" has no id.
+MOODLE_NAME = re.compile(
+    r"(?P<student>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
+)
 # The word before the time is "attempt", in the site's language.
 BLACKBOARD_NAME = re.compile(
     r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 RECEIPT_HEADING = re.compile(r"[^:\n]+: *(?P<student>.+) \((?P<id>.+)\) *$", re.MULTILINE)
+BRIGHTSPACE_ID = r"\d+-\d+"  # It tells namesakes apart, but is not in the gradebook.
+BRIGHTSPACE_NAME = re.compile(
+    rf"(?P<id>{BRIGHTSPACE_ID}) ?- (?P<student>.+?) - "
+    r"(?P<time>(?:(?! - ).)*\b20\d\d\b.+?)(?: - (?P<file>.+))?"
+)
+# As in "Oct 5, 2026 926 PM" and "5 oktober 2026 2126". The colon is left out.
+BRIGHTSPACE_TIME = re.compile(
+    r"(?P<date>.+) (?P<year>20\d\d)\D+(?P<hour>\d\d?)\D?(?P<minute>\d\d) ?(?P<half>[AaPp]?)\D*"
+)
+# How they begin in English, Dutch, German, French, Spanish and Portuguese.
+MONTHS = [
+    "jan|ene", "f[eé][bv]", "m[aä]r|maa|mrt", "a[pvb]r", "ma[yi]|mei", "jun|juin",
+    "jul|juil", "aug|aoû|ago", "se[pt]", "o[cku]t", "nov", "d[eéi][cz]",
+]  # fmt: skip
 NUMBER = r" ?\((\d+)\)"  # Of a second upload, or of a second file of one name in Drive.
 
 
@@ -41,12 +60,14 @@ class Origin(NamedTuple):
     late: bool = False
     attempt: str = ""  # When it was handed in, where the platform keeps attempts apart.
     upload: int = 0  # Elsewhere, higher for a later file of the same name.
+    team: str = ""
 
 
 def read_origins(items: list[Item], word: str) -> list[Origin | None]:
     """Read each name at the top of a download. `word` is a pattern for the wanted file's name."""
     readers: list[Callable[[Item], Origin | None]]
-    readers = [moodle, Blackboard(items).read, canvas, Google(items, word).read]
+    readers = [Moodle(items).read, Blackboard(items).read, Brightspace(items).read]
+    readers += [canvas, Google(items, word).read]
     # A phone's name for a screenshot can pass for a platform's. So the platform that explains
     # most of the work has the first say.
     work = [it for it in items if it.inside is not None or re.search(PYTHON, it.name)]
@@ -59,9 +80,25 @@ def name_of(item: Item) -> str:
     return item.name.rpartition("/")[2]
 
 
-def moodle(item: Item) -> Origin | None:
-    match = MOODLE_NAME.fullmatch(name_of(item))
-    return Origin(match["student"], match["file"], MOODLE, match["id"]) if match else None
+class Moodle:
+    """Its older versions give each member of a team a copy, named as "Owls-Kim Lee_4711"."""
+
+    def __init__(self, items: list[Item]) -> None:
+        matches = [MOODLE_NAME.fullmatch(name_of(item)) for item in items]
+        names = {match["student"] for match in matches if match}
+        self.members = names if all("-" in name for name in names) else set()
+
+    def team(self, name: str) -> str:
+        """A team and a student may both have a hyphen. The team is what another name shares."""
+        starts = [os.path.commonprefix([name, other]) for other in self.members - {name}]
+        return max(starts, key=len, default="").rpartition("-")[0]
+
+    def read(self, item: Item) -> Origin | None:
+        match = MOODLE_NAME.fullmatch(name_of(item))
+        if not match:
+            return None
+        student = match["student"]
+        return Origin(student, match["file"], MOODLE, match["id"] or "", team=self.team(student))
 
 
 def canvas(item: Item) -> Origin | None:
@@ -106,6 +143,38 @@ class Blackboard:
         student, user = self.user(match["head"])
         time = "{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))
         return Origin(student, match["file"] or "", BLACKBOARD, user, attempt=time)
+
+
+class Brightspace:
+    """A name holds the time of its attempt, in the teacher's language."""
+
+    def __init__(self, items: list[Item]) -> None:
+        matches = [BRIGHTSPACE_NAME.fullmatch(name_of(item)) for item in items]
+        # If only some times could be read, an older attempt might pass for the latest.
+        self.has_times = all(read_time(match["time"]) for match in matches if match)
+
+    def read(self, item: Item) -> Origin | None:
+        match = BRIGHTSPACE_NAME.fullmatch(name_of(item))
+        if not match:
+            return None
+        time = read_time(match["time"]) if self.has_times else ""
+        return Origin(match["student"], match["file"] or "", BRIGHTSPACE, match["id"], attempt=time)
+
+
+def read_time(text: str) -> str:
+    """Turn "Oct 5, 2026 926 PM" into "2026-10-05 21:26", which can be sorted. Or give ""."""
+    time = BRIGHTSPACE_TIME.fullmatch(text)
+    if not time:
+        return ""
+    date = time["date"].lower()
+    days = re.findall(r"\d+", date)
+    months = [n for n, start in enumerate(MONTHS, start=1) if re.search(rf"\b({start})", date)]
+    if len(days) != 1 or len(months) != 1:
+        return ""
+    hour = int(time["hour"])
+    if time["half"]:
+        hour = hour % 12 + (12 if time["half"] in "Pp" else 0)
+    return f"{time['year']}-{months[0]:02}-{int(days[0]):02} {hour:02}:{time['minute']}"
 
 
 class Google:

@@ -1,16 +1,15 @@
-"""Writes the marks' own spreadsheet, and a text for each student."""
+"""Writes the marks' own spreadsheet, and each student's feedback and files."""
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 
 from common.printing import one_line, printable
 from common.records import Scheme
 from teacher.marker import Graded
-from teacher.table import quote, show_number
-from teacher.unpacking import safe_name
+from teacher.table import as_text_cell, show_number
+from teacher.unpacking import safe_name, unpack
 
 
 def feedback_for(graded: Graded) -> str:
@@ -23,30 +22,31 @@ def feedback_for(graded: Graded) -> str:
     return "\n".join([*map(one_line, heading), "", printable(graded.marks.feedback).rstrip(), ""])
 
 
-def write_feedback(folder: Path, everyone: list[Graded]) -> list[str]:
-    """Write a text for each student, and give where each went."""
+def write_folders(feedback: Path, work: Path, everyone: list[Graded]) -> list[str]:
+    """Write each student's text and files, under the same name. Give where each text went."""
     uses, places = Counter(it.submission.student.casefold() for it in everyone), []
     for graded in everyone:
         student, number = graded.submission.student, 1
         shared = uses[student.casefold()] > 1
         name = safe_name(f"{student} {graded.submission.id}" if shared else student)
-        path = folder / f"{name}.txt"
+        path = feedback / f"{name}.txt"
         while path.exists():  # Two names may differ only in what a file's name cannot hold.
             number += 1
-            path = folder / f"{name}-{number}.txt"
+            path = feedback / f"{name}-{number}.txt"
         path.write_text(feedback_for(graded), encoding="utf-8")
-        places.append(f"{folder.name}/{path.name}")
+        places.append(f"{feedback.name}/{path.name}")
+        if graded.submission.files:
+            unpack(graded.submission, work / path.stem)
     return places
 
 
-def text_cell(text: str) -> str:
-    """Keep a text from being taken for a formula, with the apostrophe that spreadsheets use.
+def quote(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
-    With every text in quotes, a , or ; in a name starts no new cell in any country's Excel.
-    """
-    text = one_line(text)
-    first = unicodedata.normalize("NFKC", text).lstrip()[:1]  # A wide = counts too.
-    return quote(f"'{text}" if first in ("=", "+", "-", "@") else text)
+
+def text_cell(text: str) -> str:
+    """With every text in quotes, a , or ; in a name starts no new cell in any country's Excel."""
+    return quote(as_text_cell(one_line(text)))
 
 
 def make_row(scheme: Scheme, graded: Graded, feedback: str, decimal: str) -> list[str]:

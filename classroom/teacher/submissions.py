@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from common.commands import Refusal
 from common.printing import one_line, remark
@@ -23,10 +24,17 @@ from teacher.choosing import (
 from teacher.downloads import Item, Reader, tidy
 from teacher.platforms import Origin, read_origins
 
-FEEDBACK = "-feedback"  # How the name of a folder of ours ends.
+FEEDBACK, WORK = "-feedback", "-work"  # How the names of our own folders end.
 QUESTION = "(File responses)"  # How that of Google Forms' folder for one question does.
 SHEETS = (".csv", ".xls", ".xlsx")  # The teacher's own, whatever numbers their names hold.
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ipynb")  # Work of the wrong type.
+
+
+class Download(NamedTuple):
+    """Students' work that the teacher fetched at one time."""
+
+    name: str
+    parts: list[Part]
 
 
 def find_submissions(sought: Sought, paths: list[str], workplace: Path) -> list[Submission]:
@@ -36,12 +44,13 @@ def find_submissions(sought: Sought, paths: list[str], workplace: Path) -> list[
             raise Refusal(f"there is no file or folder {path}")
     reader, finder = Reader(workplace), Finder(sought)
     places = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
+    places = [place for place in places if not is_ours(place.name, [it.name for it in places])]
     given = [finder.read(reader, place) for place in places]
     for place, item in zip(places, given):
         item.name = finder.name_apart(item, place, places)
     if len(given) == 1 and given[0].problem:
         raise Refusal(f"{paths[0]} {given[0].problem}")
-    submissions = finder.find(given)
+    submissions = finder.find(given, places)
     if finder.passed_over:
         remark(one_line(f"Passed over, as nobody's work: {listing(finder.passed_over)}"))
     if not submissions:
@@ -84,20 +93,54 @@ class Finder:
 
     # ---- A class, or one student? ----------------------------------------------------------------
 
-    def find(self, given: list[Item]) -> list[Submission]:
-        """Find everyone in the paths that the teacher gave. Each is a class, or a student's."""
-        alone = len(given) == 1
-        classes = [item for item in given if self.is_class(item, alone)]
+    def find(self, given: list[Item], places: list[Path]) -> list[Submission]:
+        """Find everyone in the paths that the teacher gave. A later download of a student wins."""
+        found: dict[tuple[str, str], list[Submission]] = {}
+        for download in self.downloads(given, places):
+            for who, parts in group(download.parts).items():
+                earlier, rows = found.get(who, []), self.rows(parts)
+                if not rows or self.is_plain(parts[0][1]):
+                    rows += earlier  # Nothing says that two of a bare game.py are one student's.
+                elif earlier and contents(earlier[0]) != contents(rows[0]):
+                    note = f"in two downloads: the later one counts, which is {download.name}"
+                    rows = [rows[0]._replace(note="; ".join(filter(None, [rows[0].note, note])))]
+                found[who] = rows
+        everyone = [row for rows in found.values() for row in rows]
+        return sorted(everyone, key=lambda it: (it.student.casefold(), it.id))
+
+    def downloads(self, given: list[Item], places: list[Path]) -> list[Download]:
+        """Each path is a class or a student's. Those of class/* are one download together."""
+        classes = self.classes(given)
+        known = {origin.student for item in classes for origin, _ in self.parts_in(item)}
+        singles = [self.single(it, len(given) == 1, known) for it in given if it not in classes]
+        parts, downloads = iter(self.attribute(singles)), []
+        for item, place in zip(given, places):
+            if item in classes:
+                downloads.append(Download(item.name, self.parts_in(item)))
+                continue
+            origin, own = next(parts)
+            name = f"{place.parent.name}/" if own is item else item.name
+            if not downloads or downloads[-1].name != name:
+                downloads.append(Download(name, []))
+            downloads[-1].parts.append((origin, own))
+        return downloads
+
+    def classes(self, given: list[Item]) -> list[Item]:
+        """Pick the paths that hold a class, or one loose file of a student who is in one."""
+        classes = [item for item in given if self.is_class(item, len(given) == 1)]
         if 2 * len(classes) < sum(item.inside is not None for item in given):
-            classes = []  # As with class/*, where one student has kept an old/ and a new/.
-        parts = self.attribute([self.single(it, alone) for it in given if it not in classes])
-        for item in classes:
-            prefix = "" if alone else f"{self.owner(item)}/"
-            for origin, own in self.attribute(self.members(item)):
-                student = origin.student if origin.id else prefix + origin.student
-                parts.append((origin._replace(student=student), own))
-        found = [row for own in group(parts) for row in self.rows(own)]
-        return sorted(found, key=lambda it: (it.student.casefold(), it.id))
+            # As with class/*, where one student has kept an old/ and a new/.
+            classes = [item for item in classes if self.with_id(self.members(item))]
+        known = {origin.student for item in classes for origin, _ in self.parts_in(item)}
+        return [item for item in given if item in classes or self.is_late_work(item, known)]
+
+    def is_late_work(self, item: Item, known: set[str]) -> bool:
+        parts = [part for part in self.parts_in(item) if self.counts(part[1])]
+        is_known = [it.student in known and not self.is_plain(own) for it, own in parts]
+        return bool(parts) and all(is_known) and not self.with_id(self.unwrap(item))
+
+    def parts_in(self, item: Item) -> list[Part]:
+        return self.attribute(self.members(item))
 
     def is_class(self, item: Item, alone: bool) -> bool:
         """Does this hold many students' work? If it is all that was given, assume so."""
@@ -105,7 +148,7 @@ class Finder:
         if item.inside is None or any(it.name.lower() == self.chooser.task for it in inside):
             return False  # A file, or one student's folder for each exercise.
         others = self.attribute([it for it in inside if not self.is_plain(it)])
-        if sum(map(self.has_work, group(others))) > 1:
+        if sum(map(self.has_work, group(others).values())) > 1:
             return True
         if any(map(self.is_plain, inside)) or self.with_id(self.unwrap(item)):
             return False
@@ -119,28 +162,29 @@ class Finder:
         origins = read_origins(items, self.chooser.word)
         return [item for item, origin in zip(items, origins) if origin and origin.id]
 
-    def single(self, item: Item, alone: bool) -> Item:
+    def single(self, item: Item, alone: bool, known: set[str]) -> Item:
         """Give what bears one student's name. In a class of one, that looks like a wrapper."""
         wrappers = self.unwrap(item)
-        return [*self.with_id(wrappers), *(wrappers[1:] if alone else []), item][0]
+        named = [it for it in wrappers[1:] if alone or self.owner(it) in known]
+        return [*self.with_id(wrappers), *named, item][0]
 
     def members(self, item: Item) -> list[Item]:
         """List the top of a class."""
         members = []
-        for it in self.unwrap(item)[-1].inside or []:
+        for it in without_ours(self.unwrap(item)[-1].inside or []):
             members += self.members(it) if it.is_folder and it.name.endswith(QUESTION) else [it]
-        return [it for it in members if not it.name.endswith(FEEDBACK)]
+        return members
 
     def unwrap(self, item: Item) -> list[Item]:
         """List a folder, and those inside it that hold nothing of note but one another."""
-        work = [it for it in item.inside or [] if self.counts(it)]
+        work = [it for it in without_ours(item.inside or []) if self.counts(it)]
         if len(work) == 1 and work[0].inside is not None:
             return [item, *self.unwrap(work[0])]
         return [item]
 
     def counts(self, item: Item) -> bool:
         """Is this someone's work, even of the wrong type? An index.html is not."""
-        if item.name.endswith(FEEDBACK) or item.name.lower().endswith(SHEETS):
+        if item.name.lower().endswith(SHEETS):
             return False
         personal = re.search(self.chooser.word + r"|_\d{3}|_assignsubmission_| - ", item.name)
         return item.inside is not None or is_code(item.name) or bool(item.problem or personal)
@@ -191,9 +235,25 @@ class Finder:
         return [self.chooser.choose(parts)]
 
 
-def group(parts: list[Part]) -> list[list[Part]]:
+def contents(submission: Submission) -> list[str]:
+    return [Item(name, path=path).text() for name, path in sorted(submission.files.items())]
+
+
+def is_ours(name: str, neighbours: list[str]) -> bool:
+    """Is this one of the folders that an earlier `grade` wrote?"""
+    if name.endswith(WORK):  # A student may have called a folder so.
+        return name.removesuffix(WORK) + FEEDBACK in neighbours
+    return name.endswith(FEEDBACK)
+
+
+def without_ours(items: list[Item]) -> list[Item]:
+    names = [item.name for item in items]
+    return [item for item in items if not is_ours(item.name, names)]
+
+
+def group(parts: list[Part]) -> dict[tuple[str, str], list[Part]]:
     """Gather each student's parts. Two may share a name, or a number that only looks like an id."""
     groups: dict[tuple[str, str], list[Part]] = {}
     for origin, item in parts:
         groups.setdefault((origin.student, origin.id), []).append((origin, item))
-    return list(groups.values())
+    return groups

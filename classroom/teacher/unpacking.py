@@ -26,12 +26,13 @@ def unpack(submission: Submission, folder: Path) -> None:
 def copy(source: Path, target: Path) -> None:
     """Copy a file. A full disk is an error, since it would cost the student marks."""
     try:
+        data = source.read_bytes()
         target.parent.mkdir(parents=True, exist_ok=True)
         file = target.open("wb")
     except (OSError, ValueError):  # As when the name is too long. No import could use it.
         return
     with file:
-        file.write(source.read_bytes())
+        file.write(data)
 
 
 def suits_every_system(name: str) -> bool:

@@ -1,30 +1,168 @@
-"""Fills one column of the teacher's exported gradebook, for them to import again."""
+"""Makes the file that the teacher imports.
+
+The export may be old by now, and a platform takes every cell of an upload for the truth. So an
+upload holds only what names a student, the one column, and the rows that change.
+"""
 
 from __future__ import annotations
 
 import html
 import re
-import unicodedata
-from collections import Counter
 from pathlib import Path
 
-from teacher.choosing import Submission
-from teacher.gradebooks import Student, choose_column, read_gradebook, read_number
-from teacher.marker import Graded
-from teacher.sheet import feedback_for
-from teacher.table import show_number
+from teacher.gradebooks import Student, choose_column, read_gradebook
+from teacher.matching import NOT_FOUND, OTHER_NAME, SEVERAL_ROWS, Line, Matcher, called, shown
+from teacher.platforms import BLACKBOARD
+from teacher.table import Rows, as_text_cell, read_number, show_number, write_table
+from teacher.totals import Total
 
 EXCUSED = ("ex", "n/a", "exempt")  # What a platform writes where it wants no mark.
 
 
-def words_of(name: str) -> list[str]:
-    """Spell a name so that "Lee, Zoë" and "zoe_lee" are the same."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return sorted(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", letters)))
+class Upload:
+    """An export, and the column that is to be filled."""
+
+    def __init__(self, path: Path, title: str | None, roster: list[Line], replace: bool) -> None:
+        """Refuse at once if the export or the column is in doubt."""
+        self.book = read_gradebook(path)
+        self.column = choose_column(path, self.book, title)
+        self.maximum = read_number(self.column.maximum) or 0
+        self.matcher = Matcher(self.book.students, roster)
+        self.replace = replace
+        self.decimal = self.decimal_sign()
+        self.rows: Rows = []  # Those of the export that change, with the changes made.
+        self.has_comments = False
+        self.unchanged = 0  # How many students have their mark already.
+        self.remarks: dict[str, list[str]] = {}  # By heading, the students that it is about.
+
+    def decimal_sign(self) -> str:
+        """Follow the export's own numbers. If all are whole, a ; goes with a decimal comma."""
+        rows = [self.book.table.rows[student.row] for student in self.book.students]
+        texts = [column.maximum for column in self.book.columns]
+        texts += [row[column.place] for row in rows for column in self.book.columns]
+        for text in texts:
+            if match := re.fullmatch(r"[\d.,\s]*\d([.,])\d+", text):
+                return match[1]
+        return "," if self.book.table.separator == ";" else "."
+
+    def remark(self, heading: str, student: str) -> None:
+        self.remarks.setdefault(heading, []).append(student)
+
+    def advice(self) -> list[str]:
+        """Say what the teacher may have to do next."""
+        advice = [self.book.advice] if self.book.advice else []
+        if self.remarks.keys() & {NOT_FOUND, OTHER_NAME, SEVERAL_ROWS}:
+            advice.append("To say whose some work is, such as a team's, give a --roster.")
+        return advice
+
+    # ---- Who gets which total --------------------------------------------------------------------
+
+    def fill(self, totals: list[Total], out_of: float) -> None:
+        """Work out the rows. Never guess, and never give 0 for no mark."""
+        for total in totals:
+            if total.points is not None and total.checked not in (None, total.points):
+                change = f"{show_number(total.points)}, not {show_number(total.checked or 0)}"
+                self.remark("Your total counts, and not the sum", f"{total.student}: {change}")
+        claims = self.claims_on_students(totals)
+        for student in self.book.students:
+            if own := self.settle(student, claims.get(student, [])):
+                self.fill_row(student, own, out_of)
+        for line in self.matcher.roster:
+            if not any(line.is_about(total.student, total.id) for total in totals):
+                self.remark("In the roster, but not in the marks", f"{line.work}: {line.student}")
+
+    def claims_on_students(self, totals: list[Total]) -> dict[Student, list[Total]]:
+        claims: dict[Student, list[Total]] = {}
+        for total in totals:
+            match = self.matcher.match(total.student, total.id)
+            for heading, line in match.doubts:
+                self.remark(heading, line)
+            for student in match.students:
+                claims.setdefault(student, []).append(total)
+        return claims
+
+    def settle(self, student: Student, totals: list[Total]) -> Total | None:
+        """Give the one total that is a student's."""
+        if not totals:
+            self.remark("In the gradebook, but no work found", shown(student))
+            return None
+        own = [it for it in totals if not self.matcher.is_team(it.student, it.id)]
+        if len(own) == 1 and own[0].by_hand and own[0].points is not None:
+            return own[0]  # The teacher has added a row for one member of a team.
+        # Teammates may each have handed in the team's work.
+        outcomes = {(self.matcher.team_of(it.student, it.id), it.points) for it in totals}
+        (team, _), *others = outcomes
+        if len(totals) == 1 or (team and not others):
+            return totals[0]
+        works = " and ".join(called(total.student, total.id) for total in totals)
+        self.remark("Left out, as other work fits the same row", f"{shown(student)}: {works}")
+        return None
+
+    # ---- One row ---------------------------------------------------------------------------------
+
+    def fill_row(self, student: Student, total: Total, out_of: float) -> None:
+        before, name = self.book.table.rows[student.row], shown(student)
+        old = before[self.column.place]
+        if total.points is None:
+            return self.remark("Not marked, so left as found", name)
+        if student.locked:
+            return self.remark("Locked, so left as found", name)
+        if old.casefold() in EXCUSED:
+            return self.remark("Excused, so left as found", name)
+        row, new = list(before), show_number(total.points / out_of * self.maximum, self.decimal)
+        if read_number(old) != read_number(new):
+            if self.is_mark(old) and not self.replace:
+                heading = "A different mark is there, and stays unless you give --replace"
+                return self.remark(heading, f"{name}: {old}, not {new}")
+            if self.is_mark(old):
+                self.remark("An earlier mark is replaced", f"{name}: {old} by {new}")
+            row[self.column.place] = new
+        if self.book.comments is not None and (row != before or not before[self.book.comments]):
+            old_comment = before[self.book.comments]
+            row[self.book.comments] = self.comment(name, old_comment, total, out_of)
+        if row == before:
+            self.unchanged += 1
+        else:
+            self.rows.append(row)
+
+    def is_mark(self, cell: str) -> bool:
+        """Blackboard writes "Needs Grading", in the site's language, where there is none."""
+        if self.book.platform == BLACKBOARD:
+            return any(map(str.isdigit, cell))
+        return cell not in ("", "-")
+
+    def comment(self, name: str, old: str, total: Total, out_of: float) -> str:
+        """Give the cell for Moodle's feedback."""
+        if not total.feedback:
+            if not total.by_hand:
+                self.remark("Gets no comment, as the feedback's file was not found", name)
+            return old
+        if old and not self.replace:
+            self.remark("A comment is there, and stays unless you give --replace", name)
+            return old
+        if old:
+            self.remark("An earlier comment is replaced", name)
+        self.has_comments = True
+        return as_html(explained(total, out_of))
+
+    def to_bytes(self) -> bytes:
+        book, rows = self.book, [list(row) for row in self.rows]
+        for row in rows:
+            for place in book.names:  # The teacher may look at the upload in Excel.
+                row[place] = as_text_cell(row[place])
+        kept = {*book.needed, *book.names, self.column.place}
+        if book.comments is not None and self.has_comments:
+            kept.add(book.comments)
+        rows = [[row[place] for place in sorted(kept)] for row in book.head + rows]
+        return write_table(book.table._replace(rows=rows), quote_all=book.platform == BLACKBOARD)
 
 
-def called(name: str, id: str) -> str:
-    return f"{name} ({id})" if id and id != name else name
+def explained(total: Total, out_of: float) -> str:
+    """Give the feedback. If its points are not those that count, say so first."""
+    points = f"{show_number(total.points or 0)} of {show_number(out_of)}"
+    if f"\nPoints: {points}\n" in total.feedback:
+        return total.feedback
+    return f"Your teacher gives you {points}. The checker's report follows.\n\n{total.feedback}"
 
 
 def as_html(text: str) -> str:
@@ -32,79 +170,3 @@ def as_html(text: str) -> str:
     # PHP's CSV reader takes \" for an escape, so no quotation mark may be left.
     escaped = html.escape(text.rstrip(), quote=False).replace('"', "&quot;")
     return f"<pre>{escaped.encode('ascii', 'xmlcharrefreplace').decode()}</pre>"
-
-
-class Upload:
-    """An export, and the column that is to be filled."""
-
-    def __init__(self, path: Path, title: str | None) -> None:
-        """Refuse at once if the export or the column is in doubt."""
-        self.table, self.book = read_gradebook(path)
-        self.column = choose_column(path, self.book, title)
-        self.decimal = self.decimal_sign()
-        self.filled = 0
-        self.remarks: dict[str, list[str]] = {}  # The students that each is about.
-
-    def decimal_sign(self) -> str:
-        """Follow the export's own numbers. If all are whole, a ; goes with a decimal comma."""
-        rows = [self.table.rows[student.row] for student in self.book.students]
-        texts = [self.column.maximum, *(column.maximum for column in self.book.columns)]
-        texts += [row[column.place] for row in rows for column in self.book.columns]
-        for text in texts:
-            if match := re.fullmatch(r"[\d.,\s]*\d([.,])\d+", text):
-                return match[1]
-        return "," if self.table.separator == ";" else "."
-
-    def rows_for(self, submission: Submission) -> list[Student]:
-        """List who this could be: by the id if it is this platform's, and otherwise by name."""
-        if submission.platform == self.book.platform:
-            return [it for it in self.book.students if it.id.casefold() == submission.id.casefold()]
-        name = submission.student.rpartition("/")[2]  # Less the class, if there were several.
-        words = words_of(name) or None
-        return [it for it in self.book.students if words == words_of(it.name) or name == it.id]
-
-    def with_lateness(self, submission: Submission) -> Submission:
-        """Moodle tells of late work only in its worksheet."""
-        rows = self.rows_for(submission)
-        return submission._replace(late=True) if len(rows) == 1 and rows[0].late else submission
-
-    def fill(self, everyone: list[Graded]) -> bytes:
-        """Give the export with the marks in it. Never guess, and never give 0 for no mark."""
-        matches = [(graded, self.rows_for(graded.submission)) for graded in everyone]
-        claims = Counter(student for _, students in matches for student in students)
-        for graded, students in matches:
-            name = called(graded.submission.student, graded.submission.id)
-            if not students:
-                self.remark("Handed in, but not in the gradebook", name)
-            elif len(students) > 1:
-                either = " or ".join(called(it.name, it.id) for it in students)
-                self.remark("Left out, as more than one row fits", f"{name}: {either}")
-            elif claims[students[0]] > 1:
-                self.remark("Left out, as other work fits the same row", name)
-            else:
-                self.fill_row(students[0], graded)
-        for student in self.book.students:
-            if not claims[student]:
-                self.remark("In the gradebook, but no work found", called(student.name, student.id))
-        return self.table.to_bytes()
-
-    def fill_row(self, student: Student, graded: Graded) -> None:
-        cells, name = self.table.rows[student.row], called(student.name, student.id)
-        old = cells[self.column.place]
-        if not graded.shares:
-            return self.remark("Not marked, so left as found", name)
-        if old.casefold() in EXCUSED:
-            return self.remark("Excused, so left as found", name)
-        scaled = round(graded.total / len(graded.shares) * read_number(self.column.maximum), 2)
-        new = show_number(scaled, self.decimal)
-        if old[:1].isdecimal() and read_number(old) != scaled:
-            self.remark("An earlier mark is replaced", f"{name}: {old} by {new}")
-        self.table.put(student.row, self.column.place, new)
-        self.filled += 1
-        if self.book.feedback is not None:
-            if cells[self.book.feedback]:
-                self.remark("An earlier comment is replaced", name)
-            self.table.put(student.row, self.book.feedback, as_html(feedback_for(graded)))
-
-    def remark(self, heading: str, student: str) -> None:
-        self.remarks.setdefault(heading, []).append(student)

@@ -66,7 +66,7 @@ ECHO = Scheme("build", "game.py", ["a", "b"], echo)
 
 
 def graded(*paths, scheme=ECHO):
-    assert grading.grade(scheme, list(paths), grading.Order(Path("marks.csv"))) == 0
+    grading.grade(scheme, list(paths), grading.Order(Path("marks.csv")))
     return read_sheet()
 
 

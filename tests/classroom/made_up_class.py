@@ -64,7 +64,7 @@ class Pupil(NamedTuple):
         return " ".join(self.names)
 
     def id(self, platform):
-        ids = {"Blackboard": f"s_{self.number}", "Google": ""}
+        ids = {"Blackboard": f"s_{self.number}", "Brightspace": f"{self.number}-902", "Google": ""}
         return ids.get(platform, str(4700 + self.number))
 
     def student(self, platform):
@@ -109,6 +109,13 @@ def blackboard(pupil, _):
             yield f"{head}_{name}", content
 
 
+def brightspace(pupil, _):
+    for attempt, files in enumerate(pupil.attempts()):
+        head = f"{pupil.id('Brightspace')} - {pupil.name} - Oct {9 + attempt}, 2026 926 PM"
+        for name, content in files.items():
+            yield head + ["/", " - "][pupil.number % 2] + name, content
+
+
 def google(pupil, _):
     for attempt, files in enumerate(pupil.attempts()):
         for name, content in files.items():
@@ -116,7 +123,10 @@ def google(pupil, _):
             yield f"Your game (File responses)/{stem} - {pupil.name}.{ending}", content
 
 
-PLATFORMS = {"Canvas": canvas, "Moodle": moodle, "Blackboard": blackboard, "Google": google}
+PLATFORMS = {
+    "Canvas": canvas, "Moodle": moodle, "Blackboard": blackboard, "Brightspace": brightspace,
+    "Google": google,
+}  # fmt: skip
 
 
 def download(platform, everyone):
@@ -129,6 +139,7 @@ class Export(NamedTuple):
 
     name: str
     rows: list
+    naming: int  # How many of its first columns an upload repeats.
     column: int
     maximum: int
     encoding: str = "utf-8"
@@ -145,23 +156,28 @@ class Export(NamedTuple):
 
 
 def export(platform, everyone):
-    """Give a gradebook in which everyone has an earlier mark of 1. Google's class has Canvas's."""
+    """Give a gradebook in which everyone has an earlier mark. Google's class has Canvas's."""
     if platform == "Moodle":
         rows = [
             ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Feedback comments"]
         ]
         for it in everyone:
             status = "Submitted for grading" + " - 2 days late" * (it.way == "late")
-            rows.append([f"Participant {it.id(platform)}", it.name, status, "1,00", "20,00", ""])
-        return Export("Grades.csv", rows, 3, 20, "utf-8-sig")
+            rows.append([f"Participant {it.id(platform)}", it.name, status, "0,01", "20,00", ""])
+        return Export("Grades.csv", rows, 2, 3, 20, "utf-8-sig")
     if platform == "Blackboard":
         rows = [["Last Name", "First Name", "Username", "Tetris [Total Pts: 3 Score] |12345"]]
-        rows += [[*reversed(it.names), it.id(platform), "1.00"] for it in everyone]
-        return Export("gc_101.xls", rows, 3, 3, "utf-16", "\t")
+        rows += [[*reversed(it.names), it.id(platform), "0.01"] for it in everyone]
+        return Export("gc_101.xls", rows, 3, 3, 3, "utf-16", "\t")
+    if platform == "Brightspace":
+        title = "Tetris Points Grade <Numeric MaxPoints:10>"
+        rows = [["OrgDefinedId", "Last Name", "First Name", title, "End-of-Line Indicator"]]
+        rows += [[f"#{it.number}", *reversed(it.names), "0.01", "#"] for it in everyone]
+        return Export("Grades.csv", rows, 1, 3, 10)
     rows = [
         ["Student", "ID", "SIS Login ID", "Quiz (76)", "Tetris (77)", "Current Score"],
         ["    Points Possible", "", "", "5.00", "10.00", "(read only)"],
     ]
     for it in everyone:
-        rows.append([", ".join(reversed(it.names)), it.id("Canvas"), "007", "4.50", "1.00", "90"])
-    return Export("Grades.csv", rows, 4, 10)
+        rows.append([", ".join(reversed(it.names)), it.id("Canvas"), "007", "4.50", "0.01", "90"])
+    return Export("Grades.csv", rows, 3, 4, 10)

@@ -15,7 +15,9 @@ from common.records import Marks
 from handing_in import ECHO, graded, read_sheet, tarred, verdicts, write, zipped
 from students import ANSWERS, THOROUGH, blank, filled_in, run
 from teacher import downloads, grading
+from teacher.choosing import Sought
 from teacher.grading import Order
+from teacher.submissions import find_submissions
 
 
 def claiming(size, files):
@@ -104,8 +106,8 @@ def test_each_students_file_is_found(layout, path):
 
 def test_several_paths_may_be_students_and_classes():
     write({"ann/src/game.py": "A", "ann/docs/plan.txt": "", "bo.py": "B", "cy.zip": b"torn"})
-    write({"p2.zip": zipped({"ann/game.py": "C", "di_game.py": "D"})})
-    expected = {"ann": "A", "bo": "B", "cy": "not marked", "p2/ann": "C", "p2/di": "D"}
+    write({"p2.zip": zipped({"ed/game.py": "C", "di_game.py": "D"})})
+    expected = {"ann": "A", "bo": "B", "cy": "not marked", "ed": "C", "di": "D"}
     assert verdicts("ann", "bo.py", "cy.zip", "p2.zip", "ann") == expected
 
 
@@ -239,8 +241,8 @@ def test_feedback_names_no_working_folder_where_that_is_behind_a_link(monkeypatc
     Path("var").symlink_to("private/var")  # As on macOS.
     monkeypatch.setattr(tempfile, "tempdir", str(Path("var").absolute()))
     scheme = ECHO._replace(mark=lambda path: Marks({}, "", f"See {path.resolve()}."))
-    assert grading.grade(scheme, ["class"], Order(Path("marks.csv"))) == 0
-    assert "See game.py." in next(Path().glob("marks*/lee*")).read_text(encoding="utf-8")
+    grading.grade(scheme, ["class"], Order(Path("marks.csv")))
+    assert "See game.py." in next(Path().glob("marks*/lee.txt")).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name, pack", [("class.zip", zipped), ("class.tgz", tarred)])
@@ -251,7 +253,9 @@ def test_an_archives_paths_never_lead_outside(tmp_path, monkeypatch, name, pack)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "deep/temp"))
     rows = verdicts(name)
     assert len(rows) == 3 and rows["up"] == rows["back"] == "A"
-    assert list(tmp_path.rglob("*.py")) == list(Path("deep/temp").iterdir()) == []
+    tops = {path.relative_to(tmp_path).parts[0] for path in tmp_path.rglob("*.py")}
+    assert tops == {"marks-work"}
+    assert list(Path("deep/temp").iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -279,7 +283,7 @@ def test_archives_in_a_zip_share_its_limit(monkeypatch, ending, pack):
     assert verdicts("class.zip") == {"ann": "A", "bo": "not marked"}
 
 
-@pytest.mark.parametrize("taken", ["marks.csv", "marks-feedback/ann.txt"])
+@pytest.mark.parametrize("taken", ["marks.csv", "marks-feedback/ann.txt", "marks-work/a.py"])
 def test_it_never_overwrites(taken):
     write({"class/ann/game.py": "A", taken: "mine"})
     with pytest.raises(Refusal, match="already exists"):
@@ -294,9 +298,29 @@ def test_ctrl_c_leaves_nothing_in_the_way_of_another_try():
     assert list(Path().glob("marks*")) == []
 
 
-def test_earlier_marks_in_the_class_folder_are_not_a_student():
-    write({"ann/game.py": "A", "bo/game.py": "B", "old.csv": "", "old-feedback/ann.txt": ""})
-    assert verdicts(".") == {"ann": "A", "bo": "B"}
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_earlier_marks_in_the_class_folder_are_not_a_student(one_by_one):
+    write({"ann/game.py": "A", "bo-work/game.py": "B"})
+    grading.grade(ECHO, ["."], Order(Path("old.csv")))
+    paths = [path.name for path in Path().iterdir() if path.name != "home"]
+    assert verdicts(*(paths if one_by_one else ["."])) == {"ann": "A", "bo-work": "B"}
+
+
+def test_each_students_files_are_left_as_they_were_marked():
+    packed = zipped({"a/game (1).py": "A", "a/shapes.py": "S", "a/data/best.txt": "7"})
+    write({"class.zip": zipped({"ann.zip": packed, "bo?/mine.py": "B", "cy/essay.pdf": ""})})
+    assert graded("class.zip")["bo?"]["feedback"] == "marks-feedback/bo_.txt"
+    assert Path("marks-work/ann/game.py").read_text() == "A"
+    assert Path("marks-work/ann/shapes.py").read_text() == "S"
+    assert Path("marks-work/ann/data/best.txt").read_text() == "7"
+    assert Path("marks-work/bo_/game.py").read_text() == "B"
+    assert not Path("marks-work/cy").exists()
+
+
+def test_a_file_is_known_by_its_text_where_its_name_is_the_students_choice(tmp_path):
+    write({"class/ann/rating.py": "", "class/ann/mine.py": "def rate(", "class/bo.py": ""})
+    found = find_submissions(Sought("rating.py", sign=r"def rate\("), ["class"], tmp_path)
+    assert [work.label for work in found] == ["ann/mine.py", "bo.py"]
 
 
 # ---- A whole class, by the real command ----------------------------------------------------------

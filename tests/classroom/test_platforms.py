@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from common.records import Marks
-from handing_in import ECHO, graded, read_rows, tarred, write, zipped
+from handing_in import ECHO, graded, read_rows, tarred, verdicts, write, zipped
 from teacher.grading import Order, grade
 
 USER = "import shapes"  # A game that needs its helper.
@@ -79,6 +79,33 @@ DOWNLOADS = {
         {f"{TITLE}_kim_lee_{MONDAY}_game.py": "A", f"{TITLE}_kwu3_{MONDAY}_game.py": "B"},
         [("kim_lee", "kim_lee", "A", ""), ("kwu3", "kwu3", "B", "")],
     ),
+    "Moodle, teams": (
+        {"Owls_8_assignsubmission_file/game.py": "A",
+         "Default group_assignsubmission_file/game.py": "B"},
+        [("Default group", "", "B", ""), ("Owls", "8", "A", "")],
+    ),
+    "Brightspace": (
+        {"5123-90210 - Kim Lee - Oct 5, 2026 926 PM/game.py": USER,
+         "5123-90210 - Kim Lee - Oct 5, 2026 1226 PM/game.py": "noon",
+         "5123-90210 - Kim Lee - Sep 30, 2026 1159 PM/shapes.py": "S",
+         "5124-90210 - Kim Lee - Oct 10, 2026 1205 AM/game.py": "midnight",
+         "5124-90210 - Kim Lee - Oct 10, 2026 105 AM/work.zip": zipped({"game.py": "namesake"}),
+         "5125-90210 - Mary-Jane Ng - Oct 5, 2026 926 AM/essay.pdf": "", "index.html": ""},
+        [("Kim Lee", "5123-90210", f"{USER} + S", "the latest, of 2026-10-05 21:26"),
+         ("Kim Lee", "5124-90210", "namesake", "the latest, of 2026-10-10 01:05"),
+         ("Mary-Jane Ng", "5125-90210", "not marked", "no game.py, only")],
+    ),
+    "Brightspace, flat and in Dutch": (
+        {"5123-90210 - Kim Lee - 9 oktober 2026 2126 - game - Copy.py": "A",
+         "5123-90210 - Kim Lee - 30 september 2026 0905 - game.py": "old",
+         "5124-90210 - Bo Wu - 5 oktober 2026 2126 - game.py": "B", "index.html": ""},
+        [("Bo Wu", "5124-90210", "B", ""), ("Kim Lee", "5123-90210", "A", "2026-10-09 21:26")],
+    ),
+    "Brightspace, with a month that cannot be read": (
+        {"5123-90210 - Kim Lee - 30 april 2026 2126/game.py": "old",
+         "5123-90210 - Kim Lee - 2 maj 2026 2126/game.py": "new"},
+        [("Kim Lee", "5123-90210", "not marked", "cannot tell which file is meant")],
+    ),
     "Google Forms": (
         {f"Week 1 (File responses)/Your game (File responses)/{name}": text for name, text in {
          "game - Kim Lee.py": "old", "game (1) - Kim Lee.py": USER, "shapes - Kim Lee.py": "S",
@@ -138,9 +165,42 @@ def test_a_random_py_that_the_student_has_cured_does_not_come_back(name, beside)
     assert graded("class", scheme=scheme)["kim"]["verdict"] == str(beside)
 
 
-def test_a_later_download_joins_the_first():
-    first = {"leekim_4711_998878_game.py": "old", "wubo_4712_998879_game.py": "B"}
-    write({"first.zip": zipped(first)})
-    write({"second.zip": zipped({"leekim_LATE_4711_999000_game-1.py": "new"})})
-    expected = [("leekim", "4711", "new", "game-1.py; late"), ("wubo", "4712", "B", "")]
-    check_rows(["first.zip", "second.zip"], expected)
+NAMES = {
+    "Canvas": "{name}_{id}_99{id}_game.py",
+    "Moodle": "{name}_{id}_assignsubmission_file/game.py",
+    "Blackboard": "Week 1_{name}_" + MONDAY + "_game.py",
+    "Brightspace": "{id}-90210 - {name} - Oct 5, 2026 926 PM/game.py",
+    "Google": "game - {name}.py",
+    "folders": "{name}/game.py",
+    "files": "{name}_game.py",
+}
+EARLIER = {"ann": "old", "bo": "B", "cy": "C"}
+
+
+def download(platform, **texts):
+    ids = {"ann": 4711, "bo": 4712, "cy": 4713}
+    return zipped({NAMES[platform].format(name=it, id=ids[it]): texts[it] for it in texts})
+
+
+@pytest.mark.parametrize("platform", NAMES)
+@pytest.mark.parametrize("later", [{"ann": "new"}, {"ann": "new", "bo": "B"}])
+def test_the_later_download_of_a_student_wins(platform, later):
+    write({"z.zip": download(platform, **EARLIER)})
+    write({"a.zip": download(platform, **later)})
+    rows = graded("z.zip", "a.zip")
+    assert {name: row["verdict"] for name, row in rows.items()} == {**EARLIER, **later}
+    assert rows["ann"]["note"] == "in two downloads: the later one counts, which is a.zip"
+    assert rows["bo"]["note"] == ""
+
+
+def test_downloads_of_one_student_each_follow_the_command_line_and_not_the_platforms_numbers():
+    write({"1.zip": download("Moodle", ann="first", bo="B")})
+    write({"2.zip": download("Moodle", ann="second"), "3.zip": download("Moodle", ann="third")})
+    assert verdicts("1.zip", "3.zip", "2.zip") == {"ann": "second", "bo": "B"}
+
+
+def test_nothing_of_the_earlier_download_comes_back():
+    folder = "Kim Lee_4711_assignsubmission_file"
+    write({f"{folder}/game.py": "old", f"{folder}/shapes.py": "S"}, "first")
+    write({f"{folder}/game.py": "new"}, "second")
+    assert verdicts(f"first/{folder}", f"second/{folder}") == {"Kim Lee": "new"}

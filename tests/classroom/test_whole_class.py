@@ -71,13 +71,11 @@ def check_row(row, pupil, platform, week):
 
 def cells_after(book, cells, row):
     """Give a gradebook's row as it must be in the upload."""
-    cells = list(cells)
-    if row["total"]:
-        mark = f"{round(float(row['total']) / 3 * book.maximum, 2):g}"
-        cells[book.column] = mark.replace(".", cells[book.column][1])
-        if book.rows[0][-1] == "Feedback comments":
-            cells[-1] = f"<pre>{Path(row['feedback']).read_text(encoding='utf-8').rstrip()}</pre>"
-    return cells
+    mark = f"{round(float(row['total']) / 3 * book.maximum, 2):g}"
+    after = [*cells[: book.naming], mark.replace(".", cells[book.column][1])]
+    if book.rows[0][-1] == "Feedback comments":
+        after.append(f"<pre>{Path(row['feedback']).read_text(encoding='utf-8').rstrip()}</pre>")
+    return after + ["#"] * (cells[-1] == "#")
 
 
 @pytest.mark.parametrize("week", WEEKS if THOROUGH else ["1-3"])
@@ -88,15 +86,16 @@ def test_from_the_download_to_the_upload(monkeypatch, platform, week):
     write({"download.zip": download(platform, everyone), book.name: book.to_bytes()})
     column = [] if platform == "Moodle" else ["--column", "tetris"]
     flags = ["--steps", week, "--csv", "week.csv", "--gradebook", book.name, *column]
-    grade(monkeypatch, "grade", "build", "download.zip", *flags)
+    grade(monkeypatch, "grade", "build", "download.zip", *flags, "--replace")
 
-    rows, expected = read_sheet("week.csv"), book.rows[:-30]
+    rows, expected = read_sheet("week.csv"), []
     assert len(rows) == len(list(Path("week-feedback").iterdir())) == 30
     for pupil, cells in zip(everyone, book.rows[-30:]):
         row = rows[pupil.student(platform)]
         check_row(row, pupil, platform, week)
-        expected.append(cells_after(book, cells, row))
-    upload = book.read("week-upload" + Path(book.name).suffix)
+        if row["total"]:
+            expected.append(cells_after(book, cells, row))
+    upload = book.read("week-upload" + Path(book.name).suffix)[len(book.rows) - 31 :]
     assert [list(map(html.unescape, cells)) for cells in upload] == expected
 
 
