@@ -1,4 +1,4 @@
-"""What players stored with 1.0.0 and 1.1.0. Add to these samples, and never change them."""
+"""What players stored with each release. Add to these samples, and never change them."""
 
 import json
 import shutil
@@ -12,6 +12,7 @@ from helpers import SAMPLES
 from player import Player
 
 GAMES_1_1 = json.loads((SAMPLES / "home-1.1.0.json").read_text())
+GAMES_1_2 = json.loads((SAMPLES / "home-1.2.0.json").read_text())
 
 
 def test_what_version_1_0_stored_opens_whole(home):
@@ -73,3 +74,36 @@ def test_what_version_1_1_remembered_still_counts(home_1_1):
     assert (settings.das, settings.arr, settings.soft_drop) == (120, 0, 10)
     assert player.type("h z #").actions == ["left", "hold"]
     assert not player.page.view().ghost and not player.page.view().color
+
+
+@pytest.fixture
+def home_1_2(home):
+    return shutil.copytree(SAMPLES / "home-1.2.0", home)
+
+
+def test_every_game_of_version_1_2_is_listed_and_stays_whole(home_1_2):
+    words = Player(window=(80, 40)).do("m").choose("Games").words
+    listed = ["modern dig", "tiny marathon", "PRACTICE", "Best of modern marathon", "192 points"]
+    assert [it for it in listed if it not in words] == []
+    games = {it.name: tetris.run_replay(it.read_bytes()) for it in kept_files(home_1_2)}
+    wanted = {Path(path).name: facts for path, facts in GAMES_1_2.items()}
+    assert {name: tetris.summarize(game) for name, game in games.items()} == wanted
+
+
+@pytest.mark.parametrize("path", [it for it in GAMES_1_2 if it.startswith(("unf", "playing"))])
+def test_an_unfinished_game_of_version_1_2_goes_on(home_1_2, path):
+    for other in set(GAMES_1_2) - {path}:
+        (home_1_2 / "games" / other).unlink()
+    player = Player("--resume")
+    assert tetris.summarize(player.game) == GAMES_1_2[path]
+    player.do("p", *["space"] * 30)
+    assert "GAME OVER" in player.text
+    (kept,) = kept_files(home_1_2)
+    assert kept.read_bytes().startswith((SAMPLES / "home-1.2.0" / "games" / path).read_bytes())
+
+
+def test_what_version_1_2_remembered_still_counts(home_1_2):
+    settings = Player().app.settings
+    assert settings.das == 171
+    assert settings.has_ghost(tetris.RULES["ascii"])
+    assert not settings.hint
