@@ -29,11 +29,12 @@ Tetris, begin with classroom/original.py instead. These words mean the same thro
     held     the piece that is put aside for later       game.held
     cell     a (row, column); row 0 is the top one seen  (19, 0), the bottom left corner
     board    the well's rows, with the pieces locked in  {..., 18: "....T.....", 19: "...TTT...."}
+    lock     a block becoming part of the board          game.locks[-1]
     kick     a (rows, columns) nudge to make a turn fit  (0, -1)
     action   one thing that a player does to the game    "rotate"
     time     whole milliseconds of play; `now` is real   1500
     event    a time and an action                        (1500, "rotate")
-    replay   a game's setup and its events, as text      "tetris-replay 1\\n1500 rotate\\n"
+    replay   a game's setup and its events, as text      "tetris-replay 2\\n1500 rotate\\n"
     key      one thing that the keyboard did             Key("left", PRESS)
     meaning  what a key asks for: a move or a command    "rotate", "pause"
     command  a meaning that a page obeys by itself       "pause"
@@ -51,16 +52,16 @@ import signal
 import sys
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import deepcopy
+from copy import copy
 from functools import lru_cache, partial
 from itertools import chain, count, islice, starmap, takewhile, zip_longest
 from time import localtime, perf_counter, sleep, strftime
-from typing import Any, NamedTuple, NoReturn, Optional, Protocol, TypeVar
+from typing import Any, NamedTuple, NoReturn, Optional, Protocol, TypeVar, cast
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("tetris: the game needs Python 3.9 or newer")
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "RULES", "Rules", "Look", "read_shapes", "rotate_clockwise", "filled_cells",
     "ACTIONS", "Setup", "Game", "init_game", "play", "spawn_block", "move_block", "rotate_block",
@@ -166,6 +167,12 @@ SRS_FOR_I = (
     ((0, 0), (2, 0), (-1, 0), (2, 1), (-1, -2)),
     ((0, 0), (1, 0), (-2, 0), (1, -2), (-2, 1)),
 )
+HALF_TURN_KICKS = (  # SRS has no half turn. These are TETR.IO's, and serve every piece.
+    ((0, 0), (0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)),
+    ((0, 0), (1, 0), (1, 2), (1, 1), (0, 2), (0, 1)),
+    ((0, 0), (0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0)),
+    ((0, 0), (-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)),
+)
 
 
 def modern_kicks(piece: str, turn: int, step: int) -> list[Cell]:
@@ -174,6 +181,11 @@ def modern_kicks(piece: str, turn: int, step: int) -> list[Cell]:
     if step == 1:
         return [(-up, right) for right, up in table[turn]]
     return [(up, -right) for right, up in table[turn - 1]]
+
+
+def half_turn_kicks(turn: int) -> list[Cell]:
+    """Look up the kicks for going from a turn straight to the opposite one."""
+    return [(-up, right) for right, up in HALF_TURN_KICKS[turn]]
 
 
 def ascii_kicks(piece: str, turn: int, step: int) -> list[Cell]:
@@ -195,7 +207,8 @@ def modern_fall_time(level: int) -> int:
 
 
 # What `modern` pays at level 1, by the number of rows cleared.
-SPIN_POINTS = {"T-SPIN": (400, 800, 1200, 1600), "MINI T-SPIN": (100, 200, 400)}
+FULL_SPIN, MINI_SPIN = "full", "mini"
+SPIN_POINTS = {FULL_SPIN: (400, 800, 1200, 1600), MINI_SPIN: (100, 200, 400)}
 ALL_CLEAR_POINTS = (0, 800, 1200, 1800, 2000)
 ALL_CLEAR_AGAIN_POINTS = 3200  # For four rows, back to back.
 COMBO_POINTS = 50
@@ -230,9 +243,6 @@ class Look(NamedTuple):
     debug: tuple[str, ...] = ("row: {row}", "column: {column}")
     dark: bool = False  # Whether it brings dark paper, on which lines turn into solid colour.
 
-    def __hash__(self) -> int:
-        return hash((self.tile, self.wall))  # Not of every field: a dictionary has no hash.
-
 
 class Rules(NamedTuple):
     """One game. The engine reads these fields, and never asks for the name."""
@@ -258,9 +268,10 @@ class Rules(NamedTuple):
     keys: dict[str, str] = {}  # Its own, which win over the common ones.
     look: Look = Look()
     about: str = "A rule set of your own."  # For the menu.
+    half_kicks: Optional[Callable[[int], Sequence[Cell]]] = None  # Without, it turns twice.
 
     def __hash__(self) -> int:
-        return hash(self.name)
+        return hash(self.name)  # Not of every field: a dictionary has no hash.
 
 
 WASD = {"a": "left", "d": "right", "s": "down", "w": "rotate"}
@@ -334,6 +345,7 @@ MODERN = Rules(
     level=lambda start, lines, score: start + lines // 10,
     fall_time=modern_fall_time,
     kicks=modern_kicks,
+    half_kicks=half_turn_kicks,
     spawn_row=-2,
     lock_delay=500,
     hold=True,
@@ -365,6 +377,7 @@ MODES = {
 RACES = ("sprint", "dig")  # The modes in which the best game is the quickest.
 SPRINT_LINES = 40
 ULTRA_TIME = 120_000
+NO_GRAVITY = math.inf  # As a fall time.
 
 
 class Setup(NamedTuple):
@@ -378,27 +391,51 @@ class Setup(NamedTuple):
     seed: int = 0
     pieces: str = ""  # Dealt in this order, over and over.
     rows: tuple[str, ...] = ()  # Resting on the floor from the start.
+    gravity: float = 0  # A fall time for every level.
+    version: int = 2  # Of its replay. Version 1 does not tell a press from a held key.
+
+
+class Lock(NamedTuple):
+    """What one lock did. Points, attacks, reviews and the words on the screen all come from it."""
+
+    piece: str
+    cells: tuple[Cell, ...]  # Where it came to rest, before any row was cleared.
+    time: int
+    rows: int  # How many it cleared.
+    rows_left: int  # For a race.
+    # Only `modern` has the rest.
+    spin: str = ""  # FULL_SPIN or MINI_SPIN.
+    combo: int = 0  # How many locks in a row have cleared something, with this one.
+    back_to_back: bool = False
+    all_clear: bool = False
 
 
 class Game:
     """The original's three kinds of data: the board, the block and the state."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.rules = setup, setup.rules
+        self.setup = setup
+        self.rules = setup.rules
         self.width, self.height = setup.size or setup.rules.size
         self.board: dict[int, str] = {}  # Not a list, in which row -1 would mean the floor.
 
         self.piece = ""
         self.shape: Shape = ()
-        self.turn = self.row = self.column = 0  # The row and column of the box's top left corner.
+        self.turn = 0
+        self.row = self.column = 0  # Of the box's top left corner.
 
         self.state = RUNNING
-        self.score = self.lines = self.locked = self.garbage = 0
+        self.score = self.lines = 0
         self.level = setup.rules.level(setup.level, 0, 0)
-        self.time = self.next_fall = self.locked_at = 0
-        self.clears: list[int] = []  # How many rows went in each clear so far.
-        self.splits: list[tuple[int, int]] = []  # For a race: rows left and time, at each clear.
+        self.time = 0
+        self.next_fall: float = 0
+
+        self.locked = 0
+        self.locks: list[Lock] = []
+        self.new_locks: list[Lock] = []  # Those that the latest call of `play` made.
         self.before_clear: dict[int, str] = {}  # The board at the last lock, if that cleared rows.
+        self.presses = 0  # The actions that cost the player a press.
+        self.garbage = 0  # The rows of it that have risen.
 
         self.random = random.Random(setup.seed)
         self.bag: list[str] = []
@@ -410,16 +447,25 @@ class Game:
         self.may_hold = True
         self.rested = self.restarts = self.lowest_row = 0  # For the lock delay.
         self.kick: Optional[int] = None  # Which kick the last movement used, if it was a turn.
-        self.combo = self.spins = 0
-        self.back_to_back = False
-        self.awards: list[str] = []  # The names of the latest feat, and the lock that earned it.
-        self.awarded = 0
+        self.combo = 0
+        self.back_to_back = False  # Whether the last clear was one that the next can build on.
+
+    @property
+    def awards(self) -> list[str]:
+        """Name what was earned by the latest lock that earned anything."""
+        for lock in reversed(self.locks):
+            if names := name_awards(lock):
+                return names
+        return []
 
 
 def init_game(setup: Setup = Setup()) -> Game:
     """Set up a new game, with its first block in the air. C twin: initGame."""
     game = Game(setup)
-    set_board(game, make_rubble(game) if setup.mode == "dig" and not setup.rows else setup.rows)
+    if setup.mode == "dig" and not setup.rows:
+        set_board(game, make_rubble(game))
+    else:
+        set_board(game, setup.rows)
     for _ in range(game.rules.previews):
         game.queue.append(deal_piece(game))
     if not spawn_block(game):
@@ -427,13 +473,24 @@ def init_game(setup: Setup = Setup()) -> Game:
     return game
 
 
+def copy_game(game: Game) -> Game:
+    """Make a copy that can go its own way."""
+    twin = copy(game)
+    for name in "board", "locks", "new_locks", "random", "bag", "queue":  # These change in place.
+        setattr(twin, name, copy(getattr(game, name)))
+    return twin
+
+
 def spawn_block(game: Game, piece: str = "") -> bool:
     """Put the next piece, or the one given, at the top; False if no room. C twin: spawnBlock."""
     if not piece:
         game.queue.append(deal_piece(game))
         piece = game.queue.pop(0)
-    game.piece, game.turn, game.shape = piece, 0, game.rules.shapes[piece][0]
-    game.row, game.column = game.rules.spawn_row, game.rules.spawn_column(game.width, game.shape)
+    game.piece = piece
+    game.turn = 0
+    game.shape = game.rules.shapes[piece][0]
+    game.row = game.rules.spawn_row
+    game.column = game.rules.spawn_column(game.width, game.shape)
     game.next_fall = game.time + fall_time(game)
     if check_collision(game, game.shape, game.row, game.column):
         return False
@@ -463,11 +520,26 @@ def rotate_block(game: Game, step: int = 1) -> bool:
     return True
 
 
+def rotate_half(game: Game) -> None:
+    """Go to the opposite turn: in one step if the rules have kicks for that, or else in two."""
+    if not game.rules.half_kicks:
+        rotate_block(game)
+        rotate_block(game)
+        return
+    turns = game.rules.shapes[game.piece]
+    turn = (game.turn + 2) % len(turns)
+    if rotate_with_kick(game, turns[turn], game.rules.half_kicks(game.turn)) is not None:
+        game.turn = turn
+        note_movement(game, restart=True, kick=0)  # No kick of a half turn makes a T-spin full.
+
+
 def rotate_with_kick(game: Game, shape: Shape, kicks: Sequence[Cell]) -> Optional[int]:
     """Give the block a new shape at the first kick that fits, and return that kick's index."""
     for index, (rows, columns) in enumerate(kicks):
         if not check_collision(game, shape, game.row + rows, game.column + columns):
-            game.shape, game.row, game.column = shape, game.row + rows, game.column + columns
+            game.shape = shape
+            game.row += rows
+            game.column += columns
             return index
     return None
 
@@ -518,33 +590,35 @@ def get_score(game: Game, cleared: int) -> int:
 
 def lock_block(game: Game) -> None:
     """Merge the block into the board, clear, score, update the level, and spawn the next."""
-    cells, spin = block_cells(game), find_spin(game)
-    stamp(game.board, cells, game.piece)
-    merged, cleared = dict(game.board), clear_lines(game)
-    count_lock(game, cleared, merged)
-    points = get_score(game, cleared)
-    game.score += add_bonuses(game, points, cleared, spin) if game.rules.bonuses else points
+    lock = merge_block(game)
+    game.locked += 1
+    game.locks.append(lock)
+    game.new_locks.append(lock)
+    game.score += bonus_score(game, lock) if game.rules.bonuses else get_score(game, lock.rows)
     game.level = game.rules.level(game.setup.level, game.lines, game.score)
     game.may_hold = True
-    if game.setup.mode in RACES and rows_left(game) == 0:
+    if game.setup.mode in RACES and lock.rows_left == 0:
         game.state = WON
-    elif all(row < 0 for row, _ in cells) or not spawn_block(game):
+    elif all(row < 0 for row, _ in lock.cells) or not spawn_block(game):
         game.state = OVER
 
 
-def count_lock(game: Game, cleared: int, merged: dict[int, str]) -> None:
-    """Keep the tallies of a lock, and for the flash, the board as it was before any clear."""
-    game.locked, game.locked_at = game.locked + 1, game.time
+def merge_block(game: Game) -> Lock:
+    """Make the block a part of the board, clear the full rows, and tell what that did."""
+    cells = tuple(block_cells(game))
+    spin = find_spin(game)
+    stamp(game.board, cells, game.piece)
+    merged = game.board.copy()
+    cleared = clear_lines(game)
     game.lines += cleared
     game.before_clear = merged if cleared else {}
-    if cleared:
-        game.clears.append(cleared)
-        game.splits.append((rows_left(game), game.time))
+    lock = Lock(game.piece, cells, game.time, cleared, rows_left(game), spin)
+    return add_bonuses(game, lock) if game.rules.bonuses else lock
 
 
-def fall_time(game: Game) -> int:
+def fall_time(game: Game) -> float:
     """Give the time between falls. It is never 0, or time could not move on."""
-    time = game.rules.fall_time(game.level)
+    time = game.setup.gravity or game.rules.fall_time(game.level)
     return time if time > 0 else 1
 
 
@@ -557,10 +631,19 @@ def rows_left(game: Game) -> int:
 
 def find_lead(game: Game, best: Game) -> Optional[int]:
     """Tell how far a race was ahead of another, at its latest ten lines or grey row, if any."""
-    step, goal = (10, SPRINT_LINES) if game.setup.mode == "sprint" else (1, dig_depth(game))
-    mark = math.ceil(rows_left(game) / step) * step
-    ours, theirs = ([time for left, time in it.splits if left <= mark] for it in (game, best))
-    return theirs[0] - ours[0] if ours and theirs and mark < goal else None
+    if game.setup.mode == "sprint":
+        mark, start = math.ceil(rows_left(game) / 10) * 10, SPRINT_LINES
+    else:
+        mark, start = rows_left(game), dig_depth(game)
+    ours, theirs = split_time(game, mark), split_time(best, mark)
+    if mark >= start or ours is None or theirs is None:
+        return None
+    return theirs - ours
+
+
+def split_time(game: Game, left: int) -> Optional[int]:
+    """Give the time at which a race first had so few rows left, if it has come that far."""
+    return next((lock.time for lock in game.locks if lock.rows_left <= left), None)
 
 
 def dig_depth(game: Game) -> int:
@@ -571,7 +654,8 @@ def dig_depth(game: Game) -> int:
 def make_rubble(game: Game) -> list[str]:
     """Make the rows for a dig. Each has one hole, which is never under the one above."""
     chance = random.Random(game.setup.seed)  # Its own, so the pieces are those of any other mode.
-    hole, rows = int(chance.random() * game.width), []
+    hole = int(chance.random() * game.width)
+    rows = []
     for _ in range(dig_depth(game)):
         rows.append(rubble_row(game, hole))
         hole = (hole + 1 + int(chance.random() * (game.width - 1))) % game.width
@@ -602,8 +686,9 @@ def raise_garbage(game: Game, hole: int) -> None:
 
 def drop_distance(game: Game) -> int:
     """Count the rows that the block could fall."""
-    air, stack_top = EMPTY * game.width, game.row  # For speed, first skip the empty rows.
-    while game.board.get(stack_top) == air:
+    air = EMPTY * game.width
+    stack_top = game.row
+    while game.board.get(stack_top) == air:  # For speed, first skip the empty rows.
         stack_top += 1
     rows = max(0, stack_top - game.row - len(game.shape))
     while not check_collision(game, game.shape, game.row + rows + 1, game.column):
@@ -651,6 +736,7 @@ def draw_from_bag(bag: list[str], pieces: Sequence[str], chance: random.Random) 
 
 LOCK_RESTARTS = 15
 CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
+SPIN_NAMES = {"": "", FULL_SPIN: "T-SPIN", MINI_SPIN: "MINI T-SPIN"}
 T_CORNERS = ((0, 0), (0, 2), (2, 2), (2, 0))  # Clockwise, so turn n points between n and n + 1.
 
 
@@ -667,14 +753,17 @@ def note_movement(game: Game, restart: bool, kick: Optional[int] = None) -> None
     game.kick = kick
     bottom_row = game.row + filled_cells(game.shape)[-1][0]
     if bottom_row > game.lowest_row:
-        game.lowest_row, game.rested, game.restarts = bottom_row, 0, LOCK_RESTARTS
+        game.lowest_row = bottom_row
+        game.rested = 0
+        game.restarts = LOCK_RESTARTS
     elif restart and game.rested and game.restarts:
-        game.rested, game.restarts = 0, game.restarts - 1
+        game.rested = 0
+        game.restarts -= 1
 
 
 def is_resting(game: Game) -> bool:
     """Is the lock delay running?"""
-    if not game.rules.lock_delay:
+    if not game.rules.lock_delay or game.setup.gravity == NO_GRAVITY:
         return False
     return check_collision(game, game.shape, game.row + 1, game.column)
 
@@ -690,44 +779,66 @@ def rest_until(game: Game, time: int) -> None:
 def hold_block(game: Game) -> None:
     """Swap the block for the held piece, or for the next one, once between locks."""
     if game.rules.hold and game.may_hold:
-        newcomer, game.held, game.may_hold = game.held, game.piece, False
+        newcomer = game.held
+        game.held = game.piece
+        game.may_hold = False
         if not spawn_block(game, newcomer):
             game.state = OVER
 
 
 def find_spin(game: Game) -> str:
-    """Name the T-spin that locking now would be, if any."""
+    """Tell which kind of T-spin locking now would be, if any."""
     if not game.rules.bonuses or game.piece != "T" or game.kick is None:
         return ""
     filled = [check_collision(game, ("#",), game.row + i, game.column + j) for i, j in T_CORNERS]
     if filled.count(True) < 3:
         return ""
     beside_point = filled[game.turn] and filled[(game.turn + 1) % 4]
-    return "T-SPIN" if beside_point or game.kick == len(SRS[0]) - 1 else "MINI T-SPIN"
+    return FULL_SPIN if beside_point or game.kick == len(SRS[0]) - 1 else MINI_SPIN
 
 
-def add_bonuses(game: Game, points: int, cleared: int, spin: str) -> int:
-    """Return the points for a lock with all its bonuses, and keep their names for the screen."""
-    rows = min(cleared, 4)
-    points = SPIN_POINTS[spin][rows] if spin else points
-    awards = [spin, CLEAR_NAMES[rows]]
-    game.spins += bool(spin)
-    game.combo = game.combo + 1 if cleared else 0
-    if cleared:
-        difficult = rows == 4 or bool(spin)
-        again, game.back_to_back = difficult and game.back_to_back, difficult
-        if again:
-            points += points // 2
-            awards.append("BACK-TO-BACK")
-        if game.combo > 1:
-            points += COMBO_POINTS * (game.combo - 1)
-            awards.append(f"COMBO {game.combo - 1}")
-        if not any(line.strip(EMPTY) for line in reversed(game.board.values())):
-            points += ALL_CLEAR_AGAIN_POINTS if again and rows == 4 else ALL_CLEAR_POINTS[rows]
-            awards.append("ALL CLEAR")
-    if any(awards):
-        game.awards, game.awarded = [name for name in awards if name], game.locked
+def add_bonuses(game: Game, lock: Lock) -> Lock:
+    """Carry the combo and the back-to-back on, and add to a lock what it has earned."""
+    if not lock.rows:
+        game.combo = 0
+        return lock
+    game.combo += 1
+    difficult = lock.rows >= 4 or bool(lock.spin)
+    again = difficult and game.back_to_back
+    game.back_to_back = difficult
+    is_empty = not any(line.strip(EMPTY) for line in reversed(game.board.values()))
+    return lock._replace(combo=game.combo, back_to_back=again, all_clear=is_empty)
+
+
+def bonus_score(game: Game, lock: Lock) -> int:
+    """Count the points for a lock with all its bonuses."""
+    rows = min(lock.rows, 4)
+    points = SPIN_POINTS[lock.spin][rows] if lock.spin else get_score(game, lock.rows)
+    if lock.back_to_back:
+        points += points // 2
+    if lock.combo > 1:
+        points += COMBO_POINTS * (lock.combo - 1)
+    if lock.all_clear and lock.back_to_back and rows == 4:
+        points += ALL_CLEAR_AGAIN_POINTS
+    elif lock.all_clear:
+        points += ALL_CLEAR_POINTS[rows]
     return points * game.level
+
+
+def name_awards(lock: Lock) -> list[str]:
+    """Put a lock's bonuses into words. Under rules without bonuses, a lock has none."""
+    names = []
+    if lock.spin:
+        names.append(SPIN_NAMES[lock.spin])
+    if lock.combo:
+        names.append(CLEAR_NAMES[min(lock.rows, 4)])
+    if lock.back_to_back:
+        names.append("BACK-TO-BACK")
+    if lock.combo > 1:
+        names.append(f"COMBO {lock.combo - 1}")
+    if lock.all_clear:
+        names.append("ALL CLEAR")
+    return names
 
 
 # ---- The one door: a keyboard, a replay, a bot and a test all come in through `play`. ------------
@@ -739,35 +850,46 @@ ACTIONS: dict[str, Callable[[Game], object]] = {
     "drop": hard_drop,
     "rotate": rotate_block,
     "rotate-back": lambda game: rotate_block(game, -1),
+    "rotate-half": rotate_half,
     "hold": hold_block,
     "end": lambda game: None,  # Only lets time pass.
 }
 GARBAGE = "garbage "  # With a column, as in "garbage 3". It is an event, but no key's action.
+HELD = " held"  # After an action, as in "left held". It plays alike, but cost no new press.
 
 
 def play(game: Game, time: int, action: str = "end") -> None:
     """Let everything happen that is due up to `time`, and then do the action."""
+    game.new_locks = []
     if game.setup.mode == "ultra":
         time = min(time, ULTRA_TIME)
     while game.state == RUNNING and game.time < time:
         pass_time(game, time)
     if game.state == RUNNING and game.setup.mode == "ultra" and game.time == ULTRA_TIME:
         game.state = WON
-    if game.state == RUNNING and action.startswith(GARBAGE):
+    if game.state == RUNNING:
+        act(game, action)
+
+
+def act(game: Game, action: str) -> None:
+    """Do an action now, and count it if it was a press."""
+    if action.startswith(GARBAGE):
         raise_garbage(game, int(action.removeprefix(GARBAGE)))
-    elif game.state == RUNNING:
-        ACTIONS[action](game)
+        return
+    ACTIONS[action.removesuffix(HELD)](game)
+    if action != "end" and not action.endswith(HELD):
+        game.presses += 1
 
 
-def next_due(game: Game) -> int:
-    """Give the time at which the block will fall or lock, if it is left alone."""
+def next_due(game: Game) -> float:
+    """Give the time at which the block will fall or lock, if it is left alone; perhaps infinity."""
     return game.time + game.rules.lock_delay - game.rested if is_resting(game) else game.next_fall
 
 
 def pass_time(game: Game, limit: int) -> None:
     """Jump to the next fall or lock and do it, or stop at the limit if that comes first."""
     due = next_due(game)
-    time = min(due, limit)
+    time = cast(int, min(due, limit))  # Never infinity, since the limit is not.
     if is_resting(game):
         rest_until(game, time)
     elif time == due:
@@ -903,11 +1025,11 @@ def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
     return lines + [(BLANK,) * width] * (layout.height - len(lines))
 
 
-def name_feat(game: Game) -> str:
-    """Name what the latest lock did, if that was a T-spin or four rows."""
-    if game.awarded == game.locked and game.awards and game.awards[0] in SPIN_POINTS:
-        return " ".join(name for name in game.awards if name in (*SPIN_POINTS, *CLEAR_NAMES))
-    return "TETRIS" if game.before_clear and game.clears[-1] >= 4 else ""
+def name_feat(lock: Lock) -> str:
+    """Name what a lock did, if that was a T-spin or four rows."""
+    if not lock.spin and lock.rows < 4:
+        return ""
+    return f"{SPIN_NAMES[lock.spin]} {CLEAR_NAMES[min(lock.rows, 4)]}".strip()
 
 
 def mark_board(game: Game, view: View) -> dict[int, str]:
@@ -1023,7 +1145,7 @@ def list_stats(game: Game, best: str) -> str:
         texts = (
             f"{'Lines' if mode == 'sprint' else 'Rows'} left: {rows_left(game)}",
             f"Time: {format_time(game.time)[:-3]}",
-            f"Pieces/s: {format_pace(game.locked, game.locked_at)}",
+            f"Pieces/s: {format_pace(game.locked, game.locks[-1].time if game.locks else 0)}",
             *(text for text in texts if text not in Look().stats),
         )
     return describe(game, "\n".join(texts)) + (f"\nBest: {best}" if best else "")
@@ -1031,7 +1153,7 @@ def list_stats(game: Game, best: str) -> str:
 
 def list_news(game: Game, lead: Optional[int]) -> tuple[tuple[str, str], ...]:
     """List how a race is going, and what the latest clear earned, each with its colour."""
-    awards = game.awards if game.locked - game.awarded < 2 else []
+    awards = next(filter(None, map(name_awards, game.locks[:-3:-1])), [])
     news = [(name, "blue" if name in CLEAR_NAMES else "orange") for name in awards]
     if lead is not None:
         word, color = ("Ahead", "green") if round(lead, -1) >= 0 else ("Behind", "red")
@@ -1945,6 +2067,7 @@ Result = TypeVar("Result")
 Chore = Generator[None, None, Result]  # A long job. At each `yield` it can give way to a key.
 
 SIZE_LIMIT = 64 * 2**20
+DIGIT_LIMIT = 600  # Python may be set to read no number that is much longer.
 IDLE_LOCK_LIMIT = 1000  # Some games play themselves for ever, such as I pieces in a 4x4 well.
 OUR_FOLDER = "onefile-tetris"
 
@@ -1976,10 +2099,20 @@ def parse_choice(what: str, choices: Collection[str], text: str) -> str:
 
 def parse_number(what: str, lowest: int, highest: float, text: str) -> int:
     """Read a whole number."""
-    if text.isascii() and text.isdigit() and len(text) <= 600 and lowest <= int(text) <= highest:
-        return int(text)
+    if text.isascii() and text.isdigit():
+        if len(text) > DIGIT_LIMIT:
+            raise BadInput(f"{what} has {len(text):,} digits: the limit is {DIGIT_LIMIT}")
+        if lowest <= int(text) <= highest:
+            return int(text)
     limits = f"from {lowest} to {highest}" if highest < math.inf else f"of {lowest} or more"
     raise BadInput(f"{what} must be a whole number {limits}, not {quote(text)}")
+
+
+def parse_gravity(text: str) -> float:
+    """Read a fall time, or "none"."""
+    if text.lower() == "none":
+        return NO_GRAVITY
+    return parse_number("gravity, unless it is none,", 1, 60_000, text)
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -2030,6 +2163,8 @@ SETUP_FLAGS = {
                  "0 or more: the same number always deals the same pieces"),
     "pieces": Flag("LETTERS", parse_pieces,
                    "deal these pieces in order, over and over, as in IOT"),
+    "gravity": Flag("MS|none", parse_gravity,
+                    "milliseconds a row at every level; with none, nothing falls by itself"),
 }  # fmt: skip
 
 # ---- Reading and writing replays -----------------------------------------------------------------
@@ -2090,11 +2225,15 @@ class Reader:
             raise BadInput(f"{self.name}: line {self.number}: {cause}") from None
 
 
-def parse_version(reader: Reader) -> None:
-    """Pass the line that names a format, if we know its version."""
-    if reader.value != "1":
-        raise BadInput(f"this game reads format version 1, not version {quote(reader.value)}")
+def parse_version(reader: Reader, newest: int = 1) -> int:
+    """Pass the line that names a format, and give its version, if we know that."""
+    known = [str(version) for version in range(1, newest + 1)]
+    version = reader.value
+    if version not in known:
+        versions = " or ".join(known)
+        raise BadInput(f"this game reads format version {versions}, not version {quote(version)}")
     reader.advance()
+    return int(version)
 
 
 def parse_settings(reader: Reader, flags: dict[str, Flag], until: str = "") -> Values:
@@ -2144,9 +2283,9 @@ def parse_setup(reader: Reader) -> Setup:
     """Read a replay up to its events."""
     if reader.word != "tetris-replay":
         cause = "this is not a replay" if reader.word else "the file is empty"
-        raise BadInput(f"{cause}: a replay begins with 'tetris-replay 1'")
-    parse_version(reader)
-    setup = Setup(**parse_settings(reader, SETUP_FLAGS, until=r"row$|[^a-z]"))
+        raise BadInput(f"{cause}: a replay begins with 'tetris-replay 2'")
+    version = parse_version(reader, newest=2)
+    setup = Setup(version=version, **parse_settings(reader, SETUP_FLAGS, until=r"row$|[^a-z]"))
     while reader.word == "row":
         setup = add_row(setup, reader.value.upper())
         reader.advance()
@@ -2171,6 +2310,8 @@ def parse_action(text: str, width: int) -> str:
     """Read what an event does, in a well of some width."""
     if match := re.fullmatch(r"(?i)garbage\b\s*(.*)", text):
         return GARBAGE + str(parse_number("the column of garbage", 0, width - 1, match[1]))
+    if match := re.fullmatch(r"(?i)(\S+)\s+held", text):
+        return parse_choice("action", ACTIONS, match[1]) + HELD
     return parse_choice("action", ACTIONS, text)
 
 
@@ -2186,7 +2327,7 @@ def play_through(data: bytes, name: str) -> Chore[Game]:
         game = init_game(parse_setup(reader))
         for events, (time, action) in enumerate(parse_events(reader, game.setup), start=1):
             limit = events + IDLE_LOCK_LIMIT
-            while time - game.time > 60_000 and game.state == RUNNING and game.locked < limit:
+            while time > next_due(game) + 60_000 and game.state == RUNNING and game.locked < limit:
                 play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
             if game.locked < limit:
                 play(game, time, action)
@@ -2198,10 +2339,17 @@ def play_through(data: bytes, name: str) -> Chore[Game]:
 
 def format_setup(setup: Setup) -> str:
     """Write the start of a replay."""
-    size = "{}x{}".format(*setup.size) if setup.size else ""
-    values = setup._asdict() | {"rules": setup.rules.name, "size": size, "seed": str(setup.seed)}
-    settings = [f"{name} {values[name]}\n" for name in SETUP_FLAGS if values[name]]
-    return "".join(["tetris-replay 1\n", *settings, *(f"row {row}\n" for row in setup.rows)])
+    values = setup._asdict()
+    values["rules"] = setup.rules.name
+    values["seed"] = str(setup.seed)  # Even 0 is written.
+    if setup.size:
+        values["size"] = "{}x{}".format(*setup.size)
+    if setup.gravity == NO_GRAVITY:
+        values["gravity"] = "none"
+    lines = [f"tetris-replay {setup.version}"]
+    lines += [f"{name} {values[name]}" for name in SETUP_FLAGS if values[name]]
+    lines += [f"row {row}" for row in setup.rows]
+    return "\n".join(lines) + "\n"
 
 
 def format_event(time: int, action: str) -> str:
@@ -2287,8 +2435,9 @@ def take_back(game: Game, replay: bytes) -> Playback:
 SETTINGS, REMEMBERED = "settings.txt", "remembered.txt"
 LONGEST_TIMING = 10_000
 MEANINGS = {  # All that a key can be bound to, and what the page of keys calls it.
-    "left": "Move left", "right": "Move right", "down": "Soft drop", "drop": "Hard drop",
-    "rotate": "Turn", "rotate-back": "Turn back", "rotate-half": "Turn twice", "hold": "Hold",
+    "left": "Move left", "right": "Move right", "far-left": "To the left wall",
+    "far-right": "To the right wall", "down": "Soft drop", "drop": "Hard drop",
+    "rotate": "Turn", "rotate-back": "Turn back", "rotate-half": "Half turn", "hold": "Hold",
     "undo": "Take back", "pause": "Pause", "restart": "Restart", "ghost": "Ghost",
     "debug": "Debug panel", "menu": "Menu", "keys": "This list", "quit": "Quit",
 }  # fmt: skip
@@ -2352,6 +2501,7 @@ class Settings(NamedTuple):
     randomizer: str = ""
     seed: Optional[int] = None
     pieces: str = ""
+    gravity: float = 0
     bind: tuple[tuple[str, str], ...] = ()
     das: int = 170
     arr: int = 40
@@ -2374,7 +2524,7 @@ class Settings(NamedTuple):
 
     def setup(self) -> Setup:
         """Pick out a new game's setup, but for the seed, which is drawn as it begins."""
-        return Setup(self.rules, self.mode, self.level, self.size, self.randomizer, 0, self.pieces)
+        return Setup(**{name: getattr(self, name) for name in SETUP_FLAGS if name != "seed"})
 
     def has_ghost(self, rules: Rules) -> bool:
         """Is the ghost on under these rules?"""
@@ -2792,6 +2942,7 @@ class KeptGame:
             "its pieces were chosen": setup.pieces,
             "its well's size was chosen": setup.size,
             "it began with rows of its own": setup.rows,
+            "its gravity was chosen": setup.gravity,
             "it had garbage": game.garbage,
             f"a {setup.mode} must be completed": setup.mode in RACES and game.state != WON,
         }
@@ -3070,7 +3221,7 @@ Keys = dict[str, str]  # Each key's meaning, by its name.
 PLAY_KEYS = {
     "left": "left", "right": "right", "down": "down", "up": "rotate", "z": "rotate-back",
     "space": "drop", "p": "pause", "g": "ghost", "tab": "debug", "m": "menu", "r": "restart",
-    "u": "undo", "?": "keys", "q": "quit", "esc": "quit",
+    "[": "far-left", "]": "far-right", "u": "undo", "?": "keys", "q": "quit", "esc": "quit",
 }  # fmt: skip
 WATCH_KEYS = {
     "p": "pause", "space": "pause", "right": "step", ".": "step", "left": "step-back",
@@ -3088,7 +3239,9 @@ FIXED_KEYS = {  # On every page.
 }  # fmt: skip
 ARROW_FOR = {"left": "left", "right": "right", "down": "down", "rotate": "up"}
 
-MOVES = ("left", "right", "down", "drop", "rotate", "rotate-back", "rotate-half", "hold")
+TO_THE_WALL = {"far-left": "left", "far-right": "right"}
+TURNS = ("rotate", "rotate-back", "rotate-half")
+MOVES = ("left", "right", *TO_THE_WALL, "down", "drop", *TURNS, "hold")
 SLIDES = {"left": (0, -1), "right": (0, 1), "down": (1, 0)}  # The moves that we repeat ourselves.
 STEERING = {
     "previous", "next", "less", "more", "step", "step-back", "next-piece", "previous-piece",
@@ -3123,16 +3276,29 @@ def format_help(keys: Keys, meanings: str) -> tuple[str, ...]:
     return tuple(f"{first[it]} {it.replace('-', ' ')}" for it in meanings.split() if it in first)
 
 
-def actions_for(game: Game, move: str, settings: Settings) -> list[str]:
+def actions_for(game: Game, move: str, settings: Settings, is_repeat: bool = False) -> list[str]:
     """Turn a move into the actions to play: nearly always, just the one of that name."""
-    if move == "down" and settings.soft_drop == 0:
-        return ["down"] * drop_distance(game)
-    return ["rotate", "rotate"] if move == "rotate-half" else [move]
+    action = TO_THE_WALL.get(move, move)
+    steps = 1
+    if move in TO_THE_WALL:
+        steps = max(1, slide_distance(game, SLIDES[action][1]))  # A press in vain is a press too.
+    elif move == "down" and settings.soft_drop == 0:
+        steps = drop_distance(game)
+    held = action + HELD if game.setup.version > 1 else action
+    return [held if is_repeat or step > 0 else action for step in range(steps)]
+
+
+def slide_distance(game: Game, direction: int) -> int:
+    """Count the columns that the block could move, to the left (-1) or the right (1)."""
+    steps = 0
+    while not check_collision(game, game.shape, game.row, game.column + direction * (steps + 1)):
+        steps += 1
+    return steps
 
 
 def may_slide(game: Game, meaning: str, settings: Settings) -> bool:
     """Would one more repeat of a held key do anything to the block?"""
-    rows, columns = SLIDES.get(meaning, (0, 0))
+    rows, columns = SLIDES.get(TO_THE_WALL.get(meaning, meaning), (0, 0))
     locks = meaning == "down" and game.rules.down_locks and settings.soft_drop > 0
     return locks or not check_collision(game, game.shape, game.row + rows, game.column + columns)
 
@@ -3349,7 +3515,7 @@ class App:
         """Begin afresh, with a new seed unless the player chose one."""
         check_rules(setup)
         seed = random.randrange(10**9) if self.settings.seed is None else self.settings.seed
-        replay = format_setup(setup._replace(seed=seed)).encode()
+        replay = format_setup(setup._replace(seed=seed, version=2)).encode()
         self.begin(open_replay(replay, new_name()), RUNNING, None, folder)
 
     def attempt(self, challenge: Challenge, folder: str = UNFINISHED) -> None:
@@ -3514,7 +3680,7 @@ class GamePage(Page):
         locked, self.locked = self.game.locked > self.locked, self.game.locked
         if locked and self.game.before_clear:
             self.flash_until = self.app.now + FLASH_TIME
-        if locked and (feat := name_feat(self.game)):
+        if locked and (feat := name_feat(self.game.locks[-1])):
             self.feat, self.feat_until = feat, self.app.now + FEAT_TIME
         return locked
 
@@ -3522,7 +3688,7 @@ class GamePage(Page):
         now = self.app.now
         waits = [until - now for until in (self.flash_until, self.feat_until) if now < until]
         if self.state() == RUNNING:
-            waits.append((math.ceil(self.next_time()) - self.clock) / self.speed)
+            waits.append((self.next_time() - self.clock) / self.speed)
         return min(waits, default=math.inf)
 
     def next_time(self) -> float:
@@ -3606,7 +3772,7 @@ class PlayPage(GamePage):
             super().press(key)
         elif self.state() in (RUNNING, READY):
             self.presses += key.kind == PRESS
-            for action in actions_for(self.game, meaning, self.app.settings):
+            for action in actions_for(self.game, meaning, self.app.settings, key.kind == REPEAT):
                 play(self.game, self.game.time, action)  # "left" is move_block(game, 0, -1).
                 self.played(action)
 
@@ -3745,11 +3911,6 @@ class WatchPage(GamePage):
         if self.game.state != RUNNING:
             self.skip("pieces", -1)
         self.app.play_on(self.playback)
-
-
-def copy_game(game: Game) -> Game:
-    """Copy all of a game that can change."""
-    return deepcopy(game, {id(game.setup): game.setup, id(game.rules): game.rules})
 
 
 def watch_replay(app: App, kept: KeptGame) -> WatchPage:
@@ -3918,7 +4079,7 @@ def tell_of(score: Score) -> str:
 
 def same_pieces(game: Game) -> Challenge:
     """Make a challenge of a game's start."""
-    return Challenge(format_setup(game.setup).encode())
+    return Challenge(format_setup(game.setup._replace(version=2)).encode())
 
 
 class Results(ListPage):
@@ -3958,7 +4119,7 @@ class Results(ListPage):
         return self.RECORD + (f", beating {rivals[0].result()}" if rivals else "")
 
     def rows(self) -> list[Row]:
-        game, kinds = self.shown.game, [min(rows, 4) for rows in self.shown.game.clears]
+        game, kinds = self.shown.game, [min(lock.rows, 4) for lock in self.shown.game.locks]
         single, double, triple, tetris = map(kinds.count, (1, 2, 3, 4))
         return [
             *map(Row, wrap(self.verdict, LIST_WIDTH)),
@@ -3969,7 +4130,7 @@ class Results(ListPage):
             Row("Keys a piece", self.keys_a_piece),
             Row("Clears", f"single {single:<5} double {double}"),
             Row("", f"triple {triple:<5} tetris {tetris}"),
-            *[Row("T-spins", str(game.spins))] * game.rules.bonuses,
+            *[Row("T-spins", str(sum(bool(it.spin) for it in game.locks)))] * game.rules.bonuses,
             Row("Seed", str(game.setup.seed)),
             Row(),
             *self.choices(),
