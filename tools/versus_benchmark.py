@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import tetris  # noqa: E402
-from tetris_versus.computer.bots import LEVELS  # noqa: E402
+from tetris_bots.levels import LEVELS  # noqa: E402
 from tetris_versus.match.kept_rounds import REPLAYS, Keeper  # noqa: E402
 from tetris_versus.match.referee import Referee  # noqa: E402
 from tetris_versus.match.rules import TIME_LIMIT, Terms  # noqa: E402

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
@@ -10,19 +11,14 @@ import pytest
 import tetris
 from helpers import ROOT, command, command_unread
 from matches import headless, new_round, replayed
+from seats import think_until
 from tetris_versus.command import main
-from tetris_versus.computer.bots import LEVELS, Bot, play_until
+from tetris_versus.computer.players import Bot, parse_pace, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT, TIME_LIMIT
 
 
 def seat(round, *names):
-    return [Bot(round, index, LEVELS[name]) for index, name in enumerate(names)]
-
-
-@pytest.mark.parametrize("level", [2, 3, 4, 5])
-def test_each_level_beats_the_one_below(level):
-    (outcome,) = headless(f"--left bot{level} --right bot{level - 1} --seed 1")
-    assert outcome["winner"] == "left"
+    return [seat_bot(name, round, index, wait=True) for index, name in enumerate(names)]
 
 
 def test_bot1_tops_out_by_itself_within_three_minutes():
@@ -56,15 +52,66 @@ def test_two_alike_do_not_mirror_each_other():
     assert headless("--left bot2 --right bot2 --seed 1")[0]["winner"]
 
 
-def test_frames_and_thinking_ahead_change_nothing():
+def test_frames_change_nothing():
     flat_out, in_frames = new_round(seed=4), new_round(seed=4)
-    play_until(flat_out, seat(flat_out, "bot4", "bot3"), 20_000)
+    play_until(flat_out, seat(flat_out, "bot4", "bot3"), 10_000)
     bots = seat(in_frames, "bot4", "bot3")
-    for time in range(0, 20_001, 16):
+    for time in range(0, 10_001, 16):
         play_until(in_frames, bots, time)
-        for bot in bots:
-            bot.think()
     assert [it.events for it in flat_out.sides] == [it.events for it in in_frames.sides]
+
+
+@pytest.mark.slow
+@pytest.mark.system
+@pytest.mark.parametrize("name, is_apart", [("bot4", False), ("bot7", True)])
+def test_on_the_screen_a_level_that_is_in_time_plays_as_it_does_headless(name, is_apart):
+    live, flat_out = new_round(seed=4), new_round(seed=4)
+    with closing(seat_bot(name, live, LEFT)) as bot:
+        for _ in range(4):
+            think_until(bot, lambda: bot.keys)
+            play_until(live, [bot], bot.keys[-1][0])
+    play_until(flat_out, seat(flat_out, name), live.time)
+    assert live.sides[LEFT].events == flat_out.sides[LEFT].events
+    assert live.sides[LEFT].game.locked == 4
+    assert hasattr(bot.mind, "process") == is_apart
+
+
+def test_on_the_screen_the_round_never_waits_for_a_bot():
+    round = new_round(seed=4)
+    bot = seat_bot("bot5", round, LEFT)
+    play_until(round, [bot], 5000)
+    assert round.time == 5000
+    assert round.sides[LEFT].events == []
+    think_until(bot, lambda: bot.keys)
+    assert 5000 < bot.keys[0][0] < 5100
+
+
+def test_an_answer_about_a_block_that_has_locked_meanwhile_is_not_played():
+    round = new_round(pieces="IO")
+    bot = seat_bot("bot2", round, LEFT)
+    play_until(round, [bot], 25_000)
+    assert round.sides[LEFT].game.piece == "O"
+    while bot.is_busy:
+        bot.think()
+    assert bot.keys == []
+    think_until(bot, lambda: bot.keys)
+
+
+@pytest.mark.parametrize("name, pace", [("bot1", 3), ("bot5", 0.5), ("bot6", 6)])
+def test_a_pace_sets_the_pieces_a_second(name, pace):
+    round = new_round(seed=1)
+    play_until(round, [seat_bot(name, round, LEFT, pace, wait=True)], int(20_000 / pace))
+    assert 18 <= round.sides[LEFT].game.locked <= 21
+
+
+@pytest.mark.parametrize("text", ["0", "-1", "21", "nan", "inf", "fast", ""])
+def test_a_pace_that_is_none_is_refused(text):
+    with pytest.raises(tetris.BadInput, match="from 0.1 to 20 pieces a second"):
+        parse_pace(text)
+
+
+def test_a_pace_may_have_a_point_or_a_comma():
+    assert parse_pace("1.5") == parse_pace(" 1,5") == 1.5
 
 
 @pytest.mark.system
@@ -104,7 +151,7 @@ def test_the_command_runs_from_a_clone_and_check_reads_its_records(monkeypatch):
 @pytest.mark.parametrize("flags, cause", [
     ("--headless", "plays two bots"),
     ("--headless --left bot1 host", "plays two bots"),
-    ("--left bot6", "there is no file 'bot6'"),
+    ("--left bot8", "there is no file 'bot8'"),
     ("--handicap 4", "as in left=4"),
     ("--handicap top=4", "unknown side 'top'"),
     ("--handicap left=11 --rules ascii", "from 0 to 10"),

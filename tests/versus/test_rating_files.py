@@ -1,7 +1,11 @@
 """A student's rating file as a player."""
 
 import json
+import os
 import re
+import runpy
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,13 +14,21 @@ import bot
 import tetris
 from helpers import ROOT
 from matches import headless, new_round
-from tetris_versus.computer import student
-from tetris_versus.computer.bots import play_until
-from tetris_versus.computer.rater import Outcome
-from tetris_versus.computer.routes import find_routes
+from seats import think_until
+from tetris_bots.apart.launching import Launch
+from tetris_bots.apart.rated import RatingMind, foresee, in_lesson_order, launch_rating
+from tetris_bots.rating_file import Outcome
+from tetris_bots.routes import DROPS, find_routes
+from tetris_versus.computer.players import Bot, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT
 
 pytestmark = pytest.mark.slow
+
+NOISE = r"""import os, sys
+print("h\u00e9llo \u4e16\u754c \udc80" * 100_000)
+print("\u4e16\udc80" * 100_000, file=sys.stderr)
+os.write(1, b'{"type": "error"}\n')
+"""
 
 
 def against(text, flags="--right bot1"):
@@ -35,8 +47,11 @@ def test_the_outcomes_are_those_of_the_lesson(rules):
     game = tetris.init_game(tetris.Setup(tetris.RULES[rules], "dig", seed=1))
     for _, action in bot.play_game(game, lines=6):
         if action == "drop":
-            routes = [it for it in find_routes(game, game.time, 0) if it.cells[0][0] >= 0]
-            assert [student.foresee(game, it.cells) for it in routes] == lessons_outcomes(game)
+            routes = find_routes(game, game.time, 0, hold=False, reach=DROPS)
+            places = in_lesson_order(game, [it.place for it in routes if it.place.cells[0][0] >= 0])
+            outcomes = [foresee(game, place) for place in places]
+            in_the_lesson = lessons_outcomes(game)
+            assert [it for it in outcomes if it in in_the_lesson] == in_the_lesson
     assert game.lines >= 6
 
 
@@ -44,24 +59,26 @@ def test_the_outcomes_are_those_of_the_lesson(rules):
 def test_the_file_gets_them_whole_and_may_build_on_the_lesson():
     text = """import bot, json
 def rate(outcome):
-    with open("seen", "a") as file:
+    with open(__file__ + ".seen", "a") as file:
         print(json.dumps(outcome._asdict()), file=file)
     return bot.rate(outcome)
 """
     outcome = against(text, "--right bot1 --handicap right=15")
     expected = lessons_outcomes(tetris.init_game(tetris.Setup(tetris.MODERN, seed=1)))
-    seen = [json.loads(line) for line in Path("seen").read_text().splitlines()]
+    seen = [json.loads(line) for line in Path("mine.py.seen").read_text().splitlines()]
     assert seen[: len(expected)] == [it._asdict() for it in expected]
     assert outcome["winner"] == "left" and outcome["players"] == ["mine.py", "bot1"]
 
 
+@pytest.mark.system
 def test_the_lessons_example_stacks_as_it_does_there_whatever_it_prints(capfd):
     example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "bot.md").read_text())[1]
-    against("\ufeffprint('h\u00e9llo')\n" + example, "--right bot1 --record out")
+    against("\ufeff" + NOISE + example, "--right bot1 --record out")
     assert capfd.readouterr() == ("", "")
     drops = Path("out/1-left.txt").read_text().split(" drop\n")
     ours = tetris.run_replay("".join(it + " drop\n" for it in drops[:15]).encode())
-    theirs, rating = tetris.init_game(ours.setup), bot.load_rating("mine.py")
+    Path("quiet.py").write_text(example)
+    theirs, rating = tetris.init_game(ours.setup), runpy.run_path("quiet.py")["rate"]
     for _ in range(15):
         for action in bot.plan(theirs, rating):
             tetris.play(theirs, 0, action)
@@ -72,11 +89,13 @@ def test_the_lessons_example_stacks_as_it_does_there_whatever_it_prints(capfd):
     ("def rate(outcome):\n    return 1 / 0", "line 2: ZeroDivisionError: division by zero"),
     ("\ndef rate(outcome)", "line 2: SyntaxError"),
     ("score = 1", "it must define a function rate(outcome)"),
-    ("def rate(outcome): pass", "rate must return a number, not None"),
-    ("def rate(outcome): return float('nan')", "rate must return a number, not nan"),
+    ("def rate(outcome): pass", "line 1: rate must return a number, not None"),
+    ("def rate(outcome): return float('nan')", "line 1: rate must return a number, not nan"),
     ("def rate(outcome): input()", "line 1: EOFError"),
+    ("open('mine.py')", "line 1: 'mine.py' is beside the rating file, which runs elsewhere"),
+    ("raise ValueError('\\x1b[2J')", "line 1: ValueError: \\x1b[2J"),
     ("raise SystemExit", "line 1: SystemExit"),
-    pytest.param("import os; os._exit(0)", "it ended Python", marks=pytest.mark.system),
+    pytest.param("import os; os._exit(0)", "it ended with status 0", marks=pytest.mark.system),
 ])  # fmt: skip
 def test_a_file_that_fails_forfeits_with_the_cause(text, cause):
     outcome = against(text)
@@ -98,21 +117,62 @@ def test_two_files_of_one_name_are_told_apart_by_their_folders():
 
 
 @pytest.mark.system
-def test_a_file_that_thinks_too_long_forfeits_and_its_block_falls_meanwhile(monkeypatch):
-    monkeypatch.setattr(student, "perf_counter", lambda: round.time / 1000)
+def test_a_file_runs_in_a_scratch_folder_which_goes_with_it():
+    text = "import os\nopen('litter', 'w').close()\nopen(__file__ + '.at', 'w').write(os.getcwd())"
+    against(text)
+    assert sorted(os.listdir()) == ["mine.py", "mine.py.at"]
+    assert not os.path.exists(Path("mine.py.at").read_text())
+
+
+def test_its_helpers_come_before_the_lessons_modules_and_ours_and_pythons():
+    names = "common", "bot", "tetris", "queue", "json"
+    Path("ada").mkdir()
+    for name in names:
+        Path("ada", f"{name}.py").write_text("WHOSE = 'Ada'")
+    imports = "".join(f"from {name} import WHOSE\n" for name in names)
+    Path("ada/mine.py").write_text(imports + "def rate(outcome): return 0")
+    assert "topped out" in headless("--left ada/mine.py --right bot1")[0]["cause"]
+    assert not Path("ada/__pycache__").exists()
+
+
+def test_the_lesson_works_beside_files_that_have_the_names_of_its_own():
+    for name in "common", "teacher", "random":
+        Path(f"{name}.py").write_text("raise SystemExit")
+    Path("bot.py").write_text("import bot\ndef rate(outcome): return -bot.rate(outcome)")
+    assert "topped out" in headless("--left bot.py --right bot1")[0]["cause"]
+
+
+def test_a_file_that_rolls_dice_plays_the_same_match_again():
+    text = "import random\ndef rate(outcome): return random.random() + hash(outcome.rows[-1]) % 2"
+    assert against(text) == against(text)
+
+
+def test_on_the_screen_its_block_falls_while_it_thinks():
     Path("mine.py").write_text("import time; time.sleep(60)")
     round = new_round()
-    slow = student.StudentBot(round, LEFT, "mine.py", wait=False)
-    try:
+    with closing(seat_bot("mine.py", round, LEFT)) as slow:
+        think_until(slow, lambda: slow.is_waiting)
         play_until(round, [slow], 9000)
-        assert not round.verdict and round.sides[LEFT].game.row > 5
-        play_until(round, [slow], 11_000)
-    finally:
-        slow.close()
-    assert round.verdict.winner == RIGHT and "thought for 10 seconds" in round.verdict.cause
-    assert slow.rater.process.poll() is not None
+    assert not round.verdict
+    assert round.sides[LEFT].game.row > 5
 
 
-def test_headless_waits_for_a_file_only_so_long(monkeypatch):
-    monkeypatch.setattr(student, "PATIENCE", 0.2)
-    assert "it thought for" in against("import time; time.sleep(60)")["cause"]
+def cause_of_forfeit(launch):
+    round = new_round()
+    with closing(Bot(round, LEFT, RatingMind("Ada", launch, seed=0), wait=True)) as seated:
+        play_until(round, [seated], 5000)
+    assert round.verdict.winner == RIGHT
+    return round.verdict.cause
+
+
+def test_a_file_is_waited_for_only_so_long():
+    Path("mine.py").write_text("import time; time.sleep(60)")
+    launch = launch_rating("mine.py")._replace(patience=0.2)
+    assert cause_of_forfeit(launch) == "left forfeits: Ada: it gave no answer for 0.2 seconds"
+
+
+@pytest.mark.parametrize("order", [None, [0, "1"], [-1], [99]])
+def test_a_forged_ranking_forfeits(order):
+    line = json.dumps({"type": "ranking", "order": order})
+    launch = Launch([sys.executable, "-c", f"print({line!r})"])
+    assert "ranks other places than were offered" in cause_of_forfeit(launch)

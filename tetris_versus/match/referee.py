@@ -51,7 +51,7 @@ class Referee:
         self.keeper.begin(self.round)
         for index, player in enumerate(self.players):
             if player not in (HUMAN, REMOTE):
-                self.bots.append(seat_bot(player, self.round, index, self.wait))
+                self.bots.append(seat_bot(player, self.round, index, wait=self.wait))
 
     def play_until(self, time: int) -> None:
         """Let the round go on to a time of play."""

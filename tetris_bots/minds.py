@@ -1,0 +1,31 @@
+"""What chooses a bot's places, whether it thinks in this process or in another."""
+
+from tetris import Game
+
+from .apart.process import Thinking
+from .levels import Level, choose
+from .position import Place, see
+
+
+class Mind:
+    """One of our levels, thinking here. The minds that think elsewhere are built on this one."""
+
+    def __init__(self, level: Level) -> None:
+        self.name = ""  # What it calls itself, if it does.
+        self.level = level  # It also says how quick the hands are.
+
+    def wake(self) -> Thinking[None]:
+        """Get ready for the first block. This and `choose` may raise Forfeit."""
+        yield None
+
+    def choose(
+        self, game: Game, waiting: int, places: list[Place], luck: int
+    ) -> Thinking[list[Place]]:
+        """Rank a new block's places, best first. `places` are those that the hands can reach."""
+        return (yield from choose(see(game, waiting), self.level, luck, places))
+
+    def pause(self) -> None:
+        """Rest until there is more to choose."""
+
+    def close(self) -> None:
+        """Let go of whatever it thinks with."""

@@ -1,0 +1,1 @@
+"""The Tetris Bot Protocol, both ways. docs/bot-protocol.md describes it."""

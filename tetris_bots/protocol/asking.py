@@ -1,0 +1,142 @@
+"""Our side of the talk with an outside bot."""
+
+import json
+import os
+from typing import Optional
+
+from tetris import MODERN, BadInput, Game, Rules, quote, spell_out
+
+from ..apart.launching import Launch, split_command
+from ..apart.process import WAITING, BotProcess, Forfeit, Message, Stopwatch, Thinking
+from ..choosing.places import find_places
+from ..levels import Level
+from ..minds import Mind
+from ..position import Place, see
+from .words import read_move, write_spin, write_start
+
+LONGEST_NAME = 40
+
+
+def launch_command(text: str) -> Launch:
+    """Read a command as a user typed it. The bare path of a program may have spaces."""
+    path = os.path.expanduser(text.strip())
+    if not path:
+        raise BadInput('tbp: needs the command that starts the bot, as in "tbp:./cold-clear-2"')
+    if os.path.isfile(path):
+        return Launch([os.path.abspath(path)])
+    try:
+        return Launch(split_command(text.strip()))
+    except ValueError as error:
+        raise BadInput(f"cannot read the command {quote(text)}: {str(error).lower()}") from None
+
+
+def check_modern(rules: Rules) -> None:
+    """Refuse any game but the one that outside bots know."""
+    if rules != MODERN:
+        reason = "the protocol cannot tell it of other pieces, turns or wells"
+        raise BadInput(f"an outside bot plays only modern, not {rules.name}: {reason}")
+
+
+class OutsideMind(Mind):
+    """Keeps an outside bot's idea of the game the same as ours, and asks it for moves."""
+
+    def __init__(self, launch: Launch, level: Level, seconds: float) -> None:
+        """It may think for so many seconds about each piece."""
+        super().__init__(level)
+        self.process = BotProcess(launch)
+        self.seconds = seconds
+        self.known: Optional[Game] = None  # The game that it is thinking about, unless stopped.
+        self.offers: dict[Place, Message] = {}  # Its latest moves, as it spelled them.
+
+    def wake(self) -> Thinking[None]:
+        self.process.start()
+        info = yield from self.process.receive("info")
+        if isinstance(name := info.get("name"), str) and name.strip():
+            self.name = spell_out(name.strip())[:LONGEST_NAME]
+        self.process.send("rules", randomizer="seven_bag")
+        yield from self.process.receive("ready")
+
+    def choose(
+        self, game: Game, waiting: int, places: list[Place], luck: int
+    ) -> Thinking[list[Place]]:
+        self.catch_up(game)
+        has_followed = self.known is not None
+        legal = yield from self.ask(game)
+        if not legal and has_followed:  # It may only have lost track, as some do at a first hold.
+            self.stop()
+            legal = yield from self.ask(game)
+        if not legal:
+            raise Forfeit("it offers no legal move")
+        return legal
+
+    def catch_up(self, game: Game) -> None:
+        """Tell it the move that was played, or stop it if no move can tell what has happened."""
+        known, move = self.known, self.find_move_played(game)
+        if not known or not move:
+            return self.stop()
+        self.process.send("play", move=move)
+        for piece in game.queue[known.dealt - game.dealt :]:  # After the first hold, two are new.
+            self.process.send("new_piece", piece=piece)
+        self.known = game
+
+    def find_move_played(self, game: Game) -> Optional[Message]:
+        """Give the one of its moves that alone has led from the game that it knows to this."""
+        known = self.known
+        if not known or game.locked != known.locked + 1 or game.garbage != known.garbage:
+            return None
+        lock = game.locks[-1]
+        for place, move in self.offers.items():
+            if (place.piece, place.cells) == (lock.piece, tuple(lock.cells)):
+                return {"location": move["location"], "spin": write_spin(lock.spin)}
+        return None
+
+    def ask(self, game: Game) -> Thinking[list[Place]]:
+        """Get its moves, and give those that are legal. None at all means "ask again"."""
+        watch = Stopwatch()
+        moves: object = []
+        while moves == [] and watch.read() < self.process.launch.patience:
+            yield from self.let_think(game)
+            self.process.send("suggest")
+            suggestion = yield from self.process.receive("suggestion")
+            moves = suggestion.get("moves")
+        self.offers = read_offers(moves, game.piece)
+        yield None
+        possible = {(place.piece, place.cells) for place in find_places(see(game))}
+        return [place for place in self.offers if (place.piece, place.cells) in possible]
+
+    def let_think(self, game: Game) -> Thinking[None]:
+        """Give it its time. If it is stopped, or a pause stops it meanwhile, begin afresh."""
+        watch = Stopwatch()
+        while not self.known or watch.read() < self.seconds:
+            if not self.known:
+                self.process.send("start", **write_start(game))
+                self.known, watch = game, Stopwatch()
+            yield WAITING
+
+    def stop(self) -> None:
+        """Have it stop thinking, and forget the game."""
+        if self.known:
+            self.process.send("stop")
+            self.known = None
+
+    def pause(self) -> None:
+        self.stop()
+        self.process.flush()
+
+    def close(self) -> None:
+        self.stop()
+        self.process.send("quit")
+        self.process.close()
+
+
+def read_offers(moves: object, in_play: str) -> dict[Place, Message]:
+    """Read a suggestion's moves, best first. One that cannot be read is passed over."""
+    if not isinstance(moves, list):
+        raise Forfeit("it says nonsense: its suggestion has no list of moves")
+    offers: dict[Place, Message] = {}
+    for move in moves:
+        if place := read_move(move, in_play):
+            offers.setdefault(place, move)
+    if moves and not offers:
+        raise Forfeit(f"it says nonsense: {quote(json.dumps(moves[0]))} is no move")
+    return offers

@@ -1,0 +1,168 @@
+"""A bot at a well: it thinks in slices, and then presses real keys among the falls."""
+
+import math
+from collections.abc import Sequence
+from time import perf_counter, sleep
+from typing import Optional
+
+from tetris import Game, copy_game
+from tetris_bots.apart.process import WAITING, Forfeit, Thinking
+from tetris_bots.hands import Hands
+from tetris_bots.levels import at_pace
+from tetris_bots.minds import Mind
+from tetris_bots.position import Place, Steps
+from tetris_bots.routes import Keys, Route, find_route
+
+from ..match.rules import Round
+
+LOOK_GAP = 8  # Milliseconds between looks for another process's answer.
+SLICE = 0.001  # Seconds of thinking, after which a human's keys have their turn.
+
+
+class Bot:
+    """Plays one side of a round."""
+
+    def __init__(
+        self, round: Round, index: int, mind: Mind, pace: float = 0, wait: bool = False
+    ) -> None:
+        """With `wait`, the round stands still while it thinks. Without, its block falls on."""
+        self.round = round
+        self.index = index
+        self.side = round.sides[index]
+        self.mind = mind
+        self.wait = wait
+        level = at_pace(mind.level, pace) if pace else mind.level
+        self.hands = Hands(level, f"bot {index} {self.side.game.setup.seed}")
+        self.block = -1  # Which block it has taken up: the count of locks before that.
+        self.thinking: Optional[Thinking[None]] = None
+        self.is_waiting = False  # For another process.
+        self.is_paused = False
+        self.keys: Keys = []  # Those that are still to be pressed.
+        self.failure = ""
+
+    @property
+    def name(self) -> str:
+        """Give what it calls itself, or "" if it does not."""
+        return self.mind.name
+
+    @property
+    def is_busy(self) -> bool:
+        """Could it think for another slice at once?"""
+        return self.thinking is not None and not self.is_waiting and not self.is_paused
+
+    # Thinking.
+
+    def look(self) -> None:
+        """Take up a new block, if one has come. A question that is out is first let finish."""
+        if self.block == self.side.game.locked or self.index in self.round.losses:
+            return
+        self.keys = []
+        if not self.thinking and not self.failure:
+            is_first = self.block < 0
+            self.block = self.side.game.locked
+            self.hands.begin(self.side.game)
+            self.thinking = self.plan(copy_game(self.side.game), self.side.rows_waiting(), is_first)
+        while self.wait and self.thinking:
+            self.think()
+            if self.is_waiting:
+                sleep(0.001)
+
+    def think(self) -> None:
+        """Think for one slice, or see whether an answer has come."""
+        self.is_waiting = False
+        until = perf_counter() + SLICE
+        try:
+            for step in self.thinking or ():
+                self.is_waiting = step == WAITING
+                if self.is_waiting or perf_counter() > until:
+                    return
+        except Forfeit as error:
+            self.failure = str(error)
+        self.thinking = None
+
+    def plan(self, game: Game, waiting: int, is_first: bool) -> Thinking[None]:
+        """Choose a place for the block, and the keys that take it there."""
+        if is_first:
+            yield from self.mind.wake()
+        routes: dict[Place, Route] = {}
+        for found in self.hands.routes(game):
+            routes[found.place] = found
+            yield None
+        ranked = yield from self.mind.choose(game, waiting, list(routes), self.hands.luck)
+        route = routes.get(ranked[0]) if ranked else None
+        if not route and not self.is_late():
+            route = yield from self.find_way(game, ranked)
+        lead = LOOK_GAP
+        while self.is_late() and self.block == self.side.game.locked:
+            # The block has fallen meanwhile. If finding new keys makes it late again, allow more.
+            self.hands.start = self.round.time + lead
+            route = yield from self.find_way(copy_game(self.side.game), ranked)
+            lead *= 2
+        if self.block == self.side.game.locked:
+            self.keys = self.hands.keys(route) if route else [(self.hands.start, "drop")]
+
+    def is_late(self) -> bool:
+        """Has the time for the first key gone by?"""
+        return self.round.time > self.hands.start
+
+    def find_way(self, game: Game, ranked: list[Place]) -> Steps[Optional[Route]]:
+        """Find keys for the best place that they can reach."""
+        route = yield from find_route(game, ranked, self.hands.start, self.hands.level.gap)
+        if not route:  # An outside bot is not told of gravity, so its keys may hurry.
+            route = yield from find_route(game, ranked, self.hands.start, gap=0)
+        return route
+
+    # Acting.
+
+    def next_act(self) -> float:
+        """Give the time of its next key, or of its giving up."""
+        if self.index in self.round.losses:
+            return math.inf
+        if self.failure:
+            return max(self.hands.start, self.round.time)
+        return self.keys[0][0] if self.keys else math.inf
+
+    def next_time(self) -> float:
+        """Give the time at which play_until must next be called."""
+        return self.round.time + LOOK_GAP if self.thinking else self.next_act()
+
+    def act(self) -> None:
+        """Do what is due."""
+        if self.failure:
+            self.round.forfeit(self.index, int(self.next_act()), self.failure)
+        else:
+            self.round.play(self.index, *self.keys.pop(0))
+
+    def pause(self, paused: bool) -> None:
+        """Let the mind rest while the clock stands still."""
+        self.is_paused = paused
+        if paused:
+            self.mind.pause()
+
+    def close(self) -> None:
+        """End any process that it thinks with."""
+        self.thinking = None
+        self.mind.close()
+
+
+def play_until(round: Round, bots: Sequence[Bot], time: int) -> None:
+    """Let a round go on to a time, with each bot's keys in their place among the falls."""
+    for bot in bots:
+        if bot.is_waiting and not bot.is_paused:
+            bot.think()
+    while not round.verdict:
+        for bot in bots:
+            bot.look()
+        due, index = round.next_due()
+        actor = min(bots, key=lambda bot: (bot.next_act(), bot.index), default=None)
+        if actor and (actor.next_act(), actor.index) < (due, index):
+            due = actor.next_act()
+        else:
+            actor = None
+        if due > min(time, round.end_time()):
+            break
+        if actor:
+            actor.act()
+        else:
+            round.play(index, int(due))
+    round.pass_time(time)
