@@ -6,7 +6,7 @@ import random
 import pytest
 
 import tetris
-from helpers import ROOT, played
+from helpers import ROOT
 from matches import FOUR_READY, garbage, new_round, press
 from tetris_versus.match.kept_rounds import Keeper
 from tetris_versus.match.referee import Referee
@@ -18,7 +18,6 @@ from tetris_versus.match.rules import (
     Round,
     Terms,
     Verdict,
-    rows_sent,
 )
 
 LITTER = ("X.........",)  # Keeps a clear from emptying the board.
@@ -38,17 +37,6 @@ def test_a_t_spin_double_sends_four():
     press(round, LEFT, 10, "rotate " + "down " * 20 + "rotate drop")
     assert round.sides[LEFT].game.awards == ["T-SPIN", "DOUBLE"]
     assert round.sides[LEFT].sent == 4
-
-
-@pytest.mark.parametrize("awards, cleared, combo, sent", [
-    ("T-SPIN", 1, 1, 2), ("T-SPIN", 3, 1, 6), ("MINI T-SPIN", 1, 1, 0), ("MINI T-SPIN", 2, 1, 1),
-    ("T-SPIN,BACK-TO-BACK", 2, 1, 5), ("BACK-TO-BACK,ALL CLEAR", 4, 5, 10),
-    *(("", 1, n, it) for n, it in enumerate([0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5], start=1)),
-])  # fmt: skip
-def test_the_bonuses_of_modern(awards, cleared, combo, sent):
-    game = played("rules modern")
-    game.awards, game.combo = awards.split(","), combo
-    assert rows_sent(game, cleared) == sent
 
 
 @pytest.mark.parametrize("rules, sent", [("modern", 4 + 10), ("classic", 4 + 4)])
@@ -177,4 +165,4 @@ def imports(name):
 
 
 def test_the_rules_have_no_clock_screen_or_socket():
-    assert imports("match/rules.py") == {"math", "random", "typing", "tetris"}
+    assert imports("match/rules.py") == {"math", "random", "typing", "tetris", "tetris_bots.attack"}

@@ -11,15 +11,12 @@ import math
 import random
 from typing import NamedTuple, Optional
 
-from tetris import GARBAGE, RUNNING, Game, Rules, Setup, init_game, next_due, play
+from tetris import GARBAGE, RUNNING, Rules, Setup, fall_time, init_game, next_due, play
+from tetris_bots.attack import rows_sent
 
 LEFT, RIGHT = 0, 1
 SIDE_NAMES = ("left", "right")
 
-ROWS_SENT = (0, 0, 1, 2, 4)  # For 0, 1, 2... rows cleared at once.
-SPIN_ROWS_SENT = (0, 2, 4, 6)
-COMBO_ROWS_SENT = (0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)  # For 0, 1, 2... clears in a row.
-ALL_CLEAR_ROWS_SENT = 10
 TRAVEL_TIME = 500  # Milliseconds for which a row waits before it can rise.
 RISE_LIMIT = 8  # Rows after one lock.
 TIME_LIMIT = 600_000
@@ -56,18 +53,9 @@ def most_handicap(rules: Rules) -> int:
     return rules.size[1] - 5
 
 
-def rows_sent(game: Game, cleared: int) -> int:
-    """Count the rows that the latest lock sends, before any cancelling."""
-    awards = game.awards if game.awarded == game.locked else []  # Only `modern` has any.
-    if "ALL CLEAR" in awards:
-        return ALL_CLEAR_ROWS_SENT
-    rows = look_up(SPIN_ROWS_SENT if "T-SPIN" in awards else ROWS_SENT, cleared)
-    return rows + ("BACK-TO-BACK" in awards) + look_up(COMBO_ROWS_SENT, game.combo)
-
-
-def look_up(table: tuple[int, ...], index: int) -> int:
-    """Read a table whose last entry holds from then on."""
-    return table[min(index, len(table) - 1)]
+def fix_gravity(setup: Setup) -> Setup:
+    """Keep the starting level's gravity throughout, so that clearing rows speeds nobody up."""
+    return setup._replace(gravity=fall_time(init_game(setup)))
 
 
 class Side:
@@ -119,7 +107,7 @@ class Side:
         if action != "end" or game.locked > locked:
             self.events.append((time, action))
         if game.lines > lines:
-            return self.attack(rows_sent(game, game.lines - lines))
+            return self.attack(rows_sent(game.new_locks[0]))
         if game.locked > locked:
             for hole in self.take_waiting(min(RISE_LIMIT, self.rows_ready(time))):
                 self.play(time, f"{GARBAGE}{hole}")
@@ -154,7 +142,7 @@ class Round:
     """Two games on one clock. Within a millisecond, the left well goes before the right."""
 
     def __init__(self, terms: Terms) -> None:
-        self.sides = [Side(terms.setup, rows) for rows in terms.handicap]
+        self.sides = [Side(fix_gravity(terms.setup), rows) for rows in terms.handicap]
         self.time = 0
         self.turn = LEFT  # Whose part of this millisecond it is.
         self.losses: dict[int, tuple[int, str]] = {}  # When and why each side ended, if it has.

@@ -128,14 +128,18 @@ def draw_match(scene: Scene, view: View) -> Frame:
 
 def fadings(side: Side) -> list[float]:
     """List the times at which a side's flash, feat and news go away."""
-    locked_at = side.game.locked_at
+    locked_at = side.game.locks[-1].time if side.game.locks else 0
     return [locked_at + FLASH_TIME, locked_at + FEAT_TIME, side.cleared_at + NEWS_TIME]
 
 
 def draw_half(half: Half, index: int, view: View, layout: MatchLayout) -> list[list[Line]]:
     """Draw one side's columns, from the window's edge inward."""
-    game, since_lock = half.side.game, half.clock - half.side.game.locked_at
-    feat = name_feat(game) if half.state == RUNNING and since_lock < FEAT_TIME else ""
+    game, since_lock = half.side.game, half.clock + FLASH_TIME - fadings(half.side)[0]
+    feat = (
+        name_feat(game.locks[-1])
+        if game.locks and half.state == RUNNING and since_lock < FEAT_TIME
+        else ""
+    )
     view = view._replace(
         state=half.state, flash=half.state == RUNNING and since_lock < FLASH_TIME,
         feat="WINNER" if half.state == WINNER else feat,
@@ -212,7 +216,7 @@ def list_news(half: Half, index: int) -> Words:
     side, game = half.side, half.side.game
     if half.clock >= side.cleared_at + NEWS_TIME or half.state == OVER:
         return ()
-    names = game.awards or [CLEAR_NAMES[min(game.clears[-1], 4)]]
+    names = game.awards or [CLEAR_NAMES[min(game.locks[-1].rows, 4)]]
     texts = [name.replace("BACK-TO-BACK", "B2B") for name in names]
     texts = [ARROWS[index].format(side.last_sent)] * bool(side.last_sent) + texts
     return tuple((text, SIDE_COLORS[index]) for text in texts)
