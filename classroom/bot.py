@@ -3,7 +3,7 @@
     python classroom/bot.py                            watch it
     python classroom/bot.py --headless --lines 1000    let it play flat out
     python classroom/bot.py --compare mine.py          your rating against the built-in one
-    python classroom/bot.py --compare class/*.py       a contest
+    python classroom/bot.py --compare class.zip        a contest
 """
 
 from __future__ import annotations
@@ -17,34 +17,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # Where tetris.
 
 # ruff: noqa: E402
 import tetris
+from bot_contest.entrants import Entrant, loose_entrants
 from bot_contest.jobs import compare, run
-from bot_contest.player import (
-    PACE,
-    TURNS,
-    Outcome,
-    Rating,
-    column_transitions,
-    foresee,
-    holes,
-    ones,
-    plan,
-    play_game,
-    rate,
-    reachable,
-    row_bits,
-    row_transitions,
-    well_depths,
-)
-from bot_contest.ratings import describe, load_rating
-from common.commands import Refusal, run_command
+from common.child import scratch_folder
+from common.commands import Refusal, expand, run_command
 from common.printing import one_line, remark
+from common.walls import TRUST_HELP, choose_wall
+from teacher.choosing import Sought
+from teacher.submissions import find_submissions
+from teacher.unpacking import unpack
 
-# A student's rating may `import bot`, and build on any of these.
-__all__ = [
-    "PACE", "TURNS", "Outcome", "Rating", "column_transitions", "foresee", "holes", "load_rating",
-    "main", "ones", "plan", "play_game", "rate", "reachable", "row_bits", "row_transitions",
-    "well_depths",
-]  # fmt: skip
+RATING = "rating.py"  # What a student's file is called once it is unpacked.
 
 
 def count(text: str) -> int:
@@ -74,9 +57,10 @@ def parse_command_line() -> argparse.Namespace:
     add("--record", type=new_file, metavar="FILE",
         help="write the replay to a new file (comparing: the best file's best game)")  # fmt: skip
     add("--rating", metavar="FILE", help="play by the rate(outcome) in this Python file")
-    add("--compare", metavar="FILE", nargs="+", action="extend",
-        help="rank these files' ratings and the built-in one, over the same seeds")  # fmt: skip
+    add("--compare", metavar="PATH", nargs="+", action="extend",
+        help="rank the ratings in these files, or this download, and the built-in one")  # fmt: skip
     add("--games", type=count, metavar="N", help="how many seeds to compare over (5)")
+    add("--trust", action="store_true", help=TRUST_HELP)
     options = parser.parse_args()
     if options.games is None:
         options.games = 5
@@ -85,17 +69,44 @@ def parse_command_line() -> argparse.Namespace:
     return options
 
 
+def find_entrants(paths: list[str], workplace: Path) -> list[Entrant]:
+    """Take plain files as they are. Read anything else as `exercise.py grade` would."""
+    found = find_submissions(Sought(RATING, sign=r"def rate\("), paths, workplace)
+    plain = all(path.lower().endswith(".py") and os.path.isfile(path) for path in paths)
+    if plain and not any(work.id for work in found):
+        return loose_entrants(paths)
+    entrants, students = [], [work.student for work in found]
+    for number, work in enumerate(found):
+        folder = workplace / f"entrant-{number}"
+        unpack(work, folder)
+        name = f"{work.student} ({work.id})" if students.count(work.student) > 1 else work.student
+        missing = "" if work.files else work.note
+        entrants.append(Entrant(name, folder / RATING, whole=True, missing=missing))
+    return entrants
+
+
+def do_job(options: argparse.Namespace) -> int:
+    """Play one game, or hold a contest."""
+    paths = expand(options.compare or []) + ([] if options.rating is None else [options.rating])
+    for path in paths:
+        if not os.path.exists(path):
+            raise Refusal(f"there is no file {path}")
+    if not options.compare:
+        if options.rating is not None:
+            choose_wall(options.trust, strangers=False)
+        return run(options)
+    with scratch_folder() as workplace:
+        entrants = find_entrants(list(dict.fromkeys(paths)), workplace)
+        choose_wall(options.trust, strangers=len(entrants) > 1)
+        return compare(options, entrants)
+
+
 def main() -> int:
     """Do what the command line asks, and return the exit status."""
-    options = parse_command_line()
     try:
-        return compare(options) if options.compare else run(options)
+        return do_job(parse_command_line())
     except tetris.BadInput as error:
         raise Refusal(str(error)) from None
-    except KeyboardInterrupt as error:
-        if (place := describe(error, options.rating or "")).startswith("line"):
-            remark(f"bot: {options.rating}: {place}")
-        raise
 
 
 if __name__ == "__main__":

@@ -7,21 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from common.child import run_module
+import tetris
+from bot_contest.entrants import BUILT_IN, Entrant, Failed, Moves, Terms, playing
 from common.printing import one_line, remark, say
-
-BUILT_IN = "built-in"
-PATIENCE = 10  # Seconds for loading, or for one block. The built-in rating needs a thousandth.
-
-
-class Terms(NamedTuple):
-    """What is the same for every rating."""
-
-    rules: str
-    seed: int
-    games: int
-    lines: int
-    patience: int = PATIENCE
 
 
 class Played(NamedTuple):
@@ -44,24 +32,28 @@ class Entry(NamedTuple):
         return sum(game.lines for game in self.games), sum(game.score for game in self.games)
 
 
-def enter(terms: Terms, path: str) -> Entry:
-    """Play the games of a rating's file, or with "", of the built-in rating."""
-    results = run_module("bot_contest.contestant", os.getcwd(), path, *map(str, terms)).results
-    name = path or BUILT_IN
-    if results and isinstance(results[-1], str):
-        return Entry(name, [], results[-1])
-    if len(results) < terms.games:
-        return Entry(name, [], f"{name}: it hung, or ended Python: look for an endless loop")
-    return Entry(name, [Played(*result) for result in results])
+def play_seed(moves: Moves, setup: tetris.Setup) -> Played:
+    game = tetris.init_game(setup)
+    events = [tetris.format_event(*event) for event in moves.play(game)]
+    return Played(game.lines, game.score, tetris.format_setup(setup) + "".join(events))
 
 
-def hold(terms: Terms, paths: list[str]) -> list[Entry]:
+def enter(terms: Terms, entrant: Entrant) -> Entry:
+    """Play one rating's games."""
+    try:
+        with playing(entrant, terms) as moves:
+            return Entry(entrant.name, [play_seed(moves, setup) for setup in terms.setups()])
+    except Failed as failure:
+        return Entry(entrant.name, [], f"{entrant.name}: {failure}")
+
+
+def hold(terms: Terms, entrants: list[Entrant]) -> list[Entry]:
     """Play everyone's games, several at a time. The built-in rating's entry comes first."""
     pool, entries = ThreadPoolExecutor(os.cpu_count()), []
     try:
-        for entry in pool.map(partial(enter, terms), ["", *paths]):
+        for entry in pool.map(partial(enter, terms), [BUILT_IN, *entrants]):
             entries.append(entry)
-            remark(one_line(f"{len(entries)}/{len(paths) + 1} {entry.name}"))
+            remark(one_line(f"{len(entries)}/{len(entrants) + 1} {entry.name}"))
     finally:
         pool.shutdown(cancel_futures=True)  # After Ctrl-C, start nobody else.
     return entries
@@ -69,7 +61,7 @@ def hold(terms: Terms, paths: list[str]) -> list[Entry]:
 
 def print_duel(terms: Terms, built_in: Entry, yours: Entry) -> None:
     """Print the lines that two ratings cleared, seed by seed."""
-    say(f"{'seed':>6} {BUILT_IN:>9} {'yours':>9}")
+    say(f"{'seed':>6} {BUILT_IN.name:>9} {'yours':>9}")
     for seed, (first, second) in enumerate(zip(built_in.games, yours.games), start=terms.seed):
         say(f"{seed:6} {first.lines:9} {second.lines:9}")
     say(f"{'total':>6} {built_in.totals()[0]:9} {yours.totals()[0]:9}")

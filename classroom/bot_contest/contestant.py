@@ -1,37 +1,48 @@
-"""Plays one rating's games, in a process of its own, so that it cannot spoil another's."""
+"""Plays a rating's games behind the wall, where it can spoil nothing of anyone else's."""
 
 from __future__ import annotations
 
 import os
+import random
+import site
+import sys
+from pathlib import Path
 
 import tetris
-from bot_contest.contest import Played, Terms
-from bot_contest.player import Rating, play_game, rate
-from bot_contest.ratings import load_rating
-from common.child import Parent
-from common.commands import Refusal
+from bot_contest import player
+from common.inside import TRUSTED, Parent
+from tetris_bots.rating_file import RatingError, load_rating, locate
 
 
-def play_seed(terms: Terms, seed: int, rating: Rating, parent: Parent) -> Played:
-    """Play one game. The parent's patience is for one block."""
-    setup = tetris.Setup(tetris.RULES[terms.rules], seed=seed)
-    game, replay = tetris.init_game(setup), [tetris.format_setup(setup)]
-    for time, action in play_game(game, terms.lines, rating):
-        replay.append(tetris.format_event(time, action))
+def prepare_imports() -> None:
+    sys.modules["bot"] = player  # A rating may `import bot`, and build on the lesson.
+    if TRUSTED in os.environ:
+        site.main()  # And under --trust, on any package that is installed.
+
+
+def play_seed(setup: tetris.Setup, lines: float, rating: player.Rating, parent: Parent) -> None:
+    """Send each block's events as it is dropped."""
+    random.seed(setup.seed)  # So that a rating that throws dice plays the same game again.
+    events = []
+    for time, action in player.play_game(tetris.init_game(setup), lines, rating):
+        events.append((time, action))
         if action == "drop":
-            parent.keep_alive()
-    return Played(game.lines, game.score, "".join(replay))
+            parent.send(events)
+            events = []
 
 
-def main(folder: str, path: str, rules: str, *numbers: str) -> None:
-    """Send each game, or an error's message. An empty path means the built-in rating."""
-    terms = Terms(rules, *map(int, numbers))
-    parent = Parent(terms.patience)
-    os.chdir(folder)  # Where the rating was named from, and may keep files of its own.
+def play_games(file: str, rules: str, seed: str, games: str, lines: str, patience: str) -> None:
+    """Send None once the file has loaded, and then the games. A text tells of a failure."""
+    parent = Parent(float(patience))
+    prepare_imports()
+    random.seed(int(seed))
     try:
-        rating = load_rating(path) if path else rate
-        for seed in range(terms.seed, terms.seed + terms.games):
-            parent.send(play_seed(terms, seed, rating, parent))
-    except Refusal as error:
+        rating = load_rating(file)
+        parent.send(None)
+        for number in range(int(seed), int(seed) + int(games)):
+            play_seed(tetris.Setup(tetris.RULES[rules], seed=number), float(lines), rating, parent)
+    except RatingError as error:
         parent.send(str(error))
+    except KeyboardInterrupt as error:
+        parent.send(locate(error, Path(file).absolute()) + "KeyboardInterrupt")
     parent.leave()

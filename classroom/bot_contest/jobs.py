@@ -4,25 +4,45 @@ from __future__ import annotations
 
 import argparse
 import io
-import os
+import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 
 import tetris
 from bot_contest import contest
-from bot_contest.player import PACE, play_game, rate
-from bot_contest.ratings import load_rating
-from common.commands import Refusal, expand
+from bot_contest.entrants import Entrant, Failed, Terms, playing
+from bot_contest.player import PACE, play_game
+from common.commands import Refusal
 from common.printing import one_line, remark, say
+
+Events = Iterator[tuple[int, str]]
 
 
 def run(options: argparse.Namespace) -> int:
-    """Play one game, on the screen or flat out."""
-    rating = rate if options.rating is None else load_rating(options.rating)
-    setup = tetris.Setup(tetris.RULES[options.rules], seed=options.seed)
+    """Play one game, by the built-in rating or by a file's."""
+    usual = 1000 if options.headless else math.inf
+    terms = Terms(options.rules, options.seed, 1, usual if options.lines is None else options.lines)
+    if options.rating is None:
+        return show(options, terms, partial(play_game, lines=terms.lines))
+    try:
+        with playing(Entrant(options.rating, Path(options.rating)), terms) as moves:
+            try:
+                return show(options, terms, moves.play)
+            except KeyboardInterrupt:
+                if place := moves.last_place():
+                    remark(one_line(f"bot: {options.rating}: {place}"))
+                raise
+    except Failed as failure:
+        raise Refusal(one_line(f"{options.rating}: {failure}")) from None
+
+
+def show(options: argparse.Namespace, terms: Terms, play: Callable[[tetris.Game], Events]) -> int:
+    """Have the game played, on the screen or flat out."""
+    (setup,) = terms.setups()
     game = tetris.init_game(setup)
-    usual = 1000 if options.headless else float("inf")
-    events = play_game(game, usual if options.lines is None else options.lines, rating)
+    events = play(game)
     if options.record is not None:
         events = recorded(events, setup, options.record)
     if not options.headless:
@@ -37,9 +57,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def recorded(
-    events: Iterator[tuple[int, str]], setup: tetris.Setup, path: str
-) -> Iterator[tuple[int, str]]:
+def recorded(events: Events, setup: tetris.Setup, path: str) -> Events:
     """Write events to a new replay as they pass."""
     with io.FileIO(path, "x") as file:
         write_whole(file, tetris.format_setup(setup))
@@ -59,15 +77,11 @@ def write_whole(file: io.FileIO, text: str) -> None:
         raise Refusal(f"{file.name}: cannot finish writing it: {error.strerror}") from None
 
 
-def compare(options: argparse.Namespace) -> int:
+def compare(options: argparse.Namespace, entrants: list[Entrant]) -> int:
     """Play some ratings and the built-in one over the same seeds."""
-    paths = expand(options.compare + ([] if options.rating is None else [options.rating]))
-    for path in paths:
-        if not os.path.isfile(path):
-            raise Refusal(f"there is no file {path}")
     lines = 200 if options.lines is None else options.lines
-    terms = contest.Terms(options.rules, options.seed, options.games, lines)
-    built_in, *entries = contest.hold(terms, list(dict.fromkeys(paths)))
+    terms = Terms(options.rules, options.seed, options.games, lines)
+    built_in, *entries = contest.hold(terms, entrants)
     if len(entries) > 1:
         contest.print_ranking([built_in, *entries])
     elif not entries[0].problem:

@@ -1,6 +1,11 @@
 """What the classroom's packages share. It needs only the standard library.
 
-    child     runs a student's code in a process of its own, within limits
+    child     the one door to a student's code: a process of its own, behind the wall
+    walls/    Landlock and pyeryx, and the choice between them
+    copying   which of a student's files go with their code
+    inside    that process's own side: its streams, its limits and its results
+    bounds    makes what lies beyond the wall look the same behind each
+    guard     notices code that reaches for the checker
     loops     stops an endless loop by counting its turns
     errors    explains an error by the student's own lines
     wording   the parts of a report that both judges show
@@ -8,5 +13,5 @@
     commands  refusals and exit statuses
     records   what a judge hands to the teacher's tools
 
-The first five are also joined into the handout's check.py, so their names must be unique there.
+Most of them are also joined into the handout's check.py, so their names must be unique there.
 """

@@ -1,101 +1,242 @@
-"""Runs a student's code in a process of its own, which that code may hang, end or flood.
+"""The one door to a student's code, which runs in a process of its own, behind the wall.
 
-The parent calls run_child. The child makes a Parent, and sends it each result at once, since it
-may not live to the end. This is no sandbox.
+That process gets a room, which is thrown away afterwards: `own` is a copy of the student's files,
+and `home` is empty. It sends each result at once, since it may not live to the end. Results come
+through a pipe, and each bears a seal: a random word that the student's code is never told.
 """
 
 from __future__ import annotations
 
-import faulthandler
+import atexit
 import json
 import os
+import queue
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import IO, Any, NamedTuple
 
-RESULTS, WATCHDOG = "results.jsonl", "watchdog.txt"  # In the folder where the child starts.
-MEMORY_LIMIT = 2**30
+from common.bounds import TOO_MUCH
+from common.inside import REACHED, TRUSTED
+from common.walls import wall_in_use
+
+# The child's program. It is given a folder, a module in it, a function and the arguments.
+CALL_JOB = """
+import importlib, sys
+folder, module, function, *arguments = sys.argv[1:]
+sys.path.insert(0, folder)
+getattr(importlib.import_module(module), function)(*arguments)
+"""
+# Of the teacher's variables, only those without which some Pythons cannot start.
+PASSED_ON = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else ["LD_LIBRARY_PATH"]
+SECONDS_TO_START = 120
+# A child times itself, by the processor if it can. Our own clock is for one that cannot or will
+# not, and allows so many times as long: the machine may be busy, and WebAssembly is slower.
+SLACK = 3
+LONGEST_LINE, MOST_STRAY = 2**20, 10_000
 
 
-class ChildRun(NamedTuple):
-    """What came of a child process."""
+class Job(NamedTuple):
+    """A function of ours, which will run the student's code."""
 
-    results: list[Any]  # All that it sent.
-    stopped: bool  # For taking too long.
-    stack: str  # Where its watchdog found it, if that is what stopped it.
+    folder: Path  # From lay_out. The child can read no other code of ours.
+    module: str
+    function: str
+    arguments: Sequence[str] = ()
+
+
+class Start(NamedTuple):
+    """How to start a job. Its process then talks on its standard input and output."""
+
+    command: list[str]
+    folder: str
+    environment: dict[str, str]
+
+
+class Stopped(Exception):
+    """The child will send nothing more. The text says why, in a sentence for the student."""
+
+    def __init__(self, last_words: str, late: bool = False) -> None:
+        self.hung = late or "most recent call first" in last_words
+        self.overflowed = TOO_MUCH in last_words
+        # In the watchdog's report, only the student's files have no whole paths.
+        place = re.search(r'File "(\w[^":]*\.py)", line (\d+)', last_words)
+        if self.overflowed:
+            super().__init__(f"It was stopped: {TOO_MUCH}.")
+        elif not self.hung:
+            super().__init__("The code ended Python itself.")
+        elif place:
+            super().__init__(f"It never came back from {place[1]}, line {place[2]}.")
+        else:
+            super().__init__("It never came back.")
+
+
+class Reached(Exception):
+    """The student's code reached for the checker, so no result counts. The text says how."""
+
+    @property
+    def note(self) -> str:
+        return f"look into: it reaches for the checker ({self})"
+
+    @property
+    def report(self) -> str:
+        return (
+            f"Your code reaches for the checker itself, so it is not marked.\n  {self}\n"
+            "The course needs nothing of the kind. Take that out, and check again."
+        )
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Lend an empty folder. On Windows, a student's code may keep it from being removed."""
-    folder = tempfile.mkdtemp(prefix="tetris-classroom-")
+    """Lend an empty folder."""
+    folder = new_folder()
     try:
-        yield Path(folder).resolve()  # As a traceback will spell it: on macOS, /var is a link.
+        yield folder
     finally:
+        throw_away(folder)
+
+
+def new_folder() -> Path:
+    # Resolved, as a traceback will spell it: on macOS, /var is a link.
+    return Path(tempfile.mkdtemp(prefix="tetris-classroom-")).resolve()
+
+
+def throw_away(folder: Path) -> None:
+    """Remove what can be removed. A student's code may have nested its folders too deep."""
+    with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def run_child(arguments: Sequence[str], folder: Path, seconds: float | None = None) -> ChildRun:
-    """Run Python with these arguments in a scratch folder, for at most so many seconds."""
-    for name in RESULTS, WATCHDOG:
-        (folder / name).write_bytes(b"")
-    nowhere = subprocess.DEVNULL  # With no pipe, a flood of output costs us nothing.
-    command, late = [sys.executable, "-B", *arguments], False
-    try:
-        subprocess.run(
-            command, cwd=folder, stdin=nowhere, stdout=nowhere, stderr=nowhere, timeout=seconds
-        )
-    except subprocess.TimeoutExpired:
-        late = True
-    *lines, _unfinished = (folder / RESULTS).read_bytes().split(b"\n")
-    stack = (folder / WATCHDOG).read_text("utf-8", "replace")
-    return ChildRun([json.loads(line) for line in lines], late or bool(stack), stack)
+def sources_in(folder: Path, *packages: str) -> dict[str, bytes]:
+    """Read the modules at the top of some packages, for lay_out."""
+    paths = [path for package in packages for path in (folder / package).glob("*.py")]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def run_module(module: str, *arguments: str, seconds: float | None = None) -> ChildRun:
-    """Call main(*arguments) of one of the classroom's modules, in a child process."""
-    classroom = Path(__file__).resolve().parent.parent
-    places = [str(classroom), str(classroom.parent)]  # The second is where tetris.py is.
-    code = f"import sys; sys.path[:1] = {places!a}; from {module} import main; main(*sys.argv[1:])"
-    with scratch_folder() as folder:
-        return run_child(["-c", code, *arguments], folder, seconds)
+def lay_out(files: Mapping[str, bytes]) -> Path:
+    """Put code of ours in a folder that lasts as long as we do, so that it is compiled once."""
+    folder = new_folder()
+    atexit.register(throw_away, folder)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
 
 
-class Parent:
-    """The child's side. Making one puts this process under its limits."""
-
-    def __init__(self, patience: float) -> None:
-        """The process is ended once it has given no sign of life for `patience` seconds."""
-        self.patience = patience
-        self.results = open(RESULTS, "w", encoding="ascii")  # noqa: SIM115 (Open until the end.)
-        self.watchdog = open(WATCHDOG, "wb")  # noqa: SIM115
-        limit_memory()
-        self.keep_alive()
-
-    def keep_alive(self) -> None:
-        """Wind the watchdog up again. It runs outside Python, so no loop can hold it up."""
-        faulthandler.dump_traceback_later(self.patience, file=self.watchdog, exit=True)
-
-    def send(self, result: object) -> None:
-        """Hand over anything that JSON can hold."""
-        print(json.dumps(result), file=self.results, flush=True)
-        self.keep_alive()
-
-    def leave(self) -> NoReturn:
-        """End this process, without waiting for any thread that the student started."""
-        os._exit(0)
+@contextmanager
+def room_for(job: Job, fill: Callable[[Path], object]) -> Iterator[Start]:
+    """Make a room. `fill` is given the empty folder that the student's files are to be in."""
+    launcher, trusted = wall_in_use()
+    # -I and -S keep the user's folders and packages out of reach: the work must stand alone.
+    python = [sys.executable, "-I", "-S", "-X", "utf8", "-c", CALL_JOB]
+    call = [str(job.folder), job.module, job.function, *job.arguments]
+    environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+    if trusted:
+        environment[TRUSTED] = "yes"
+    with scratch_folder() as room:
+        (room / "home").mkdir()
+        (room / "own").mkdir()
+        fill(room / "own")
+        yield Start([*python, *launcher, *call], str(room / "own"), environment)
 
 
-def limit_memory() -> None:
-    """Keep a list that grows for ever from slowing the whole machine. Only Linux obeys this."""
-    if sys.platform == "linux":
-        import resource
+@contextmanager
+def started(job: Job, fill: Callable[[Path], object]) -> Iterator[Child]:
+    """Start a job in a new room, and end it afterwards. Its function must make a Parent."""
+    with room_for(job, fill) as start:
+        child = Child(start)
+        try:
+            child.greet()
+            yield child
+        finally:
+            child.end()
 
-        now, most = resource.getrlimit(resource.RLIMIT_AS)
-        if now == resource.RLIM_INFINITY or now > MEMORY_LIMIT:
-            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, most))
+
+class Child:
+    """A job's process, from the teacher's side."""
+
+    def __init__(self, start: Start) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(
+            start.command, cwd=start.folder, env=start.environment,
+            stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT,
+        )  # fmt: skip
+        self.seal = os.urandom(16).hex()
+        self.stray = ""  # What came with no seal: a dying process's last words, or a forgery.
+        self.ended = False
+        self.lines: queue.Queue[bytes] = queue.Queue(16)  # So few, that a flood has to wait.
+        threading.Thread(target=self.read_all, args=[self.process.stdout], daemon=True).start()
+
+    def read_all(self, pipe: IO[bytes]) -> None:
+        """Read in a thread, since on Windows a pipe cannot be read with a time limit."""
+        with pipe:
+            while line := pipe.readline(LONGEST_LINE):
+                self.lines.put(line)
+        self.lines.put(b"")
+
+    def greet(self) -> None:
+        """Wait for the child to be ready. No student's code has run yet, so none is to blame."""
+        self.tell(self.seal)
+        try:
+            self.next_sealed(SECONDS_TO_START)
+        except Stopped:
+            cause = self.stray.strip().rpartition("\n")[2] or "it gave no reason"
+            raise ChildProcessError(0, f"could not be started: {cause}", "the checker") from None
+        self.stray = ""
+
+    def tell(self, message: object) -> None:
+        """Send anything short that JSON can hold. A child that has died is noticed by receive."""
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.write(json.dumps(message).encode() + b"\n")
+            self.process.stdin.flush()
+
+    def receive(self, patience: float) -> Any:
+        """Give the next result, or raise Stopped or Reached."""
+        text = self.next_sealed(SLACK * patience)
+        if text.startswith(REACHED):
+            raise Reached(text.removeprefix(REACHED)[:200])
+        if self.stray.strip():
+            raise Reached("it writes among the checker's results")
+        return json.loads(text)
+
+    def next_sealed(self, seconds: float) -> str:
+        deadline = time.monotonic() + seconds
+        while line := self.next_line(deadline):
+            if line.startswith(self.seal) and line.endswith("\n"):
+                return line.removeprefix(self.seal).strip()
+            self.stray = (self.stray + line)[-MOST_STRAY:] if line.strip() else self.stray
+            if time.monotonic() > deadline:
+                break
+        raise Stopped(self.stray, late=not self.ended)
+
+    def next_line(self, deadline: float) -> str:
+        """Give "" at the deadline, or at the pipe's end."""
+        while not self.ended:
+            try:
+                line = self.lines.get(timeout=0.2)  # On Windows, Ctrl-C cannot break into a wait.
+            except queue.Empty:
+                if time.monotonic() > deadline:
+                    break
+            else:
+                self.ended = not line
+                return line.decode("utf-8", "replace")
+        return ""
+
+    def end(self) -> None:
+        """End the process, and see the last of it, so that its room can be removed."""
+        assert self.process.stdin
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self.process.stdin.close()
+        deadline = time.monotonic() + 2  # With no wall, a program that it started may live on.
+        while self.next_line(deadline) and time.monotonic() < deadline:
+            pass

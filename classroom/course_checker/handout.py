@@ -14,7 +14,9 @@ PAGES = CLASSROOM.parent / "docs" / "course"
 WEB_PAGE = CLASSROOM / "course_checker" / "page.html"
 
 CHECKER_MODULES = {
-    "common": ["child", "loops", "errors", "wording", "printing"],
+    "common": [
+        "bounds", "inside", "guard", "child", "copying", "loops", "errors", "wording", "printing",
+    ],
     "course_checker": [
         "screen", "pretend", "stand_ins", "c_values", "windows", "system", "sources", "suspects",
         "playing", "program", "sights",
@@ -34,7 +36,14 @@ import sys
 
 # Python looks in this folder first, where a file such as random.py would hide the real module.
 OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
-sys.path[:] = [place for place in sys.path if os.path.realpath(place) != OWN_FOLDER]
+if __name__ == "__main__":
+    sys.path[:] = [place for place in sys.path if os.path.realpath(place) != OWN_FOLDER]
+
+
+def wall_in_use():
+    """Your own game needs no wall round it. Give no launcher, and no special trust."""
+    return [], False
+
 '''
 CHECKER_END = """
 if __name__ == "__main__":

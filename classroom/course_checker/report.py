@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import argparse
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from common.printing import printable, say
-from course_checker.runner import WORK, Finding, Outcome, run_checks, work
+from course_checker.runner import Finding, Outcome, run_checks
 from course_checker.sources import FILE_NAME
 from course_checker.steps import ALL_STEPS, STEPS, read_steps
 
@@ -94,8 +93,6 @@ def steps_asked_for() -> tuple[int, ...]:
 
 def main(checker: Path) -> int:
     """Be check.py: check the game.py that is beside it."""
-    if sys.argv[1:2] == [WORK]:
-        work(float(sys.argv[2]), list(map(int, sys.argv[3:])))
     steps = steps_asked_for()
     game = checker.resolve().with_name(FILE_NAME)
     if not game.is_file():

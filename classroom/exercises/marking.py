@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+import ast
+import shutil
+import time
+from collections.abc import Iterator
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from common.child import run_module
+from common.child import SLACK, Child, Job, Reached, Stopped, lay_out, sources_in, started
 from common.commands import Refusal
+from common.records import NOT_MARKED
 from exercises import reports
 from exercises.mistakes import MISTAKES
 from exercises.tasks import EXERCISES, GAME
@@ -27,6 +32,7 @@ class Mark(NamedTuple):
     verdict: str
     passed: dict[str, bool]  # By the name of the check.
     report: str
+    note: str = ""  # For the teacher.
 
 
 class Run(NamedTuple):
@@ -53,6 +59,22 @@ def agrees(expected: Result, actual: Result) -> bool:
     return answers(expected, actual) and not differences(expected, actual)
 
 
+def second_answer(function: str) -> str:
+    """Give the text of one function of answers.py."""
+    source = Path(__file__).with_name("answers.py").read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    node = next(node for node in functions if node.name == function)
+    return "\n".join(source.splitlines()[node.lineno - 1 : node.end_lineno])
+
+
+@cache
+def trial_folder() -> Path:
+    """Lay out the code that trial.py needs, and no answer."""
+    files = sources_in(GAME.parent / "classroom", "common", "exercises")
+    del files["exercises/answers.py"], files["exercises/mistakes.py"]
+    return lay_out(files)
+
+
 class Marker:
     """Marks any number of answers to one exercise, from any number of threads."""
 
@@ -66,11 +88,35 @@ class Marker:
 
     def run(self, path: Path, with_mistakes: bool = False) -> Run:
         """Put the cases to a file. Whatever stopped the process is the result of all the rest."""
-        mistakes = "mistakes" if with_mistakes else ""
-        arguments = self.name, str(path.resolve()), str(STALL_LIMIT), mistakes
-        seconds = None if with_mistakes else TIME_LIMIT  # Those run in a file that has passed.
-        run = run_module("exercises.trial", *arguments, seconds=seconds)
-        return self.sort([Result(*it) for it in run.results], NEVER_BACK if run.stopped else ENDED)
+        arguments = self.name, GAME.name, str(STALL_LIMIT)
+        job = Job(trial_folder(), "exercises.trial", "main", arguments)
+        results, missing = [], ENDED
+        with started(job, lambda own: shutil.copyfile(path, own / GAME.name)) as child:
+            deadline = time.monotonic() + SLACK * TIME_LIMIT
+            try:
+                for result in self.question(child, self.stand_ins(with_mistakes)):
+                    results.append(result)
+                    # The mistakes take long, but they run in a file that has passed.
+                    if time.monotonic() > deadline and not with_mistakes:
+                        raise Stopped("", late=True)
+            except Stopped as stopped:
+                missing = NEVER_BACK if stopped.hung else ENDED
+        return self.sort(results, missing)
+
+    def stand_ins(self, with_mistakes: bool) -> list[str]:
+        """Give the functions that take the place of the file's own, one after another."""
+        answer = second_answer(self.function)
+        mistakes = MISTAKES[self.name] if with_mistakes else []
+        return [answer, *(answer.replace(it.right, it.wrong) for it in mistakes)]
+
+    def question(self, child: Child, stand_ins: list[str]) -> Iterator[Result]:
+        """Give the result of loading the file, and then those of each round."""
+        for _ in range(1 + len(self.cases)):
+            yield Result(*child.receive(STALL_LIMIT))
+        for source in stand_ins:
+            child.tell(source)
+            for _ in self.cases:
+                yield Result(*child.receive(STALL_LIMIT))
 
     def sort(self, results: list[Result], missing: Result) -> Run:
         """Divide a trial's results into its rounds."""
@@ -94,7 +140,10 @@ class Marker:
 
     def mark(self, path: Path) -> Mark:
         """Mark one file."""
-        return self.judge(self.run(path))
+        try:
+            return self.judge(self.run(path))
+        except Reached as reached:
+            return Mark(NOT_MARKED, {}, reached.report, reached.note)
 
     def judge(self, run: Run) -> Mark:
         """Turn what a file did into its mark."""

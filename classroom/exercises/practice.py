@@ -46,7 +46,7 @@ def check(name: str, path: Path) -> int:
 
 def mark(name: str, path: Path) -> Marks:
     """Give a point for each check that passes."""
-    verdict, passed, report = marker_for(name).mark(path)
+    verdict, passed, report, note = marker_for(name).mark(path)
     points = {check: float(ok) for check, ok in passed.items()}
     report = re.sub(TERMINAL_CODES, "<terminal code>", report)
-    return Marks(points, verdict, f"{name}: {verdict}\n{report}")
+    return Marks(points, verdict, f"{name}: {verdict}\n{report}", note)

@@ -1,11 +1,9 @@
 """Puts an exercise's cases to one file.
 
-marking.py runs this as a process of its own, so that a student's crash cannot take the marker
-with it, and so that no model answer is within the student's reach.
+marking.py runs this behind the wall, where no model answer is within the student's reach.
 
-It sends a Result for loading the file, then one for each case, and then one for each case again
-with the function of answers.py in place of the file's own. With `mistakes`, each of those takes
-its turn after that.
+It sends a Result for loading the file, and then one for each case. Only then is it sent other
+functions, each of which takes its turn in place of the file's own, for every case again.
 """
 
 from __future__ import annotations
@@ -20,11 +18,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common.child import Parent
 from common.errors import explain_error, own_lines
+from common.guard import Guard
+from common.inside import Parent
 from common.loops import LoopCounter, Stuck, guard_loops
 from exercises.cases import Case, Seen
-from exercises.mistakes import MISTAKES
 from exercises.tasks import EXERCISES
 
 TEXT_LIMIT = 2000  # Characters kept of anything that a student's code says.
@@ -127,13 +125,6 @@ class Trial:
         lines = own_lines(error, self.path, self.function)[-1:] + own_lines(error, self.path)[-1:]
         return explain_error(error, self.path, linecache.getlines(self.path), lines)
 
-    def forbid_borrowing(self, event: str, details: tuple[Any, ...]) -> None:
-        """Stop the file from loading another that defines the function. Python calls this."""
-        if event == "exec" and details[0].co_filename not in (self.path, STAND_IN):
-            inner = [it.co_name for it in details[0].co_consts if isinstance(it, types.CodeType)]
-            if self.function in inner:
-                raise ImportError(f"write {self.function} yourself: this loads another file's")
-
 
 def compile_counting(source: str | bytes, path: str) -> types.CodeType:
     """Compile a file so that its loops are counted."""
@@ -142,42 +133,22 @@ def compile_counting(source: str | bytes, path: str) -> types.CodeType:
     return compile(tree, path, "exec", dont_inherit=True)
 
 
-def second_answer(function: str) -> str:
-    """Give the text of one function of answers.py."""
-    source = Path(__file__).with_name("answers.py").read_text(encoding="utf-8")
-    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    node = next(node for node in functions if node.name == function)
-    return "\n".join(source.splitlines()[node.lineno - 1 : node.end_lineno])
-
-
-def all_results(name: str, path: str, with_mistakes: bool) -> Iterator[Result]:
-    """Give the results in the order that the top of this file describes."""
-    exercise = EXERCISES[name]
-    trial = Trial(exercise.function, path)
+def main(name: str, path: str, patience: str) -> None:
+    """Send the results in the order that the top of this file describes."""
+    parent = Parent(float(patience))
+    guard = Guard(parent)
+    trial = Trial(EXERCISES[name].function, path)
+    cases = list(EXERCISES[name].cases())
     sys.stdout = sys.stderr = trial.printed.stream()
     sys.modules["tetris"] = trial.module  # As in a real game, `import tetris` finds this file.
-    sys.addaudithook(trial.forbid_borrowing)
     loading = trial.load()
-    yield loading
+    guard.look_round()
+    parent.send(loading)
     # The tables are made by turning shapes, so a bad turn stops the loading. A case shows why.
-    if loading.fault and not (name == "turning" and hasattr(trial.module, exercise.function)):
-        return
-    yield from every_round(trial, name, with_mistakes)
-
-
-def every_round(trial: Trial, name: str, with_mistakes: bool) -> Iterator[Result]:
-    """Put the cases to the file's own function, and then to each that stands in for it."""
-    cases, answer = list(EXERCISES[name].cases()), second_answer(trial.function)
-    mistakes = MISTAKES[name] if with_mistakes else []
-    yield from trial.results(cases)
-    for source in [answer, *(answer.replace(it.right, it.wrong) for it in mistakes)]:
-        trial.stand_in(source)
-        yield from trial.results(cases)
-
-
-def main(name: str, path: str, patience: str, mistakes: str) -> None:
-    """Send the results."""
-    parent = Parent(float(patience))
-    for result in all_results(name, path, bool(mistakes)):
-        parent.send(result)
-    parent.leave()
+    if loading.fault and not (name == "turning" and hasattr(trial.module, trial.function)):
+        parent.leave()
+    while True:
+        for result in trial.results(cases):
+            parent.send(result)
+        guard.look_round()
+        trial.stand_in(parent.receive())

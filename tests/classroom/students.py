@@ -5,15 +5,17 @@ import textwrap
 from functools import cache
 from pathlib import Path
 
+from common.walls import best_wall
 from exercises import blanking
 from exercises.marking import ENDED, Marker
 from exercises.tasks import EXERCISES
-from exercises.trial import Result, Trial, compile_counting, every_round
+from exercises.trial import Result, Trial, compile_counting
 from helpers import GAME, ROOT, command
 
 EXERCISE = ROOT / "classroom" / "exercise.py"
 THOROUGH = bool(os.environ.get("THOROUGH"))  # Every mutant, and classes of 30. That takes minutes.
 STRIDE = 1 if THOROUGH else 19  # From one mutant that is tried to the next.
+TRUST = [] if best_wall().launcher else ["--trust"]  # What a class needs on this machine.
 
 # Right answers, written unlike the real ones, and mostly in the manner of the C original.
 ANSWERS = {
@@ -88,8 +90,12 @@ class QuickMarker(Marker):
     def run(self, path, with_mistakes=False):
         if path != GAME:
             return super().run(path)
-        results = every_round(loaded_game(self.name), self.name, with_mistakes)
-        return self.sort([Result(), *results], ENDED)
+        trial = loaded_game(self.name)
+        results = [Result(), *trial.results(self.cases)]
+        for source in self.stand_ins(with_mistakes):
+            trial.stand_in(source)
+            results += trial.results(self.cases)
+        return self.sort(results, ENDED)
 
 
 marker = cache(Marker if THOROUGH else QuickMarker)
@@ -97,7 +103,8 @@ blank = cache(blanking.blank)
 
 
 def run(*arguments, **options):
-    return command(*arguments, script=EXERCISE, **options)
+    trust = TRUST if arguments[:1] in [("grade",), ("check",)] else []
+    return command(*arguments, *trust, script=EXERCISE, **options)
 
 
 def filled_in(blanked, body):

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 
-import bot
 import tetris
-from bot_contest import contest, ratings
+from bot_contest import contest
+from bot_contest import player as bot
+from bot_contest.entrants import Entrant, Terms
 from helpers import ROOT, command
+from students import TRUST
+from tetris_bots.rating_file import load_rating
 
 BOT = ROOT / "classroom" / "bot.py"
 GOOD = """
@@ -17,6 +20,10 @@ def rate(outcome):
     return -outcome.landing_height - 4 * sum(it.lstrip(".").count(".") for it in columns)
 """
 BAD = "def rate(outcome):\n    return outcome.landing_height\n"
+
+
+def problem_of(path, terms):
+    return contest.enter(terms, Entrant(path, Path(path))).problem
 
 
 @pytest.mark.parametrize("rules, lines", [("classic", 100), ("modern", 200)])
@@ -49,10 +56,10 @@ def test_the_features_agree_with_a_count_by_eye():
     assert bot.well_depths(rows, 4) == 1 + (1 + 2) + (1 + 1)
 
 
-@pytest.mark.parametrize("name", ["bot.py", "player.py", "jobs.py", "contestant.py"])
+@pytest.mark.parametrize("name", ["bot.py", "player.py", "jobs.py", "contestant.py", "entrants.py"])
 def test_it_uses_only_public_names(name):
     text = next(BOT.parent.rglob(name)).read_text()
-    used = set(re.findall(r"\btetris\.(\w+)", text)) - {"py"}
+    used = set(re.findall(r"\btetris\.(\w+)", text)) - {"py", "__file__"}
     assert used and used <= set(tetris.__all__)
 
 
@@ -99,7 +106,7 @@ def test_a_contest_ranks_many_and_a_broken_one_costs_only_itself():
     for name, text in files.items():
         Path(name).write_text(text)
     flags = ["--seed", "3", "--games", "2", "--lines", "10", "--record", "best.txt"]
-    result = command("--compare", "*.py", *flags, script=BOT)
+    result = command("--compare", "*.py", *flags, *TRUST, script=BOT)
     rows = {row[-1]: row[:-1] for row in map(str.split, result.stdout.splitlines()[1:])}
     assert list(rows)[3:] == ["a-bad.py", "d-error.py", "e-exit.py"]
     assert rows["b-good.py"] == rows["c-noisy.py"] and rows["a-bad.py"] == ["4", "0", "0"]
@@ -108,7 +115,7 @@ def test_a_contest_ranks_many_and_a_broken_one_costs_only_itself():
 
     games = [tetris.init_game(tetris.Setup(seed=seed)) for seed in (3, 4)]
     for game in games:
-        list(bot.play_game(game, 10, ratings.load_rating("b-good.py")))
+        list(bot.play_game(game, 10, load_rating("b-good.py")))
     totals = sum(game.lines for game in games), sum(game.score for game in games)
     assert rows["b-good.py"][1:] == list(map(str, totals))
     best = max(games, key=lambda game: (game.lines, game.score))
@@ -131,15 +138,16 @@ def test_lines_rank_before_the_score(capsys):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
 def test_a_rating_that_fills_the_memory_is_stopped():
     Path("greedy.py").write_text("def rate(outcome):\n    return len(bytes(2**31))\n")
-    problem = contest.enter(contest.Terms("classic", 0, 1, 1), "greedy.py").problem
-    assert problem.startswith("greedy.py: line 2: It ran out of memory")
+    problem = problem_of("greedy.py", Terms("classic", 0, 1, 1))
+    assert problem.startswith("greedy.py: line 2: it ran out of memory")
 
 
 @pytest.mark.slow
-def test_a_rating_that_hangs_is_stopped():
-    Path("stuck.py").write_text("import time\ndef rate(outcome):\n    time.sleep(999)\n")
-    terms = contest.Terms("classic", seed=0, games=1, lines=1, patience=1)
-    assert contest.enter(terms, "stuck.py").problem.startswith("stuck.py: it hung")
+@pytest.mark.parametrize("hang", ["time.sleep(999)", "while True: pass"])
+def test_a_rating_that_hangs_is_stopped(hang):
+    Path("stuck.py").write_text(f"import time\ndef rate(outcome):\n    {hang}\n")
+    terms = Terms("classic", seed=0, games=1, lines=1, patience=0.5)
+    assert problem_of("stuck.py", terms).startswith("stuck.py: It never came back")
 
 
 @pytest.mark.slow
@@ -176,7 +184,7 @@ def test_a_broken_rating_gets_a_plain_message_with_its_line(source, words):
     Path("mine.py").write_text(source)
     result = command("--headless", "--rating", "mine.py", script=BOT)
     assert words in result.stderr and "Traceback" not in result.stderr
-    assert result.returncode == (130 if "Keyboard" in source else 2)
+    assert result.returncode == 2
 
 
 @pytest.mark.slow

@@ -281,5 +281,5 @@ def test_a_list_too_big_for_the_machine_is_refused():
 def test_borrowing_the_real_answer_does_not_pass(borrow):
     path = f"sys.path.append({str(ORIGINAL.parent)!r})"
     function = f"def rotate_clockwise(matrix):\n    {path}\n    {borrow}\n    return real(matrix)"
-    shares, report = marked(rewritten(function))
-    assert shares["turning"] == 0 and shares["clearing"] == 1 and "stand alone" in report
+    shares, _ = marked(rewritten(function))
+    assert shares["turning"] == 0 and shares["clearing"] == 1

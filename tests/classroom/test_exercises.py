@@ -13,10 +13,10 @@ import pytest
 
 import tetris
 from exercises import marking, scenes
-from exercises.marking import REST, Run
+from exercises.marking import REST, Run, second_answer
 from exercises.mistakes import MISTAKES
 from exercises.tasks import EXERCISES
-from exercises.trial import Result, second_answer
+from exercises.trial import Result
 from helpers import ROOT, SAMPLES, command
 from students import ANSWERS, THOROUGH, blank, filled_in, hand_in, loaded_game, marker, run
 

@@ -8,9 +8,8 @@ from functools import partial
 
 import pytest
 
-from exercises.marking import agrees
+from exercises.marking import agrees, second_answer
 from exercises.tasks import EXERCISES
-from exercises.trial import second_answer
 from helpers import GAME
 from students import STRIDE, THOROUGH, loaded_game
 

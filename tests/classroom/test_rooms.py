@@ -32,7 +32,7 @@ def test_a_package_imports_only_common(package):
 def test_only_common_starts_a_process():
     starters = {"subprocess", "multiprocessing"}
     paths = [path for path in CLASSROOM.rglob("*.py") if imports_of(path) & starters]
-    assert {path.parent.name for path in paths} == {"common"}
+    assert {path.relative_to(CLASSROOM).parts[0] for path in paths} == {"common"}
 
 
 def test_the_readme_names_all_that_is_there():
@@ -43,12 +43,12 @@ def test_the_readme_names_all_that_is_there():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
 @pytest.mark.parametrize(
-    "soft, hard, wanted", [(2**33, 2**33, 2**30), (2**32, 2**33, 2**30), (2**29, 2**29, 2**29)]
+    "soft, hard, wanted", [(2**33, 2**33, 2**29), (2**32, 2**33, 2**29), (2**28, 2**28, 2**28)]
 )
 def test_the_memory_limit_holds_under_any_that_was_set_before(soft, hard, wanted):
     script = f"""
 import resource
-from common.child import limit_memory
+from common.inside import limit_memory
 resource.setrlimit(resource.RLIMIT_AS, ({soft}, {hard}))
 limit_memory()
 print(resource.getrlimit(resource.RLIMIT_AS)[0])

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-import bot
 import tetris
+from bot_contest import player as bot
 from consoles.evidence import kept_files, score_entries
 from helpers import ROOT, actions_in, played, replay
 from player import Player

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-import bot
 import tetris
+from bot_contest import player as bot
 from helpers import ROOT
 from matches import headless, new_round
 from seats import think_until
@@ -57,7 +57,8 @@ def test_the_outcomes_are_those_of_the_lesson(rules):
 
 @pytest.mark.system
 def test_the_file_gets_them_whole_and_may_build_on_the_lesson():
-    text = """import bot, json
+    text = """import json
+from bot_contest import player as bot
 def rate(outcome):
     with open(__file__ + ".seen", "a") as file:
         print(json.dumps(outcome._asdict()), file=file)

@@ -1,0 +1,65 @@
+"""The wall where there is no Landlock: pyeryx, which is a Python compiled to WebAssembly.
+
+That Python, the guest, can only read the job's folder and the room. It works on a copy of the room
+in memory, so nothing that a student's code writes ever reaches the disk.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from common.bounds import WRITE_LIMIT
+from common.inside import MEMORY_LIMIT
+
+GUEST = Path(__file__).with_name("guest.py")
+
+
+def main(packages: str, folder: str, module: str, function: str, *arguments: str) -> None:
+    """Run a job behind the wall. `packages` is the folder that pyeryx is installed in."""
+    room = Path.cwd().parent
+    # pyeryx unpacks itself into the folder for temporary files, where other users could meddle.
+    os.environ.update(dict.fromkeys(["TMPDIR", "TMP", "TEMP"], folder))
+    sys.path.append(packages)
+    eryx = importlib.import_module("eryx")
+    given = sum(it.stat().st_size for it in room.rglob("*") if it.is_file())
+    limits = eryx.ResourceLimits(
+        execution_timeout_ms=None, max_memory_bytes=MEMORY_LIMIT, max_vfs_bytes=given + WRITE_LIMIT
+    )
+    lend_streams(room / "input")
+    compiled = Path(folder, f"{module}.compiled")
+    if not compiled.exists():  # No student's code runs in this guest, so it may write.
+        run_guest(eryx, limits, [(folder, "/code", False)], f"load({module!r})")
+        compiled.touch()
+    volumes = [(folder, "/code", True), (str(room), "/given", True)]
+    try:
+        run_guest(eryx, limits, volumes, f"run({module!r}, {function!r}, {arguments!r})")
+    except eryx.EryxError as error:  # Even a guest that leaves in good order raises one.
+        print(f"\n{str(error)[:1000]}", file=sys.stderr, flush=True)
+    os._exit(0)
+
+
+def run_guest(eryx: Any, limits: object, volumes: list[tuple[str, str, bool]], call: str) -> None:
+    """A volume is a folder of ours, its name for the guest, and whether it is only to be read."""
+    sandbox = eryx.Sandbox(resource_limits=limits, volumes=volumes)
+    sandbox.execute(f"{GUEST.read_text('utf-8')}\n{call}")
+
+
+def lend_streams(input_file: Path) -> None:
+    """The guest shares our streams 1 and 2. Let it talk on 2, and let 1 lead nowhere."""
+    os.dup2(1, 2)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    input_file.touch()
+    threading.Thread(target=pass_on_input, args=[input_file], daemon=True).start()
+
+
+def pass_on_input(path: Path) -> None:
+    """The guest has no standard input, so it follows this file as it grows."""
+    with path.open("ab", buffering=0) as file:
+        while data := os.read(0, 2**16):
+            file.write(data)
+    os._exit(0)  # The teacher's side has gone.
