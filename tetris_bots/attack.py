@@ -1,6 +1,6 @@
 """How many rows a clear sends to the other well. Matches go by it, and the bots plan by it."""
 
-from typing import NamedTuple
+from tetris import FULL_SPIN, Lock
 
 ROWS_SENT = (0, 0, 1, 2, 4)  # For 0, 1, 2... rows cleared at once.
 SPIN_ROWS_SENT = (0, 2, 4, 6)
@@ -8,21 +8,11 @@ COMBO_ROWS_SENT = (0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)  # For 0, 1, 2... clea
 ALL_CLEAR_ROWS_SENT = 10
 
 
-class Clear(NamedTuple):
-    """What a lock would do: those fields of the game's `Lock` that decide what it sends."""
-
-    rows: int
-    spin: str = ""
-    combo: int = 0
-    back_to_back: bool = False
-    all_clear: bool = False
-
-
-def rows_sent(lock: Clear) -> int:
+def rows_sent(lock: Lock) -> int:
     """Count the rows that a lock sends, before any cancelling."""
     if lock.all_clear:
         return ALL_CLEAR_ROWS_SENT
-    rows = look_up(SPIN_ROWS_SENT if lock.spin == "full" else ROWS_SENT, lock.rows)
+    rows = look_up(SPIN_ROWS_SENT if lock.spin == FULL_SPIN else ROWS_SENT, lock.rows)
     if lock.back_to_back:
         rows += 1
     return rows + look_up(COMBO_ROWS_SENT, lock.combo)

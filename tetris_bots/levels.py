@@ -16,7 +16,8 @@ class Level(NamedTuple):
 
     pace: int  # Milliseconds for a piece, on average.
     gap: int  # Milliseconds between keys.
-    effort: Effort = Effort(1, 0)
+    beam: int = 1  # How many futures it follows,
+    previews: int = 0  # and through how many of the coming pieces.
     blur: int = 0  # By how much it may misjudge a place. A hole costs about 550.
     fours: bool = False  # Whether it stacks for four rows at once.
     hold: bool = False
@@ -32,15 +33,15 @@ class Level(NamedTuple):
 LEVELS = {
     "bot1": Level(2200, 200, blur=2400, about="Slow and careless: a first opponent."),
     "bot2": Level(1600, 160, blur=650, about="Steadier, but clears a row or two at a time."),
-    "bot3": Level(1150, 120, Effort(4, 1), blur=300, fours=True,
+    "bot3": Level(1150, 120, beam=4, previews=1, blur=300, fours=True,
                   about="Looks a piece ahead; stacks for fours."),
-    "bot4": Level(800, 90, Effort(4, 1), blur=150, fours=True, hold=True,
+    "bot4": Level(800, 90, beam=4, previews=1, blur=150, fours=True, hold=True,
                   about="Quick, tidy, and uses hold."),
-    "bot5": Level(540, 60, Effort(4, 2), fours=True, hold=True,
+    "bot5": Level(540, 60, beam=4, previews=2, fours=True, hold=True,
                   about="Fast, and plans further ahead."),
-    "bot6": Level(500, 35, Effort(10, 3), hold=True, tucks=True,
+    "bot6": Level(500, 35, beam=8, previews=3, hold=True, tucks=True,
                   about="Plays T-spins, back to back."),
-    "bot7": Level(333, 20, Effort(60, 5), hold=True, tucks=True,
+    "bot7": Level(333, 20, beam=70, previews=5, hold=True, tucks=True,
                   about="The widest search, at an expert's pace."),
 }  # fmt: skip
 
@@ -72,5 +73,6 @@ def choose(
     """Rank the places as a level would. The same question always gets the same answer."""
     taste = choose_taste(position, level, mode)
     blur = level.blur + 2  # Even the best break ties by luck, or two alike would mirror each other.
-    ranked = yield from rank(position, taste, level.effort, among, blur, luck, level.hold)
+    effort = Effort(level.beam, level.previews, level.hold, blur)
+    ranked = yield from rank(position, taste, effort, among, luck)
     return [it.place for it in ranked]

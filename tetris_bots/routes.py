@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, Optional
 
-from tetris import RUNNING, Game, block_cells, drop_distance, find_spin, next_due, play
+from tetris import RUNNING, Game, block_cells, drop_distance, find_spin, move_block, next_due, play
 
 from .choosing.places import find_places
 from .position import Place, Steps, see
@@ -18,7 +18,6 @@ SINK = "sink"  # A soft drop to the floor: as many `down` as it takes, all in on
 DROPS = ("rotate", "rotate-back", "left", "right")
 TUCKS = (*DROPS, SINK)
 ANYWHERE = (*TUCKS, "down")
-SPINS = {"": "", "T-SPIN": "full", "MINI T-SPIN": "mini"}
 
 Keys = list[tuple[int, str]]
 
@@ -48,13 +47,15 @@ def press(trial: Trial, time: int, move: str) -> Optional[Trial]:
         fall -= 1
     if move in (SINK, "down") and not fall:
         return None
+    if move == SINK:
+        play(game, time)
+        move_block(game, fall, 0)  # It comes to the same as each `down` in turn, and is quicker.
+        return Trial(game, trial.keys + [(time, "down")] * fall, 0)
     before = game.row, game.column, game.turn
-    actions = ["down"] * fall if move == SINK else [move]
-    for action in actions:
-        play(game, time, action)
+    play(game, time, move)
     if game.state != RUNNING or (move in DROPS and before == (game.row, game.column, game.turn)):
         return None
-    return Trial(game, trial.keys + [(time, action) for action in actions], drop_distance(game))
+    return Trial(game, trial.keys + [(time, move)], drop_distance(game))
 
 
 def first_trials(game: Game, start: int, hold: bool) -> Iterator[Trial]:
@@ -74,7 +75,7 @@ def place_of(trial: Trial) -> Place:
     """Give the place in which a drop would put the block."""
     game = trial.game
     cells = tuple((row + trial.fall, column) for row, column in block_cells(game))
-    spin = "" if trial.fall else SPINS.get(find_spin(game), find_spin(game))
+    spin = "" if trial.fall else find_spin(game)
     return Place(game.piece, cells, spin, any(action == "hold" for _, action in trial.keys[:1]))
 
 

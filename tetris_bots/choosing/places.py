@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tetris import RULES, SRS, T_CORNERS, Cell, Rules, Shape, filled_cells
+from tetris import FULL_SPIN, MINI_SPIN, RULES, SRS, T_CORNERS, Cell, Rules, Shape, filled_cells
 
 from ..position import Place, Position
-from .wells import Grid, each_cell, read_well, shifted
+from .wells import Grid, each_cell, merged, read_well, shifted
 
-MINI_SPIN, FULL_SPIN = "mini", "full"
 HEADROOM = 4  # With this many rows free at the top, a piece can turn and go to any column.
 LAST_KICK = len(SRS[0]) - 1
 
@@ -39,6 +38,10 @@ class Mover:
             for box, shape in zip(self.boxes, shapes)
         ]
         self.shapes = [sum(1 << offset for offset in offsets) for offsets in self.offsets]
+        self.soles = [  # The cells that have none of the shape's own under them.
+            [offset for offset in offsets if offset - grid.up not in offsets]
+            for offsets in self.offsets
+        ]
         self.rotations = [
             [self.make_rotation(rules, piece, turn, step) for step in (1, -1)]
             for turn in range(len(shapes))
@@ -91,20 +94,20 @@ class Mover:
                 return spots
             spots = more
 
-    def first_spots(self, well: int, fits: list[int]) -> list[int]:
-        """Give some spots that are sure to be reached. Under a clear sky, most are."""
-        grid = self.grid
-        if grid.top(well) + HEADROOM <= grid.height:
-            return self.fit(grid.everything ^ grid.shadow(well))
+    def first_spots(self, well: int, sky: int, fits: list[int]) -> list[int]:
+        """Give some spots that are sure to be reached: on a low stack, all in the open."""
+        if self.grid.top(well) + HEADROOM <= self.grid.height:
+            return self.fit(sky)
         spot = self.spawn & fits[0]
-        if self.enters:
-            spot = (spot >> grid.up) & fits[0] or spot
+        below = (spot >> self.grid.up) & fits[0]
+        if self.enters and below:
+            spot = below
         return [spot] + [0] * (len(fits) - 1)
 
-    def reach(self, well: int, fits: list[int]) -> list[int]:
+    def reach(self, first_spots: list[int], fits: list[int]) -> list[int]:
         """Give every spot that each turn can get to, by sliding, falling and turning."""
-        reached = self.first_spots(well, fits)
-        pending = list(range(len(reached)))
+        reached = list(first_spots)
+        pending = list(range(len(reached)))  # The turns that have new spots to go on from.
         while pending and reached != fits:
             turn = pending.pop()
             reached[turn] = self.spread(reached[turn], fits[turn])
@@ -117,17 +120,23 @@ class Mover:
                         pending.append(new_turn)
         return reached
 
-    def land(self, well: int) -> list[tuple[int, str]]:
-        """List the cells of each resting place, once for each kind of spin that it can be."""
+    def land(self, well: int, tidy: bool = False) -> list[tuple[int, str]]:
+        """List the cells of each resting place, once for each kind of spin that it can be.
+
+        With `tidy`, leave out the half or so that would hang over a deep gap, unless they spin.
+        """
         free = self.grid.everything ^ well
+        sky = self.grid.everything ^ self.grid.shadow(well)
         fits = self.fit(free)
-        reached = self.reach(well, fits)
+        reached = self.reach(self.first_spots(well, sky, fits), fits)
         spots_of: dict[tuple[int, str], int] = {}  # An S that is upside down is nothing new.
         for turn, shape in enumerate(self.shapes):
             resting = reached[turn] & ~(fits[turn] << self.grid.up)
             kinds = {"": resting}
             if self.may_spin:
                 kinds = self.sort_spins(turn, resting, free, reached)
+            if tidy:
+                kinds[""] &= ~self.hanging(turn, sky)
             for spin, spots in kinds.items():
                 spots_of[shape, spin] = spots_of.get((shape, spin), 0) | spots
         return [
@@ -135,6 +144,16 @@ class Mover:
             for (shape, spin), spots in spots_of.items()
             for spot in each_cell(spots)
         ]
+
+    def hanging(self, turn: int, sky: int) -> int:
+        """Give the spots at which a shape would cover two open cells of one column.
+
+            TTT
+            #T.    The cell two below one of its soles is open to the sky.
+            ##.
+        """
+        over_gaps = sky << 2 * self.grid.up
+        return merged([over_gaps >> sole for sole in self.soles[turn]])
 
     def sort_spins(self, turn: int, resting: int, free: int, reached: list[int]) -> dict[str, int]:
         """Sort a T's resting spots by the spins that they can be."""
@@ -193,14 +212,6 @@ def kick(spots: int, kicks: list[int], fits: int) -> list[int]:
         arrivals.append(arrived)
         spots ^= shifted(arrived, -distance)
     return arrivals
-
-
-def merged(sets: list[int]) -> int:
-    """Give the cells that are in any of some sets."""
-    cells = 0
-    for more in sets:
-        cells |= more
-    return cells
 
 
 def pieces_at_hand(position: Position) -> Iterator[tuple[str, bool]]:

@@ -6,26 +6,40 @@ from tetris import Rules
 
 
 class Taste(NamedTuple):
-    """The weights by which futures are compared."""
+    """The weights by which futures are compared. rating.py has pictures of a well's parts."""
 
     # What each fault of a well costs.
-    hole: int = 300  # An empty cell with something above it.
-    hole_row: int = 200  # A row with any hole.
-    cover: int = 50  # A filled cell that is up to four rows above a hole.
-    step: int = 40  # A row of difference between neighbouring columns.
+    hole: int = 310  # An empty cell with something above it.
+    roof: int = 200  # A filled cell right above a hole.
+    cover: int = 50  # A filled cell up to four rows above a hole.
+    split: int = 0  # A row's second gap, and each one after that.
+    step: int = 45  # A row of difference between neighbouring columns.
     cliff: int = 20  # The same, from the second row on.
-    pit: int = 0  # A row, from the third on, of a gap one cell wide that is not the shaft.
-    height: int = 10  # A row of the highest column.
-    danger: int = 6  # The square of the rows over half way, with those that wait.
-    # What a well is paid.
-    ready: int = 0  # For a row that is full but for the shaft, up to four.
-    slot: tuple[int, ...] = (0, 0, 0)  # For a slot in which a T-spin would clear 0, 1 or 2 rows.
+    pit: int = 0  # A row of a gap one cell wide, from the second on.
+    height: int = 0  # A row of the highest column, with the rows that wait.
+    danger: int = 6  # The square of those rows that are over half way up.
+    risk: int = 0  # The same, after every piece on the way and not just the last.
+
+    # The shaft. A taste that pays nothing for it sees a fault there like any other.
+    ready: int = 0  # A row that lacks only the shaft's cell.
+    most_ready: int = 4  # How many such rows are paid for.
+    across: int = 45  # The cost of a row of difference between the shaft's two sides.
+    side_shaft: int = 0  # The cost of having it at a wall, where it makes no T-spin slots.
+
+    # What a slot for a T is paid, if the spin would clear 0, 1, 2... rows as they are.
+    double_slot: tuple[int, ...] = (0, 0, 0)
+    triple_slot: tuple[int, ...] = (0, 0, 0, 0)
+
     # What a lock is paid.
-    clear: tuple[int, ...] = (0, 0, 0, 0, 0)  # For 0 to 4 rows, without a full T-spin.
-    spin: tuple[int, ...] = (0, 0, 0, 0)  # For 0 to 3 rows, with one.
+    clear: tuple[int, ...] = (0, 100, 200, 300, 400)  # For 0, 1, 2... rows.
+    spin: tuple[int, ...] = (0, 100, 200, 300)  # The same, as a full T-spin.
+    mini: int = 100  # For a clear by a mini T-spin.
     sent: int = 0  # For each row that it would send in a match.
-    wasted_t: int = 0  # What it costs to play a T without a T-spin that clears.
+    haste: int = 0  # The same, for each piece by which it comes before the search's last.
+    wasted_t: int = 0  # The cost of playing a T, unless as a full T-spin that clears.
+
     # What is paid for the way that things are left.
+    combo: int = 0  # For each clear in a row.
     back_to_back: int = 0
     held_t: int = 0
     held_i: int = 0
@@ -33,17 +47,19 @@ class Taste(NamedTuple):
     @property
     def one_hole(self) -> int:
         """Give what it costs to cover one cell of a clean stack: a yardstick for values."""
-        return self.hole + self.hole_row + self.cover
+        return self.hole + self.roof + self.cover + self.split
 
 
 STEADY = Taste()
-FOURS = Taste(ready=50, clear=(0, -150, -200, -200, 900))
-SPRINT = Taste(ready=20, step=45)
-DIG = Taste(cover=80, hole_row=400)
+FOURS = Taste(ready=50, clear=(0, -50, 0, 100, 1300))
+SPRINT = Taste(ready=20, height=10)
+DIG = Taste(cover=80, split=100)
 ATTACK = Taste(
-    hole=150, hole_row=200, cover=30, step=30, cliff=20, pit=30, height=20, danger=15, ready=60,
-    slot=(20, 150, 400), clear=(0, -220, -260, -260, 0), spin=(0, -80, 0, 0), sent=100,
-    wasted_t=150, back_to_back=100, held_t=60, held_i=30,
+    hole=60, roof=81, cover=32, split=70, step=32, cliff=3, pit=72, height=22, danger=10, risk=1,
+    ready=33, most_ready=6, across=27, side_shaft=130,
+    double_slot=(45, 182, 393), triple_slot=(-92, 40, 167, 840),
+    clear=(0, -29, -89, 57, 249), spin=(0, -15, 101, 348), mini=18, sent=100, haste=5,
+    wasted_t=234, combo=56, back_to_back=156, held_t=69, held_i=66,
 )  # fmt: skip
 
 

@@ -27,8 +27,8 @@ def count_ones(cells: int) -> int:
 count: Callable[[int], int] = getattr(int, "bit_count", count_ones)  # Quicker, from Python 3.10.
 
 
-def each_cell(cells: int) -> Iterator[int]:
-    """Give each cell of a set as a set of its own, lowest first.
+def lowest(cells: int) -> int:
+    """Give the lowest cell of a set; of several in one row, the leftmost.
 
     Negating a number flips all the bits above its lowest 1, so only that bit is in both.
 
@@ -36,10 +36,23 @@ def each_cell(cells: int) -> Iterator[int]:
         -cells  1001100
         both    0000100
     """
+    return cells & -cells
+
+
+def each_cell(cells: int) -> Iterator[int]:
+    """Give each cell of a set as a set of its own."""
     while cells:
-        cell = cells & -cells
+        cell = lowest(cells)
         yield cell
         cells ^= cell
+
+
+def merged(sets: Iterable[int]) -> int:
+    """Give the cells that are in any of some sets."""
+    cells = 0
+    for more in sets:
+        cells |= more
+    return cells
 
 
 def shifted(cells: int, distance: int) -> int:
@@ -53,13 +66,14 @@ class Grid:
     def __init__(self, width: int, height: int) -> None:
         self.width = width
         self.height = height  # Without the hidden rows.
+        self.rows = height + HIDDEN_ROWS
         self.up = width + SPARE
         self.bottom_row = (1 << width) - 1
-        self.left_column = sum(1 << row * self.up for row in range(height + HIDDEN_ROWS))
+        self.left_column = sum(1 << row * self.up for row in range(self.rows))
         self.everything = self.bottom_row * self.left_column  # A copy of the row at each cell.
         self.visible = self.everything & ((1 << height * self.up) - 1)
         self.right_wall = self.left_column << width
-        self.leaps = [self.up << power for power in range((height + HIDDEN_ROWS).bit_length())]
+        self.leaps = [self.up << power for power in range(self.rows.bit_length())]
 
     def pack(self, cells: Iterable[Cell]) -> int:
         """Turn the engine's cells, whose row 0 is at the top, into a set."""
