@@ -73,6 +73,6 @@ def choose(
     """Rank the places as a level would. The same question always gets the same answer."""
     taste = choose_taste(position, level, mode)
     blur = level.blur + 2  # Even the best break ties by luck, or two alike would mirror each other.
-    effort = Effort(level.beam, level.previews, level.hold, blur)
+    effort = Effort(level.beam, level.previews, level.hold, level.tucks, blur)
     ranked = yield from rank(position, taste, effort, among, luck)
     return [it.place for it in ranked]

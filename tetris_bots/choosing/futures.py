@@ -88,10 +88,10 @@ class Forecaster:
         earned = taste.mini if rows and spin == MINI_SPIN else look_up(taste.clear, rows)
         return earned - taste.wasted_t if piece == "T" else earned
 
-    def find_good_outcomes(self, well: int, piece: str) -> list[Outcome]:
+    def find_good_outcomes(self, well: int, piece: str, tucks: bool) -> list[Outcome]:
         """List the outcomes that are worth following: every clear, and the best of the rest."""
         mover = self.movers[piece]
-        landings = mover.land(well, tidy=True) or mover.land(well)
+        landings = mover.land(well, tidy=True, tucks=tucks) or mover.land(well, tucks=tucks)
         outcomes = [self.outcome(well, piece, cells, spin) for cells, spin in landings]
         outcomes.sort(key=attrgetter("value"), reverse=True)
         clears = [outcome for outcome in outcomes if outcome.rows]

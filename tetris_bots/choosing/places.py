@@ -120,20 +120,21 @@ class Mover:
                         pending.append(new_turn)
         return reached
 
-    def land(self, well: int, tidy: bool = False) -> list[tuple[int, str]]:
+    def land(self, well: int, tidy: bool = False, tucks: bool = True) -> list[tuple[int, str]]:
         """List the cells of each resting place, once for each kind of spin that it can be.
 
         With `tidy`, leave out the half or so that would hang over a deep gap, unless they spin.
+        Without `tucks`, list only those that are open to the sky, and no spins.
         """
         free = self.grid.everything ^ well
         sky = self.grid.everything ^ self.grid.shadow(well)
         fits = self.fit(free)
-        reached = self.reach(self.first_spots(well, sky, fits), fits)
+        reached = self.reach(self.first_spots(well, sky, fits), fits) if tucks else self.fit(sky)
         spots_of: dict[tuple[int, str], int] = {}  # An S that is upside down is nothing new.
         for turn, shape in enumerate(self.shapes):
             resting = reached[turn] & ~(fits[turn] << self.grid.up)
             kinds = {"": resting}
-            if self.may_spin:
+            if self.may_spin and tucks:
                 kinds = self.sort_spins(turn, resting, free, reached)
             if tidy:
                 kinds[""] &= ~self.hanging(turn, sky)

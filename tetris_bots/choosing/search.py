@@ -26,6 +26,7 @@ class Effort(NamedTuple):
     beam: int  # How many futures are continued with each piece.
     previews: int = 5  # How many are planned with, at most.
     hold: bool = True  # Whether to plan with hold.
+    tucks: bool = True  # Whether to plan tucks and spins for the coming pieces.
     blur: int = 0  # By how much the first look at a place may be out.
 
 
@@ -45,6 +46,7 @@ class Search:
         self.grid, self.well = read_well(position.rows)
         self.forecaster = make_forecaster(rules, self.grid, taste)
         self.beam = effort.beam
+        self.tucks = effort.tucks
         self.may_hold = effort.hold and rules.hold
         self.to_come = min(effort.previews, len(position.queue))
         self.futures: list[Future] = []  # The best first.
@@ -71,7 +73,7 @@ class Search:
         later: dict[tuple[int, str], Future] = {}
         for past in self.futures[: self.beam]:
             for turn in next_turns(past.turn, self.may_hold):
-                for outcome in self.forecaster.good_outcomes(past.well, turn.piece):
+                for outcome in self.forecaster.good_outcomes(past.well, turn.piece, self.tucks):
                     future = self.forecaster.follow(past, turn, outcome, self.to_come)
                     rival = later.get((future.well, turn.held))
                     if rival is None or rival.value < future.value:

@@ -54,6 +54,10 @@ STEADY = Taste()
 FOURS = Taste(ready=50, clear=(0, -50, 0, 100, 1300))
 SPRINT = Taste(ready=20, height=10)
 DIG = Taste(cover=80, split=100)
+SCORING = Taste(
+    height=10, ready=50, across=30, double_slot=(0, 250, 700), triple_slot=(-500, -300, 200, 1000),
+    clear=(0, 0, 50, 200, 1100), spin=(0, 300, 1000, 1500), back_to_back=150, held_i=50,
+)  # fmt: skip
 ATTACK = Taste(
     hole=60, roof=81, cover=32, split=70, step=32, cliff=3, pit=72, height=22, danger=10, risk=1,
     ready=33, most_ready=6, across=27, side_shaft=130,
@@ -69,4 +73,6 @@ def taste_for(rules: Rules, mode: str) -> Taste:
         return SPRINT
     if mode == "dig":
         return DIG
-    return ATTACK if rules.bonuses else STEADY
+    if mode == "versus":
+        return ATTACK if rules.bonuses else STEADY
+    return SCORING if rules.bonuses else STEADY
