@@ -18,6 +18,7 @@ WRITE_LIMIT = 10 * 2**20
 LEAST_SIZE = 2**14  # What a file or folder counts for at least, so that their number has a limit.
 TOO_MUCH = f"your code may write only {WRITE_LIMIT // 2**20} MB"
 OUTSIDE = "The checker sees nothing outside your own folder"
+WRITING_FLAGS = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY  # Not always 0.
 
 # Python's names for what is about to be done. Each has a path among its first two details.
 LOOKING = {"os.listdir", "os.scandir", "os.chdir"}
@@ -69,7 +70,7 @@ class Bounds:
 
     def notice(self, event: str, details: tuple[Any, ...]) -> None:
         """Python calls this before it does anything of note."""
-        if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
+        if event == "open" and details[2] & WRITING_FLAGS:
             self.keep_to(self.writable, details[0])
             self.keep_to_size(details[0])
         elif event == "open" or event in LOOKING:
