@@ -8,7 +8,7 @@
     python classroom/exercise.py grade build class.zip --steps 1-3 --csv week1.csv
     python classroom/exercise.py upload week1.csv --gradebook export.csv
 
-`check` and `grade` run the students' code: mark only code that you trust.
+`check` and `grade` run the students' code behind a wall, which docs/wall.md describes.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from pathlib import Path
 from common.commands import Refusal, expand, quoted, refuse, run_command
 from common.printing import one_line, say
 from common.records import Scheme
+from common.walls import TRUST_HELP, choose_wall
 from course_checker import course
 from course_checker.steps import ALL_STEPS, read_steps
 from exercises import practice
@@ -111,11 +112,12 @@ def scheme_for(name: str, steps: Sequence[int] = ALL_STEPS) -> Scheme:
 
 def run_check(options: argparse.Namespace) -> int:
     """Check for a person, or for Gradescope."""
+    first, *others = expand(options.folders)
+    if options.json and others:
+        raise Refusal("--json is for one student's work: for a class, use `grade`")
+    choose_wall(options.trust, strangers=bool(others))
     if options.json is None:
         return check(options.name, options.folders, options.steps)
-    first, *others = expand(options.folders)
-    if others:
-        raise Refusal("--json is for one student's work: for a class, use `grade`")
     return gradescope.check(scheme_for(options.name, options.steps), Path(first), options.json)
 
 
@@ -133,6 +135,7 @@ def run_grade(options: argparse.Namespace) -> int:
     if (options.column is not None or options.replace) and not options.gradebook:
         flag = "--replace" if options.replace else "--column"
         raise Refusal(f"{flag} is about the --gradebook, so give that too")
+    choose_wall(options.trust, strangers=True)
     comparer = None
     if options.name == BUILD:
         comparer = Comparer(course.given_files(), course.MODEL_ANSWER.read_text(encoding="utf-8"))
@@ -217,6 +220,8 @@ def parse_command_line() -> argparse.Namespace:
     for job in checking, packing, marking, uploading:
         job.add_argument("--steps", metavar="1-3", type=chosen_steps,
                          help="only these steps of the course run and count")
+    for job in checking, marking:
+        job.add_argument("--trust", action="store_true", help=TRUST_HELP)
 
     starting.add_argument("folder", metavar="DIR", type=Path)
     starting.add_argument("--after", metavar="N", type=int, choices=[0, *ALL_STEPS], default=0,

@@ -58,10 +58,7 @@ def mark_one(scheme: Scheme, submission: Submission, folder: Path) -> Marks:
         return Marks({}, NOT_MARKED, f"Not marked: {submission.note}")
     try:
         unpack(submission, folder)
-        marks = scheme.mark(folder / scheme.wanted)
+        return scheme.mark(folder / scheme.wanted)
     except Exception as error:  # Whatever one file does to the marker, the class goes on.
         problem = f"{type(error).__name__}: {error}"
         return Marks({}, NOT_MARKED, f"Not marked: {problem}", problem)
-    here = f"{folder}{os.sep}"
-    reasons = {column: text.replace(here, "") for column, text in marks.reasons.items()}
-    return marks._replace(feedback=marks.feedback.replace(here, ""), reasons=reasons)

@@ -90,8 +90,8 @@ def name_fits(name: str, student: Student) -> bool:
 
     A middle name may be missing, and Canvas writes "leekim". A shared first name is not enough.
     """
-    if has_id(student, name) or not (student.name or student.group):
-        return True
+    if not student.group and (has_id(student, name) or not student.name):
+        return True  # There are no names to compare, and no team that could be meant.
     # Moodle may write "Participant" for the name, and its older versions put the group in front.
     own = squeezed(name).removeprefix(squeezed(student.group)) or squeezed(name)
     if own == squeezed(student.name) or own + student.ids[0] in map(squeezed, student.ids[1:]):
@@ -140,7 +140,7 @@ class Matcher:
         return Match(list(dict.fromkeys(students)), doubts)
 
     def members_of(self, name: str) -> list[Student]:
-        """Find a group of Moodle's, which drops some signs from its name to name a folder."""
+        """Find a group of Moodle's by the name of its folder, unless two would have that name."""
         groups = {student.group for student in self.students if student.group}
         fitting = [group for group in groups if folder_name(group) == folder_name(name)]
         return [student for student in self.students if [student.group] == fitting]
@@ -179,7 +179,9 @@ class Matcher:
 
 
 def folder_name(group: str) -> str:
-    return plain(re.sub(r"""[&<>"`|':\\/]""", "", group).replace("_", " "))
+    """Moodle spells & as in HTML, and then drops the signs that a file's name cannot hold."""
+    name = re.sub(r"""amp;|[&<>"`|':\\/]""", "", group)
+    return plain(re.sub(r"[_*?]", " ", name))
 
 
 def only(students: list[Student], work: str) -> Match:

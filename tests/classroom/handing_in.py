@@ -59,7 +59,7 @@ def echo(path):
         raise KeyboardInterrupt
     helper = path.with_name("shapes.py")
     verdict = path.read_text() + (f" + {helper.read_text()}" if helper.exists() else "")
-    return Marks({"a": 1.0, "b": 1 / 3}, verdict, f"See {path}\x1b[2J")
+    return Marks({"a": 1.0, "b": 1 / 3}, verdict, f"See {path.name}\x1b[2J")
 
 
 ECHO = Scheme("build", "game.py", ["a", "b"], echo)

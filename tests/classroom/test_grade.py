@@ -1,8 +1,6 @@
 """A teacher's download becomes a row for each student, whatever its shape."""
 
 import struct
-import sys
-import tempfile
 import unicodedata
 import zipfile
 import zlib
@@ -233,16 +231,6 @@ def test_names_stay_text_in_the_sheet_in_file_names_and_on_the_terminal(capsys):
     assert len(texts) == len(rows) and all("\nSee game.py\\x1b[2J" in text for text in texts)
     assert all(Path(row["feedback"]).is_file() for row in rows.values())
     assert "\x1b" not in "".join(capsys.readouterr())
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
-def test_feedback_names_no_working_folder_where_that_is_behind_a_link(monkeypatch):
-    write({"class/lee/game.py": "lee's", "class/kim/game.py": "kim's", "private/var/keep": ""})
-    Path("var").symlink_to("private/var")  # As on macOS.
-    monkeypatch.setattr(tempfile, "tempdir", str(Path("var").absolute()))
-    scheme = ECHO._replace(mark=lambda path: Marks({}, "", f"See {path.resolve()}."))
-    grading.grade(scheme, ["class"], Order(Path("marks.csv")))
-    assert "See game.py." in next(Path().glob("marks*/lee.txt")).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name, pack", [("class.zip", zipped), ("class.tgz", tarred)])

@@ -3,18 +3,17 @@
 import csv
 import html
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
-import exercise
+import uploading
 from course_checker import course
 from course_checker.course import mark as real_mark
 from course_checker.stages import stage
 from handing_in import read_sheet, write
 from made_up_class import PLATFORMS, UNREADABLE, WORK, Pupil, download, export, pupils
-from students import THOROUGH, run
+from students import THOROUGH, TRUST, run
 
 pytestmark = pytest.mark.slow
 WEEKS = {"1-3": (1, 2, 3), "10-12": (10, 11, 12)}
@@ -42,8 +41,7 @@ def grade(monkeypatch, *arguments):
         assert run(*arguments, errors="replace").returncode == 0
     else:
         monkeypatch.setattr(course, "mark", mark_once)
-        monkeypatch.setattr(sys, "argv", ["exercise.py", *arguments])
-        assert exercise.main() == 0
+        assert uploading.run(*arguments, *TRUST) == 0
 
 
 def check_row(row, pupil, platform, week):

@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 import exercise
+from common import walls
 from common.commands import run_command
 from common.records import NOT_MARKED, Marks
 from course_checker import course
@@ -78,7 +79,9 @@ def first_comparer(*arguments):
 
 
 def run(*arguments):
-    with mock.patch.object(sys, "argv", ["exercise.py", *arguments]):
+    """Run exercise.py in this process, and leave its choice of a wall to no other test."""
+    command_line = mock.patch.object(sys, "argv", ["exercise.py", *arguments])
+    with command_line, mock.patch.object(walls, "chosen", None):
         return run_command(exercise.main)
 
 
@@ -86,7 +89,7 @@ def grade(work, *flags):
     write({"class.zip": zipped(work)})
     quick_marks = mock.patch.object(course, "mark", by_text)
     with quick_marks, mock.patch.object(exercise, "Comparer", first_comparer):
-        return run("grade", "build", "class.zip", "--csv", "week.csv", *flags)
+        return run("grade", "build", "class.zip", "--csv", "week.csv", "--trust", *flags)
 
 
 def upload(sheet, export, *flags):
