@@ -13,21 +13,25 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def requirements():
+def requirements(extra="test"):
     config = configparser.ConfigParser()
     config.read(ROOT / "setup.cfg")
-    return config["options.extras_require"]["test"].split()
+    return config["options.extras_require"][extra].split()
 
 
 def prepare():
     """Return the environment's Python, with what setup.cfg lists for the tests installed."""
     folder = ROOT / ".venv" / f"{sys.platform}-{sys.implementation.cache_tag}"
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    receipt, wanted = folder / "installed.txt", " ".join(requirements())
+    wall = requirements("wall") if sys.version_info >= (3, 12) else []
+    receipt, wanted = folder / "installed.txt", " ".join(requirements() + wall)
     if not (python.exists() and receipt.exists() and receipt.read_text() == wanted):
         print(f"Installing {wanted} in {folder}", flush=True)
         venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements()], check=True)
+        install = [python, "-m", "pip", "install", "--quiet"]
+        subprocess.run([*install, *requirements()], check=True)
+        if wall:  # Some machines have no wheel of it. There its tests are skipped.
+            subprocess.run([*install, "--only-binary", ":all:", *wall])
         receipt.write_text(wanted)
     return python
 

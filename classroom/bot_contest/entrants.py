@@ -60,7 +60,7 @@ def loose_entrants(paths: Sequence[str]) -> list[Entrant]:
     texts = {path: Path(path).read_text("utf-8", "replace") for path in paths}
     ratings = [it for it in paths if re.search(r"(?m)^(def )?rate\b|import .*\brate\b", texts[it])]
     named = {word for path in ratings for word in words_of(Path(path))}
-    entered = [it for it in paths if it in ratings or Path(it).stem not in named]
+    entered = [it for it in paths if it in ratings or Path(it).stem.lower() not in named]
     files = [Path(path) for path in entered]
     return [Entrant(path, file, rivals=files) for path, file in zip(entered, files)]
 

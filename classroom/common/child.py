@@ -40,6 +40,9 @@ SECONDS_TO_START = 120
 # A child times itself, by the processor if it can. Our own clock is for one that cannot or will
 # not, and allows so many times as long: the machine may be busy, and WebAssembly is slower.
 SLACK = 3
+# We wait in short steps, and count no more for one. So Ctrl-Z, or a laptop that goes to sleep, costs
+# nobody a mark. And on Windows, Ctrl-C cannot break into a wait.
+SHORT_WAIT = 0.2
 LONGEST_LINE, MOST_STRAY = 2**20, 10_000
 
 
@@ -171,6 +174,7 @@ class Child:
         self.seal = os.urandom(16).hex()
         self.stray = ""  # What came with no seal: a dying process's last words, or a forgery.
         self.ended = False
+        self.waited = 0.0  # Seconds, in all.
         self.lines: queue.Queue[bytes] = queue.Queue(16)  # So few, that a flood has to wait.
         threading.Thread(target=self.read_all, args=[self.process.stdout], daemon=True).start()
 
@@ -208,35 +212,33 @@ class Child:
         return json.loads(text)
 
     def next_sealed(self, seconds: float) -> str:
-        deadline = time.monotonic() + seconds
-        while line := self.next_line(deadline):
+        for line in self.lines_within(seconds):
             if line.startswith(self.seal) and line.endswith("\n"):
                 return line.removeprefix(self.seal).strip()
-            self.stray = (self.stray + line)[-MOST_STRAY:] if line.strip() else self.stray
-            if time.monotonic() > deadline:
-                break
+            if line.strip():
+                self.stray = (self.stray + line)[-MOST_STRAY:]
         raise Stopped(self.stray, late=not self.ended)
 
-    def next_line(self, deadline: float) -> str:
-        """Give "" at the deadline, or at the pipe's end."""
-        while not self.ended:
-            try:
-                line = self.lines.get(timeout=0.2)  # On Windows, Ctrl-C cannot break into a wait.
-            except queue.Empty:
-                if time.monotonic() > deadline:
-                    break
-            else:
-                self.ended = not line
-                return line.decode("utf-8", "replace")
-        return ""
+    def lines_within(self, seconds: float) -> Iterator[str]:
+        """Give lines until the pipe ends, or the time does."""
+        deadline = self.waited + seconds
+        while not self.ended and self.waited < deadline:
+            began, line = time.monotonic(), b"\n"
+            with suppress(queue.Empty):
+                line = self.lines.get(timeout=SHORT_WAIT)
+            self.waited += min(time.monotonic() - began, SHORT_WAIT)
+            self.ended = not line
+            yield line.decode("utf-8", "replace")
 
     def end(self) -> None:
         """End the process, and see the last of it, so that its room can be removed."""
         assert self.process.stdin
+        self.process.terminate()  # A launcher may have a process of its own to end first.
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
         self.process.kill()
         self.process.wait()
         with suppress(OSError):
             self.process.stdin.close()
-        deadline = time.monotonic() + 2  # With no wall, a program that it started may live on.
-        while self.next_line(deadline) and time.monotonic() < deadline:
+        for _ in self.lines_within(2):  # With no wall, a program that it started may live on.
             pass

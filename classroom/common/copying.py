@@ -12,7 +12,8 @@ MOST_FILES, LARGEST_FILE = 200, 2**20  # Of those beside it. It may lie in a cro
 
 
 def words_of(path: Path) -> set[str]:
-    return set(re.findall(r"\w+", path.read_text("utf-8", "replace")))
+    """Give them in lower case, since Windows and macOS find a file by either."""
+    return set(re.findall(r"\w+", path.read_text("utf-8", "replace").lower()))
 
 
 def copy_work(main: Path, copy: Path, whole: bool = False, rivals: Collection[Path] = ()) -> None:
@@ -28,7 +29,7 @@ def copy_work(main: Path, copy: Path, whole: bool = False, rivals: Collection[Pa
 
     def is_named(path: Path) -> bool:
         name = path.stem if path.suffix == ".py" else path.name
-        return {it.lower() for it in re.findall(r"\w+", name)} <= {it.lower() for it in words}
+        return words.issuperset(re.findall(r"\w+", name.lower()))
 
     def is_wanted(path: Path) -> bool:
         if path.is_dir() or shared:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import shutil
-import time
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
@@ -92,12 +91,12 @@ class Marker:
         job = Job(trial_folder(), "exercises.trial", "main", arguments)
         results, missing = [], ENDED
         with started(job, lambda own: shutil.copyfile(path, own / GAME.name)) as child:
-            deadline = time.monotonic() + SLACK * TIME_LIMIT
+            deadline = child.waited + SLACK * TIME_LIMIT
             try:
                 for result in self.question(child, self.stand_ins(with_mistakes)):
                     results.append(result)
                     # The mistakes take long, but they run in a file that has passed.
-                    if time.monotonic() > deadline and not with_mistakes:
+                    if child.waited > deadline and not with_mistakes:
                         raise Stopped("", late=True)
             except Stopped as stopped:
                 missing = NEVER_BACK if stopped.hung else ENDED

@@ -12,7 +12,6 @@ import os
 import signal
 import struct
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NoReturn
@@ -111,10 +110,13 @@ def pythons_own() -> Iterator[tuple[str, int]]:
 
 def main(folder: str, module: str, function: str, *arguments: str) -> None:
     """Run a job behind the wall."""
-    room, watcher = os.path.dirname(os.getcwd()), os.getpid()
+    room = os.path.dirname(os.getcwd())
+    teacher, watcher = os.getppid(), os.getpid()
     most = space_used(room) + HARD_WRITE_LIMIT
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # It now waits to be asked for.
     if worker := os.fork():
-        watch_writing(worker, room, most)
+        watch_worker(worker, teacher, room, most)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     die_with(watcher)
     os.environ.clear()
     # The job must take our modules from its own folder, which is all that it can read later.
@@ -140,17 +142,24 @@ def lower_limit(kind: int, most: int) -> None:
     resource.setrlimit(kind, (most, most))
 
 
-def watch_writing(worker: int, room: str, most: int) -> NoReturn:
-    """Wait for the worker. If it writes too much, or the teacher's side has gone, end it."""
+def watch_worker(worker: int, teacher: int, room: str, most: int) -> NoReturn:
+    """End the worker if it writes too much, or when the teacher's side says so or has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # After Ctrl-C, the worker may say where it was.
-    teacher = os.getppid()
-    while os.waitpid(worker, os.WNOHANG) == (0, 0) and os.getppid() == teacher:
-        if is_over(most, room, worker):
-            os.kill(worker, signal.SIGKILL)
-            os.write(1, f"\n{TOO_MUCH}\n".encode())
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # And it could work on through a Ctrl-Z.
+    overflowed = False
+    while not (overflowed or has_ended(worker) or os.getppid() != teacher):
+        if signal.sigtimedwait([signal.SIGTERM], 0.02):
             break
-        time.sleep(0.02)
+        overflowed = is_over(most, room, worker)
+    os.kill(worker, signal.SIGKILL)
+    os.waitpid(worker, 0)
+    if overflowed:
+        os.write(1, f"\n{TOO_MUCH}\n".encode())
     os._exit(0)
+
+
+def has_ended(worker: int) -> bool:
+    return os.waitid(os.P_PID, worker, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
 
 def is_over(most: int, room: str, worker: int) -> bool:
