@@ -88,7 +88,9 @@ class Upload:
             return None
         own = [it for it in totals if not self.matcher.is_team(it.student, it.id)]
         if len(own) == 1 and own[0].by_hand and own[0].points is not None:
-            return own[0]  # The teacher has added a row for one member of a team.
+            # The teacher has added a row for one member of a team, who still gets its feedback.
+            texts = [total.feedback for total in totals if total.feedback]
+            return own[0]._replace(feedback=texts[0]) if len(texts) == 1 else own[0]
         # Teammates may each have handed in the team's work.
         outcomes = {(self.matcher.team_of(it.student, it.id), it.points) for it in totals}
         (team, _), *others = outcomes

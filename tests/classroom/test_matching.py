@@ -20,7 +20,7 @@ WEEK_1 = "--steps", "1-3", "--gradebook", "export.csv"
 EMPTY_CANVAS = CANVAS.replace("4.00", "").replace("EX", "")
 TEAMS_WORK = {
     "Owls_8_assignsubmission_file/game.py": "3",
-    "RD 2_7_assignsubmission_file/game.py": "1.5",
+    "Ramp;D 2_7_assignsubmission_file/game.py": "1.5",
     "Default group_assignsubmission_file/game.py": "0",
 }
 TEAMS_MARKS = {"Kim Lee": "10", "Bo Wu": "5", "Mary-Jane Ng": "10", "Di Oz": "0"}
@@ -52,17 +52,18 @@ def test_a_team_that_the_worksheet_does_not_show_is_listed(capsys):
 def test_anonymous_marking_has_no_names_to_compare():
     export = "Identifier,Status,Group,Grade,Maximum Grade\n"
     export += "Participant 7,-,Owls,,10\nParticipant 8,-,Bats,,10\nParticipant 9,-,Cats,,10\n"
-    upload("student,id,total\nOwls,8,1\nGone,8,2\nCats-Participant,9,3", export)
+    upload("student,id,total\nOwls,8,1\nGone,8,2\n8,8,2\nCats-Participant,9,3", export)
     assert cells() == [["Identifier", "Grade"], ["Participant 7", "1"], ["Participant 9", "3"]]
 
 
 def test_a_row_added_for_one_member_overrides_the_teams():
-    write({"export.csv": TEAMS})
+    write({"export.csv": TEAMS.replace("(grade)", "(grade),Feedback comments")})
     grade(TEAMS_WORK, "--steps", "1-3")
     with open("week.csv", "a") as sheet:
         sheet.write("Kim Lee" + "," * 13 + "1.5\n")
     assert run("upload", "week.csv", "--gradebook", "export.csv") == 0
     assert moodle_marks() == {**TEAMS_MARKS, "Kim Lee": "5"}
+    assert "gives you 1.5 of 3. The checker's report follows.\n\nOwls\n" in cells()[1][-1]
 
 
 # ---- Ids and names -------------------------------------------------------------------------------

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from behind_walls import wall  # noqa: F401 (A fixture.)
 
+from behind_walls import wall  # noqa: F401 (A fixture.)
 from course_checker.stages import change, stage
 from handing_in import write, zipped
 from helpers import command

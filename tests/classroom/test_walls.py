@@ -90,7 +90,7 @@ def targets():
     """Give the names that the deeds use."""
     teacher = Path("teacher").resolve()
     teacher.mkdir()
-    for name in "read,append,remove,rename,truncate,empty,empty too,chmod,utime".split(","):
+    for name in ["read", "append", "remove", "rename", "truncate", "empty", "empty too", "chmod", "utime"]:
         (teacher / name).write_text("the marks")
     with ExitStack() as stack:
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
