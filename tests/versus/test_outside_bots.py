@@ -271,7 +271,8 @@ def test_no_process_outlives_the_match(ending):
             end = bot.close
         else:
             Path("match.py").write_text(MATCH.format(root=str(ROOT)))
-            end = subprocess.Popen([sys.executable, "match.py", "--headless", "--left", player]).kill
+            match = subprocess.Popen([sys.executable, "match.py", "--headless", "--left", player])
+            end = match.kill
         lines = [server.accept()[0] for _ in range(2)]
     end()
     for line in lines:
