@@ -15,6 +15,8 @@ from ..position import Place, see
 from .words import read_move, write_spin, write_start
 
 LONGEST_NAME = 40
+ASKING_GAP = 0.05  # Seconds before a bot that had no moves is asked again.
+NO_MOVE = "it offers no legal move"
 
 
 def launch_command(text: str) -> Launch:
@@ -66,7 +68,7 @@ class OutsideMind(Mind):
             self.stop()
             legal = yield from self.ask(game)
         if not legal:
-            raise Forfeit("it offers no legal move")
+            raise Forfeit(NO_MOVE)
         return legal
 
     def catch_up(self, game: Game) -> None:
@@ -91,27 +93,30 @@ class OutsideMind(Mind):
         return None
 
     def ask(self, game: Game) -> Thinking[list[Place]]:
-        """Get its moves, and give those that are legal. None at all means "ask again"."""
+        """Get its moves, and give those that are legal."""
+        moves = yield from self.suggest_after(self.seconds, game)
         watch = Stopwatch()
-        moves: object = []
-        while moves == [] and watch.read() < self.process.launch.patience:
-            yield from self.let_think(game)
-            self.process.send("suggest")
-            suggestion = yield from self.process.receive("suggestion")
-            moves = suggestion.get("moves")
+        while moves == []:  # It has not thought yet.
+            if watch.read() > self.process.launch.patience:
+                raise Forfeit(NO_MOVE)
+            moves = yield from self.suggest_after(ASKING_GAP, game)
         self.offers = read_offers(moves, game.piece)
         yield None
         possible = {(place.piece, place.cells) for place in find_places(see(game))}
         return [place for place in self.offers if (place.piece, place.cells) in possible]
 
-    def let_think(self, game: Game) -> Thinking[None]:
-        """Give it its time. If it is stopped, or a pause stops it meanwhile, begin afresh."""
+    def suggest_after(self, seconds: float, game: Game) -> Thinking[object]:
+        """Let it think, and ask once. If it is stopped, or a pause stops it, begin afresh."""
         watch = Stopwatch()
-        while not self.known or watch.read() < self.seconds:
+        while not self.known or watch.read() < seconds:
             if not self.known:
                 self.process.send("start", **write_start(game))
-                self.known, watch = game, Stopwatch()
+                self.known = game
+                watch = Stopwatch()
             yield WAITING
+        self.process.send("suggest")
+        suggestion = yield from self.process.receive("suggestion")
+        return suggestion.get("moves")
 
     def stop(self) -> None:
         """Have it stop thinking, and forget the game."""
@@ -137,6 +142,6 @@ def read_offers(moves: object, in_play: str) -> dict[Place, Message]:
     for move in moves:
         if place := read_move(move, in_play):
             offers.setdefault(place, move)
-    if moves and not offers:
+    if not offers:
         raise Forfeit(f"it says nonsense: {quote(json.dumps(moves[0]))} is no move")
     return offers
