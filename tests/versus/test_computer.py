@@ -12,6 +12,7 @@ import tetris
 from helpers import ROOT, command, command_unread
 from matches import headless, new_round, replayed
 from seats import think_until
+from tetris_bots import minds
 from tetris_versus.command import main
 from tetris_versus.computer.players import Bot, parse_pace, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT, TIME_LIMIT
@@ -33,9 +34,11 @@ def test_bot5_digs_holds_and_clears_fours_at_a_human_pace():
     round.sides[RIGHT].game.next_fall = TIME_LIMIT
     play_until(round, seat(round, "bot5"), 60_000)
     side = round.sides[LEFT]
-    assert sum("X" in row for row in side.game.board.values()) < 5 and 4 in side.game.clears
+    assert sum("X" in row for row in side.game.board.values()) < 5
+    assert 4 in [lock.rows for lock in side.game.locks]
     keys = [(time, action) for time, action in side.events if action in tetris.ACTIONS]
-    assert "hold" in dict(keys).values() and side.game.locked < 2 * 60
+    assert "hold" in dict(keys).values()
+    assert side.game.locked < 2 * 60
     assert min(later - time for (time, _), (later, _) in zip(keys, keys[1:])) >= 60
 
 
@@ -46,6 +49,15 @@ def test_a_bot_cannot_see_past_the_previews():
         return round.sides[LEFT].events
 
     assert first_moves("I") == first_moves("O") == first_moves("Z") != []
+
+
+def test_a_bot_is_told_of_the_rows_that_wait_for_it():
+    round = new_round()
+    round.sides[LEFT].receive(0, 3)
+    round.sides[RIGHT].receive(0, 5)
+    with patch.object(minds, "choose", wraps=minds.choose) as choose:
+        play_until(round, seat(round, "bot2", "bot2"), 0)
+    assert [call.args[0].waiting for call in choose.call_args_list] == [3, 5]
 
 
 def test_two_alike_do_not_mirror_each_other():
