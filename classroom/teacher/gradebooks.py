@@ -192,9 +192,9 @@ def moodle(table: Table) -> Gradebook | None:
     column = moodle_column(heading, rows) if rows else None
     if not column:
         return None
-    names = places_of(heading, "Full name") or [key + 1]
-    if heading[names[0]] == "Status":  # Marking is anonymous.
-        names = []
+    names = places_of(heading, "Full name")
+    if not names and column.place > key + 1 and heading[key + 1] != "Status":
+        names = [key + 1]  # While marking is anonymous, there is no such column.
     students = [
         participant(student, heading, table.rows[student.row], column)
         for student in students_in(table.rows, full[0], names, [key])

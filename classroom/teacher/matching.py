@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,11 +56,13 @@ def shown(student: Student) -> str:
     return called(student.name, student.ids[0])
 
 
+@cache  # Each name is compared with every other.
 def plain(text: str) -> str:
     """Leave out differences that a reader would not notice."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+@cache
 def plain_id(id: str) -> str:
     """Leave out Brightspace's #, and what a spreadsheet does to a number: 007 is 7, and 7.0."""
     id = plain(id).removeprefix("#")
@@ -67,10 +70,11 @@ def plain_id(id: str) -> str:
     return number[1] if number else id
 
 
-def words_of(name: str) -> list[str]:
+@cache
+def words_of(name: str) -> tuple[str, ...]:
     """Spell a name so that "Zoë O'Hara" and "zoe_ohara" are the same."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", letters))
+    return tuple(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", letters)))
 
 
 def squeezed(name: str) -> str:
@@ -178,6 +182,7 @@ class Matcher:
         return students[0].group if students else ""
 
 
+@cache
 def folder_name(group: str) -> str:
     """Moodle spells & as in HTML, and then drops the signs that a file's name cannot hold."""
     name = re.sub(r"""amp;|[&<>"`|':\\/]""", "", group)

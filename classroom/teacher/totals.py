@@ -88,7 +88,8 @@ class Sheet:
 
     def students(self) -> list[tuple[str, str]]:
         """Give each row's name and id. An older sheet has both within a platform's long name."""
-        files = [Item(record.get("file").partition("/")[0]) for record in self.records]
+        paths = [record.get("file").partition("/") for record in self.records]
+        files = [Item(top, inside=[] if rest else None) for top, _, rest in paths]
         students = []
         for record, file, origin in zip(self.records, files, read_origins(files, "game")):
             student, id = record.get("student"), record.get("id")

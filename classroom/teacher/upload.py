@@ -86,6 +86,8 @@ class Upload:
         if not totals:
             self.remark("In the gradebook, but no work found", shown(student))
             return None
+        if len(totals) == 1:
+            return totals[0]
         own = [it for it in totals if not self.matcher.is_team(it.student, it.id)]
         if len(own) == 1 and own[0].by_hand and own[0].points is not None:
             # The teacher has added a row for one member of a team, who still gets its feedback.
@@ -94,7 +96,7 @@ class Upload:
         # Teammates may each have handed in the team's work.
         outcomes = {(self.matcher.team_of(it.student, it.id), it.points) for it in totals}
         (team, _), *others = outcomes
-        if len(totals) == 1 or (team and not others):
+        if team and not others:
             return totals[0]
         works = " and ".join(called(total.student, total.id) for total in totals)
         self.remark("Left out, as other work fits the same row", f"{shown(student)}: {works}")

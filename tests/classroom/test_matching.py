@@ -122,6 +122,12 @@ def test_a_roster_says_whose_work_is(roster):
     assert marks == {"4711": "5", "4712": "5", "4714": "6", "4715": "7"}
 
 
+def test_a_folder_whose_name_has_numbers_keeps_it_for_the_roster():
+    write({"export.csv": EMPTY_CANVAS, "roster.csv": "work,student\nweek_1_2026_kim,4711"})
+    grade({"week_1_2026_kim/game.py": "3"}, *WEEK_1, "--column", "77", "--roster", "roster.csv")
+    assert canvas_marks() == {"4711": "10"}
+
+
 def test_a_slip_in_the_roster_is_listed_and_costs_only_that_student(capsys):
     lines = ["owls,4712", "owls,Kim Lee", "owls,Eve", "olws,4713", "owls,4714", "bats,4714"]
     write({"roster.csv": "\n".join(["work,student", *lines])})
