@@ -1,10 +1,14 @@
 """What chooses a bot's places, whether it thinks in this process or in another."""
 
+from typing import Optional
+
 from tetris import Game
 
 from .apart.process import Thinking
+from .hands import Hands
 from .levels import Level, choose
-from .position import Place, see
+from .position import Place, Steps, see
+from .routes import Route
 
 
 class Mind:
@@ -24,8 +28,22 @@ class Mind:
         """Rank a new block's places, best first. `places` are those that the hands can reach."""
         return (yield from choose(see(game, waiting), self.level, luck, places))
 
+    def find_way(self, game: Game, hands: Hands, ranked: list[Place]) -> Steps[Optional[Route]]:
+        """Find keys for the best of its places that the hands can still reach."""
+        routes = yield from list_routes(game, hands)
+        return next((routes[place] for place in ranked if place in routes), None)
+
     def pause(self) -> None:
         """Rest until there is more to choose."""
 
     def close(self) -> None:
         """Let go of whatever it thinks with."""
+
+
+def list_routes(game: Game, hands: Hands) -> Steps[dict[Place, Route]]:
+    """Find the way to each place that some hands can reach."""
+    routes = {}
+    for route in hands.routes(game):
+        routes[route.place] = route
+        yield
+    return routes

@@ -129,9 +129,9 @@ def test_a_pace_may_have_a_point_or_a_comma():
 @pytest.mark.system
 def test_a_seed_gives_the_same_match_on_every_system():
     (outcome,) = headless("--left bot3 --right bot2 --seed 5")
-    assert (outcome["winner"], outcome["time_ms"]) == ("left", 100343)
-    assert outcome["left"] == {"pieces": 88, "lines": 36, "sent": 20}
-    assert outcome["right"] == {"pieces": 62, "lines": 22, "sent": 5}
+    assert (outcome["winner"], outcome["time_ms"]) == ("left", 99424)
+    assert outcome["left"] == {"pieces": 87, "lines": 37, "sent": 25}
+    assert outcome["right"] == {"pieces": 63, "lines": 25, "sent": 6}
 
 
 @pytest.mark.parametrize("rules", tetris.RULES)

@@ -9,9 +9,11 @@ from tetris import MODERN, BadInput, Game, Rules, quote, spell_out
 from ..apart.launching import Launch, split_command
 from ..apart.process import WAITING, BotProcess, Forfeit, Message, Stopwatch, Thinking
 from ..choosing.places import find_places
+from ..hands import Hands
 from ..levels import Level
 from ..minds import Mind
-from ..position import Place, see
+from ..position import Place, Steps, see
+from ..routes import Route, find_route
 from .words import read_move, write_spin, write_start
 
 LONGEST_NAME = 40
@@ -70,6 +72,13 @@ class OutsideMind(Mind):
         if not legal:
             raise Forfeit(NO_MOVE)
         return legal
+
+    def find_way(self, game: Game, hands: Hands, ranked: list[Place]) -> Steps[Optional[Route]]:
+        """It may offer only one place, and is not told of gravity. So its keys may hurry."""
+        route = yield from find_route(game, ranked, hands.start, hands.level.gap)
+        if not route:
+            route = yield from find_route(game, ranked, hands.start, gap=0)
+        return route
 
     def catch_up(self, game: Game) -> None:
         """Tell it the move that was played, or stop it if no move can tell what has happened."""

@@ -9,9 +9,8 @@ from tetris import Game, copy_game
 from tetris_bots.apart.process import WAITING, Forfeit, Thinking
 from tetris_bots.hands import Hands
 from tetris_bots.levels import at_pace
-from tetris_bots.minds import Mind
-from tetris_bots.position import Place, Steps
-from tetris_bots.routes import Keys, Route, find_route
+from tetris_bots.minds import Mind, list_routes
+from tetris_bots.routes import Keys
 
 from ..match.rules import Round
 
@@ -84,33 +83,24 @@ class Bot:
         """Choose a place for the block, and the keys that take it there."""
         if is_first:
             yield from self.mind.wake()
-        routes: dict[Place, Route] = {}
-        for found in self.hands.routes(game):
-            routes[found.place] = found
-            yield None
+        routes = yield from list_routes(game, self.hands)
         ranked = yield from self.mind.choose(game, waiting, list(routes), self.hands.luck)
         route = routes.get(ranked[0]) if ranked else None
         if not route and not self.is_late():
-            route = yield from self.find_way(game, ranked)
-        lead = LOOK_GAP
+            route = yield from self.mind.find_way(game, self.hands, ranked)
+        took = 0
         while self.is_late() and self.block == self.side.game.locked:
-            # The block has fallen meanwhile. If finding new keys makes it late again, allow more.
-            self.hands.start = self.round.time + lead
-            route = yield from self.find_way(copy_game(self.side.game), ranked)
-            lead *= 2
+            # The block has fallen meanwhile, and falls on while new keys are found.
+            began = self.round.time
+            self.hands.start = began + LOOK_GAP + 2 * took
+            route = yield from self.mind.find_way(copy_game(self.side.game), self.hands, ranked)
+            took = self.round.time - began
         if self.block == self.side.game.locked:
             self.keys = self.hands.keys(route) if route else [(self.hands.start, "drop")]
 
     def is_late(self) -> bool:
         """Has the time for the first key gone by?"""
         return self.round.time > self.hands.start
-
-    def find_way(self, game: Game, ranked: list[Place]) -> Steps[Optional[Route]]:
-        """Find keys for the best place that they can reach."""
-        route = yield from find_route(game, ranked, self.hands.start, self.hands.level.gap)
-        if not route:  # An outside bot is not told of gravity, so its keys may hurry.
-            route = yield from find_route(game, ranked, self.hands.start, gap=0)
-        return route
 
     # Acting.
 
