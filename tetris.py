@@ -16,7 +16,7 @@ It ports a 500-line C teaching program. Each section uses only those above it:
      6. Settings        flags, settings.txt, and what is remembered
      7. Kept games      scores, each game's file, and the journal that writes them
      8. Keys            what each key means, and which of its arrivals count
-     9. Pages           playing, watching, the menu and the other lists
+     9. Pages           playing, watching, the menu, and the way to any companion
     10. Loop            handle_input, game_loop, and the command line
 
 The nine functions named here are the original's: search for "C twin". If this is your first
@@ -50,13 +50,19 @@ import random
 import re
 import signal
 import sys
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from functools import lru_cache, partial
-from itertools import chain, count, islice, starmap, takewhile, zip_longest
+from importlib import import_module
+from importlib.machinery import PathFinder
+from itertools import chain, count, islice, takewhile, zip_longest
+from textwrap import wrap
 from time import localtime, perf_counter, sleep, strftime
-from typing import Any, NamedTuple, NoReturn, Optional, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Optional, Protocol, cast
+
+if TYPE_CHECKING:  # When the game runs, only a player who gives flags waits for this import.
+    from argparse import ArgumentParser
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("tetris: the game needs Python 3.9 or newer")
@@ -91,8 +97,12 @@ def rotate_clockwise(shape: Shape) -> Shape:
 @lru_cache
 def filled_cells(shape: Shape) -> tuple[Cell, ...]:
     """List where a shape's # marks are, top row first, counted from the corner of its box."""
-    rows = enumerate(shape)
-    return tuple((i, j) for i, row in rows for j, mark in enumerate(row) if mark == "#")
+    cells = []
+    for row, line in enumerate(shape):
+        for column, mark in enumerate(line):
+            if mark == "#":
+                cells.append((row, column))
+    return tuple(cells)
 
 
 def read_shapes(sheet: str) -> dict[str, list[Shape]]:
@@ -213,14 +223,17 @@ ALL_CLEAR_POINTS = (0, 800, 1200, 1800, 2000)
 ALL_CLEAR_AGAIN_POINTS = 3200  # For four rows, back to back.
 COMBO_POINTS = 50
 
-# Each colour's code on a console with 256, with 16 and with 8, and then a dark shade for its edges.
+# Each colour's code on a console with 256, with 16 and with 8; and of the 256, a shade that is a
+# little darker, for seams, and one that is much darker, for its ghost.
 COLORS = {
-    "cyan": (44, 96, 36, 23), "yellow": (221, 93, 33, 58), "purple": (135, 35, 35, 54),
-    "green": (40, 32, 32, 22), "red": (203, 91, 31, 88), "blue": (33, 94, 34, 24),
-    "orange": (208, 33, 37, 94), "grey": (244, 90, 37, 240), "magenta": (127, 35, 35, 53),
-    "dark cyan": (30, 36, 36, 23), "gold": (178, 93, 33, 58), "light magenta": (207, 95, 35, 90),
-    "light blue": (69, 94, 34, 24), "light green": (76, 92, 32, 22),
-    "light cyan": (38, 96, 36, 23), "light red": (9, 91, 31, 88),
+    "cyan": (44, 96, 36, 37, 23), "yellow": (221, 93, 33, 178, 58),
+    "purple": (135, 35, 35, 98, 54), "green": (40, 32, 32, 34, 22),
+    "red": (203, 91, 31, 167, 88), "blue": (33, 94, 34, 26, 24),
+    "orange": (208, 33, 37, 166, 94), "grey": (244, 90, 37, 241, 237),
+    "magenta": (127, 35, 35, 90, 53), "dark cyan": (30, 36, 36, 24, 23),
+    "gold": (178, 93, 33, 136, 58), "light magenta": (207, 95, 35, 170, 90),
+    "light blue": (69, 94, 34, 62, 24), "light green": (76, 92, 32, 70, 22),
+    "light cyan": (38, 96, 36, 31, 23), "light red": (9, 91, 31, 160, 88),
 }  # fmt: skip
 
 
@@ -916,13 +929,22 @@ Frame = list[tuple[Line, ...]]  # Each row is the lines that stand side by side 
 PLAIN, BOLD = "", "0;1"
 BLANK = (" ", PLAIN)
 PALETTES = (256, 16, 8)  # How many colours a console may have. With none, the palette is 0.
+INK, PAPER = 0, 10  # What is added to a colour's code.
 SHADES = {  # The pieces' colours, and some that are left out where there are fewer than 256.
-    **COLORS, **{f"{name} shade": (codes[3], 0, 0) for name, codes in COLORS.items()},
+    **COLORS,
+    **{f"{name} seam": (codes[3], 0, 0) for name, codes in COLORS.items()},
+    **{f"{name} ghost": (codes[4], 0, 0) for name, codes in COLORS.items()},
     "well": (234, 0, 0), "dots": (238, 0, 0), "walls": (239, 0, 0), "page": (236, 0, 0),
     "text": (253, 0, 0), "faint": (247, 90, 37), "banner": (252, 37, 0),
 }  # fmt: skip
-SKY, INSIDE, FLASH = " ", "_", "="  # Marks for drawing only. So is a small letter, for a ghost.
-SOLID = str.maketrans("|+-[]", "     ")  # On dark paper, colour does the work of these.
+
+# Marks for drawing only. So is a piece's small letter, which stands for its ghost.
+SKY = " "  # Above the well.
+INSIDE = "_"  # Around a piece in a box.
+FLASH = "="  # In a row that has just been cleared.
+STRIPE = "%"  # In every second grey row, so that such rows can be counted.
+
+SOLID = str.maketrans("|+-[]", "     ")  # On coloured paper, colour does the work of these.
 READY, PAUSED, ENDED = "ready", "paused", "ended"  # States of which a game itself knows nothing.
 BANNERS = {READY: "READY", PAUSED: "PAUSED", OVER: "GAME OVER", WON: "FINISHED", ENDED: "THE END"}
 RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "purple")
@@ -933,7 +955,8 @@ LOGO = (
     " Z  L    O  S S  I    T",
     " Z  LLL  O  S S III TTT",
 )
-PANEL_WIDTH, PANEL_HEIGHT, PAGE_WIDTH, USUAL_HEIGHT = 12, 16, 48, 23
+PANEL_WIDTH, PANEL_HEIGHT = 12, 16
+PAGE_WIDTH, USUAL_HEIGHT = 48, 23
 
 
 class View(NamedTuple):
@@ -954,13 +977,30 @@ class View(NamedTuple):
     feat: str = ""  # Such as "TETRIS", while it is celebrated.
     hint: str = ""  # Under the help line.
 
+    def colors(self) -> int:
+        """Give the palette to draw with."""
+        return self.palette if self.color else 0
+
+
+class Phrase(NamedTuple):
+    """Some words for a panel, and how they look."""
+
+    text: str
+    ink: str = ""
+    paper: str = ""
+    bold: bool = False
+
 
 class Layout:
-    """Where the parts of a game stand in a window. What is drawn for one is remembered."""
+    """Where the parts of a game stand in a window."""
 
     def __init__(self, rules: Rules, size: Cell, window: tuple[int, int], palette: int) -> None:
-        self.rules, self.look, self.size, self.window = rules, rules.look, size, window
-        self.palette, self.dark = palette, rules.look.dark and palette == 256
+        self.rules = rules
+        self.look = rules.look
+        self.size = size
+        self.window = window
+        self.palette = palette
+        self.dark = rules.look.dark and palette == 256
         self.sky = max(0, -rules.spawn_row)  # The rows above the well in which a block appears.
         self.measure(3)
         while self.too_small and self.scale > 1:  # Take the largest cells that fit.
@@ -968,56 +1008,93 @@ class Layout:
         margin = (window[0] - self.well_width) // 2
         self.gap = 2 if margin > PANEL_WIDTH + 1 else 1
         self.side = margin - self.gap  # The width of each panel.
-        self.spare_rows = window[1] - self.height - bool(self.look.heading)
+        heading_rows = 1 if self.look.heading else 0
+        self.spare_rows = window[1] - self.height - heading_rows
 
     def measure(self, scale: int) -> None:
         """Measure the well with its walls, the height of the panels, and the window needed."""
+        self.scale = scale
         self.well_width = 2 * (self.size[0] * scale + len(self.look.wall))
-        self.height = max((self.sky * scale or 1) + self.size[1] * scale + 1, PANEL_HEIGHT)
+        top = self.sky * scale or 1  # A well that has no sky has a roof.
+        self.height = max(top + self.size[1] * scale + 1, PANEL_HEIGHT)
         width = max(self.well_width + 2 * PANEL_WIDTH * scale, PAGE_WIDTH * scale)
-        height = self.height + bool(self.look.heading)
-        height = height if scale == 1 else max(height, USUAL_HEIGHT * scale)
-        self.scale, self.needed = scale, (width, height)
+        height = self.height + 1 if self.look.heading else self.height
+        if scale > 1:  # A small well is not blown up to fill a usual window.
+            height = max(height, USUAL_HEIGHT * scale)
+        self.needed = width, height
         self.too_small = width > self.window[0] or height > self.window[1]
 
 
-make_layout = lru_cache(maxsize=4)(Layout)
+make_layout = lru_cache(maxsize=4)(Layout)  # The same one again, so that its drawings are found.
 
 
 def layout_for(game: Game, view: View) -> Layout:
     """Lay a game out in a view's window."""
-    size = game.width, game.height
-    return make_layout(game.rules, size, view.window, view.palette * view.color)
+    return make_layout(game.rules, (game.width, game.height), view.window, view.colors())
 
 
 def draw_game(game: Game, view: View = View()) -> Frame:
     """Draw the well between its panels, in the middle of the window. C twin: drawGame."""
-    layout, (width, height) = layout_for(game, view), view.window
+    layout = layout_for(game, view)
     if layout.too_small:
-        notice = ["Need {}x{}".format(*layout.needed), "Window too small", "PAUSED"]
-        return [(paint(0, text[: width - 1]),) for text in [*notice, "Ctrl-C quits."][:height]]
-    title = f"{game.rules.name} {game.setup.mode}", "PRACTICE" * view.practice
-    stats, news = list_stats(game, view.best), list_news(game, view.lead)
-    left = draw_left(layout, title, game.held if game.may_hold else game.held.lower(), stats, news)
+        return draw_too_small(layout.needed, view.window)
+    title = f"{game.rules.name} {game.setup.mode}"
+    held = game.held if game.may_hold else game.held.lower()  # Or its ghost, if it must stay there.
+    stats = list_stats(game, view.best)
+    left = draw_left(layout, title, view.practice, held, stats, list_news(game, view.lead))
+    well = draw_well(game, view, layout)
     right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
-    above: Frame = [()] * (max(0, layout.spare_rows - 1) // 2)
+    return [*draw_above(game, layout), *zip(left, well, right), *draw_below(view, layout)]
+
+
+def draw_above(game: Game, layout: Layout) -> Frame:
+    """Draw the top margin, and the heading if there is one."""
+    width = layout.window[0]
+    rows: Frame = [()] * (max(0, layout.spare_rows - 1) // 2)
     if layout.look.heading:
-        above.append((paint(0, describe(game, layout.look.heading).center(width)[:width]),))
-    footers = [view.help, (view.hint,)] if view.hint else [view.help]
-    below = [(draw_help(layout.palette, it, width),) for it in footers[: layout.spare_rows]]
-    return [*above, *zip(left, draw_well(game, view, layout), right), *below]
+        heading = describe(game, layout.look.heading)
+        rows.append((paint(0, heading.center(width)[:width]),))
+    return rows
+
+
+def draw_below(view: View, layout: Layout) -> Frame:
+    """Draw the help line and the hint, as far as there is room for them."""
+    width = layout.window[0]
+    lines = [draw_help(layout.palette, view.help, width)]
+    if view.hint:
+        lines.append(draw_help(layout.palette, (view.hint,), width))
+    return [(line,) for line in lines[: layout.spare_rows]]
+
+
+def draw_too_small(needed: tuple[int, int], window: tuple[int, int], paused: bool = True) -> Frame:
+    """Ask for a larger window, with the most needed words first."""
+    width, height = window
+    state = "PAUSED" if paused else ""
+    notice = ["Need {}x{}".format(*needed), "Window too small", state, "Ctrl-C quits."]
+    return [(paint(0, text[: width - 1]),) for text in notice[:height]]
 
 
 # ---- The well ------------------------------------------------------------------------------------
 
 
+class Tile(NamedTuple):
+    """How a cell looks at the usual size."""
+
+    text: str  # Two characters.
+    ink: str = ""
+    paper: str = ""
+
+
 def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
     """Draw the board with the block and its ghost. The banner never hides any of them."""
-    board, floor, width = mark_board(game, view), draw_floor(layout), layout.well_width
+    board = mark_board(game, view)
+    floor = draw_floor(layout)
+    width = layout.well_width
     lines = [] if layout.sky else [floor]
     for row in range(-layout.sky, game.height):
+        marks = board[row].replace(RUBBLE, STRIPE) if row % 2 else board[row]
         sparkle = RAINBOW[row % len(RAINBOW)] if view.feat else ""
-        lines += draw_row(layout, board[row], row >= 0, sparkle)
+        lines += draw_row(layout, marks, row >= 0, sparkle)
     lines.append(draw_bar(layout.palette, view.feat, width, "banner") if view.feat else floor)
     if word := BANNERS.get(view.state or game.state):
         top_is_taken = layout.sky and board[-layout.sky].strip(EMPTY)
@@ -1034,7 +1111,8 @@ def name_feat(lock: Lock) -> str:
 
 def mark_board(game: Game, view: View) -> dict[int, str]:
     """Copy the board, and mark the block on it, and its ghost or else the rows just cleared."""
-    board, flash = game.board.copy(), view.flash and game.before_clear
+    board = game.board.copy()
+    flash = view.flash and game.before_clear
     if flash:
         for row, line in game.before_clear.items():
             board[row] = line if EMPTY in line else FLASH * game.width
@@ -1052,17 +1130,19 @@ def draw_row(layout: Layout, marks: str, walled: bool, sparkle: str) -> list[Lin
     """Draw a row of the well, whose walls may sparkle in a colour; or a row of the sky."""
     wall = draw_edge(layout, layout.look.wall)
     if not walled:
-        wall, marks = (BLANK,) * len(wall), marks.replace(EMPTY, SKY)
+        wall = (BLANK,) * len(wall)
+        marks = marks.replace(EMPTY, SKY)
     elif sparkle:
-        wall = paint(layout.palette, "*" * len(wall), sparkle, "walls" * layout.dark, bold=True)
+        paper = "walls" if layout.dark else ""
+        wall = paint(layout.palette, "*" * len(wall), sparkle, paper, bold=True)
     return [wall + line + wall for line in draw_marks(layout, marks)]
 
 
-@lru_cache(maxsize=4)
 def draw_floor(layout: Layout) -> Line:
     """Draw the floor, which is also the roof of a well that has no sky."""
-    corner, width = layout.look.corner, layout.well_width - 2 * len(layout.look.corner)
-    return draw_edge(layout, f"{corner}{layout.look.floor * width:{width}.{width}}{corner}")
+    corner = layout.look.corner
+    width = layout.well_width - 2 * len(corner)
+    return draw_edge(layout, corner + fit(layout.look.floor * width, width) + corner)
 
 
 def draw_edge(layout: Layout, text: str) -> Line:
@@ -1074,105 +1154,175 @@ def draw_edge(layout: Layout, text: str) -> Line:
 
 def draw_marks(layout: Layout, marks: str) -> list[Line]:
     """Draw cells side by side. Large cells take more than one line."""
-    return [tuple(chain(*parts)) for parts in zip(*(draw_cell(layout, mark) for mark in marks))]
+    cells = [draw_cell(layout, mark) for mark in marks]
+    return [join(parts) for parts in zip(*cells)]
 
 
 @lru_cache(maxsize=128)
 def draw_cell(layout: Layout, mark: str) -> list[Line]:
     """Draw one mark of the board, at the layout's scale."""
-    (text, ink, paper), scale = choose_tile(layout, mark), layout.scale
-    texts = [text * scale] * scale
-    if mark == EMPTY:  # One dot is enough, however large the cell.
-        texts = [part.rjust(2 * scale) for part in [""] * (scale - 1) + [text]]
-    elif mark.isalpha() and scale > 1:
-        texts = enlarge(layout, mark, text)
-        ink = f"{paper} shade" if layout.palette == 256 and not text.strip() and paper else ink
-    return [paint(layout.palette, it, ink, paper, mark.isalpha() and not paper) for it in texts]
-
-
-def enlarge(layout: Layout, mark: str, text: str) -> list[str]:
-    """Draw a large cell as one box, so that cells can be counted. Only a ghost's is hollow."""
-    if mark.islower():
-        is_clear = layout.look.tile and layout.palette  # Without colour, pieces are outlines too.
-        sides = text if is_clear else text.replace("[]", "::")
-        middle, bottom = "", "_" if sides == "[]" else "."
-    elif text == layout.look.tile:
-        sides, middle, bottom = text.replace("  ", " |"), "", "_"
+    tile = choose_tile(layout, mark)
+    scale = layout.scale
+    is_block = mark.isupper() or mark == STRIPE
+    if scale > 1 and is_block and layout.palette == 256:
+        return draw_brick(layout, mark, tile.text)
+    if scale > 1 and (is_block or mark.islower()) and layout.palette != 256:
+        texts = outline(layout, mark, tile.text)
+    elif mark == EMPTY:  # One dot is enough, however large the cell.
+        texts = [" " * 2 * scale] * (scale - 1) + [tile.text.rjust(2 * scale)]
     else:
-        sides, middle, bottom = "||", text, "_"
+        texts = [tile.text * scale] * scale
+    bold = (is_block or mark.islower()) and not tile.paper
+    return [paint(layout.palette, text, tile.ink, tile.paper, bold) for text in texts]
+
+
+def draw_brick(layout: Layout, mark: str, text: str) -> list[Line]:
+    """Draw a large cell with a darker seam at its right and its foot, so that cells stand apart."""
+    color = layout.look.colors.get(mark, "grey")
+    seam = paint(256, " ", paper=f"{color} seam")
+    width = 2 * layout.scale - 1
+    if text == layout.look.tile:  # Such as [], which is stretched. A glyph is not.
+        text = text[0] + " " * (width - 2) + text[1]
+    else:
+        text = text.strip().center(width)
+    face = paint(256, text, paper=color) + seam
+    return [face] * (layout.scale - 1) + [seam * (width + 1)]
+
+
+def outline(layout: Layout, mark: str, text: str) -> list[str]:
+    """Where there are no shades, make a large cell a box of characters. A ghost's is hollow."""
+    middle = ""
+    bottom = "_"
+    if mark.islower():
+        pieces_are_solid = layout.look.tile and layout.palette
+        sides = text if pieces_are_solid else text.replace("[]", "::")
+        bottom = "_" if sides == "[]" else "."
+    elif text == layout.look.tile:
+        sides = text.replace("  ", " |")
+    else:
+        sides = "||"
+        middle = text
     width = 2 * layout.scale - 2
-    insides = [*[""] * (layout.scale - 2), middle, bottom * width]
+    insides = [""] * (layout.scale - 2) + [middle, bottom * width]
     return [sides[0] + inside.center(width) + sides[1] for inside in insides]
 
 
-def choose_tile(layout: Layout, mark: str) -> tuple[str, str, str]:
-    """Give a mark's two characters, its ink and its paper."""
-    look, dark = layout.look, layout.dark
-    color, paper = look.colors.get(mark.upper(), "grey"), "well" * dark
-    glyph = look.glyphs.get(mark, "%%" if mark == RUBBLE else mark * 2)
-    specials = {
-        SKY: ("  ", "", ""),
-        INSIDE: ("  ", "", paper),
-        EMPTY: (look.empty, "dots" if dark else "grey", paper),
-        FLASH: ("  ", "", "text") if dark else ("==", "", "yellow"),
-    }
-    if mark in specials:
-        return specials[mark]
+def choose_tile(layout: Layout, mark: str) -> Tile:
+    """Say how a mark looks."""
+    paper = "well" if layout.dark else ""
+    if mark == SKY:
+        return Tile("  ")
+    if mark == INSIDE:
+        return Tile("  ", paper=paper)
+    if mark == EMPTY:
+        return Tile(layout.look.empty, "dots" if layout.dark else "grey", paper)
+    if mark == FLASH:
+        return Tile("  ", paper="text") if layout.dark else Tile("==", paper="yellow")
+    if mark == STRIPE:
+        return choose_stripe(layout)
     if mark.islower():
-        return look.ghost, color, paper
+        return choose_ghost(layout, mark.upper())
+    return choose_block(layout, mark)
+
+
+def choose_block(layout: Layout, piece: str) -> Tile:
+    """Say how a cell of a piece, or of a grey row, looks."""
+    look = layout.look
+    color = look.colors.get(piece, "grey")
+    glyph = look.glyphs.get(piece, "%%" if piece == RUBBLE else piece * 2)
     if look.tile and layout.palette:
-        return look.tile if owns_color(layout, mark) else glyph, "", color
-    return glyph, color if mark in look.colors or dark else "", paper
+        return Tile(look.tile if owns_color(layout, piece) else glyph, paper=color)
+    if layout.dark:
+        return Tile(glyph, color, "well")
+    return Tile(glyph, look.colors.get(piece, ""))
+
+
+def choose_stripe(layout: Layout) -> Tile:
+    """Say how every second grey row looks: darker, where there is such a shade."""
+    tile = choose_block(layout, RUBBLE)
+    if layout.palette == 256 and tile.paper == "grey":
+        return tile._replace(paper="grey seam")
+    return tile
+
+
+def choose_ghost(layout: Layout, piece: str) -> Tile:
+    """Say how a piece's ghost looks: on dark paper or in large cells, as a shadow of it."""
+    color = layout.look.colors.get(piece, "grey")
+    if layout.dark or (layout.palette == 256 and layout.scale > 1):
+        text = layout.look.ghost.translate(SOLID) if layout.scale == 1 else "  "
+        return Tile(text, color, f"{color} ghost")
+    return Tile(layout.look.ghost, color)
 
 
 def owns_color(layout: Layout, piece: str) -> bool:
     """Is this the first piece to have its colour here? A later one must show its glyph too."""
-    colors, index = {**layout.look.colors, RUBBLE: "grey"}, PALETTES.index(layout.palette)
-    owners = {COLORS[color][index]: owner for owner, color in reversed(colors.items())}
+    colors = layout.look.colors | {RUBBLE: "grey"}
+    owners: dict[str, str] = {}
+    for owner, color in colors.items():
+        owners.setdefault(color_code(layout.palette, color, INK), owner)
     return piece in owners.values()
 
 
 # ---- The panels ----------------------------------------------------------------------------------
 
 
-def list_stats(game: Game, best: str) -> str:
-    """Write the numbers that the mode is about, as lines such as "Score: 40"."""
-    mode, texts = game.setup.mode, game.rules.look.stats
-    if mode == "ultra":  # Whole seconds: showing hundredths would take a hundred frames a second.
-        left = format_time(ULTRA_TIME - game.time // 1000 * 1000)[:-3]
-        texts = f"Time left: {left}", *(text for text in texts if text != "Level: {level}")
-    elif mode in RACES:
-        texts = (
-            f"{'Lines' if mode == 'sprint' else 'Rows'} left: {rows_left(game)}",
-            f"Time: {format_time(game.time)[:-3]}",
-            f"Pieces/s: {format_pace(game.locked, game.locks[-1].time if game.locks else 0)}",
-            *(text for text in texts if text not in Look().stats),
-        )
-    return describe(game, "\n".join(texts)) + (f"\nBest: {best}" if best else "")
+def list_stats(game: Game, best: str) -> tuple[str, ...]:
+    """Write the numbers that the mode is about, such as "Score: 40"."""
+    texts = list(game.rules.look.stats)
+    if game.setup.mode == "ultra":
+        left = ULTRA_TIME - game.time // 1000 * 1000
+        texts = [text for text in texts if text != "Level: {level}"]
+        texts.insert(0, f"Time left: {format_seconds(left)}")
+    elif game.setup.mode in RACES:
+        texts = list_race(game) + [text for text in texts if text not in Look().stats]
+    stats = describe(game, "\n".join(texts)).splitlines()
+    if best:
+        stats.append(f"Best: {best}")
+    return tuple(stats)
 
 
-def list_news(game: Game, lead: Optional[int]) -> tuple[tuple[str, str], ...]:
-    """List how a race is going, and what the latest clear earned, each with its colour."""
-    awards = next(filter(None, map(name_awards, game.locks[:-3:-1])), [])
-    news = [(name, "blue" if name in CLEAR_NAMES else "orange") for name in awards]
-    if lead is not None:
-        word, color = ("Ahead", "green") if round(lead, -1) >= 0 else ("Behind", "red")
-        news.insert(0, (f"{word} {abs(lead) / 1000:.2f}", color))
+def list_race(game: Game) -> list[str]:
+    """Write the numbers of a sprint or a dig."""
+    unit = "Lines" if game.setup.mode == "sprint" else "Rows"
+    last_lock = game.locks[-1].time if game.locks else 0
+    return [
+        f"{unit} left: {rows_left(game)}",
+        f"Time: {format_seconds(game.time)}",
+        f"Pieces/s: {format_pace(game.locked, last_lock)}",
+    ]
+
+
+def list_news(game: Game, lead: Optional[int]) -> tuple[Phrase, ...]:
+    """List how a race is going, and what a clear earned, which shows for two more pieces."""
+    news = []
+    if lead is not None and round(lead, -1) >= 0:
+        news.append(Phrase(f"Ahead {abs(lead) / 1000:.2f}", "green", bold=True))
+    elif lead is not None:
+        news.append(Phrase(f"Behind {abs(lead) / 1000:.2f}", "red", bold=True))
+    awards: list[str] = []
+    for lock in game.locks[-2:]:
+        awards = name_awards(lock) or awards
+    for name in awards:
+        news.append(Phrase(name, "blue" if name in CLEAR_NAMES else "orange", bold=True))
     return tuple(news)
 
 
 def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str, ...]:
     """List what stands to the right of the well, with what has no room under it."""
-    notes = (*view.notes, *list_debug(game, view)) if view.debug else view.notes
-    if not spare_rows:
-        return (*notes, *view.help[-3:])
-    return (*notes, view.hint) if view.hint and spare_rows == 1 else notes
+    notes = list(view.notes)
+    if view.debug:
+        notes += list_debug(game, view)
+    if spare_rows == 0:
+        notes += view.help[-3:]
+    elif spare_rows == 1 and view.hint:
+        notes.append(view.hint)
+    return tuple(notes)
 
 
 def list_debug(game: Game, view: View) -> list[str]:
     """Write the original's debug panel."""
     texts = ["Debug", "score: {score}", "level: {level}", "piece: {piece}", *game.rules.look.debug]
-    return [*(describe(game, text) for text in texts), f"state: {view.state or game.state}"]
+    return [describe(game, text) for text in texts] + [f"state: {view.state or game.state}"]
 
 
 def describe(game: Game, template: str) -> str:
@@ -1183,37 +1333,54 @@ def describe(game: Game, template: str) -> str:
     )  # fmt: skip
 
 
+def format_seconds(time: float) -> str:
+    """Write a time as 1:05. To show hundredths in play would take a hundred frames a second."""
+    minutes, seconds = divmod(int(time) // 1000, 60)
+    return f"{minutes}:{seconds:02}"
+
+
 def format_time(time: float) -> str:
     """Write a time as a stopwatch does: 1:05.25."""
-    seconds, hundredths = divmod(int(time) // 10, 100)
-    return f"{seconds // 60}:{seconds % 60:02}.{hundredths:02}"
+    hundredths = int(time) % 1000 // 10
+    return f"{format_seconds(time)}.{hundredths:02}"
 
 
 def counted(number: int, unit: str) -> str:
     """Write "1 line" or "1,200 lines"."""
-    return f"{number:,} {unit}" + "s" * (number != 1)
+    return f"1 {unit}" if number == 1 else f"{number:,} {unit}s"
 
 
 def format_pace(locked: int, time: int) -> str:
     """Write how many pieces were locked in a second."""
-    return f"{1000 * locked / time if time else 0:.2f}"
+    pace = 1000 * locked / time if time else 0
+    return f"{pace:.2f}"
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=4)  # A move changes neither panel.
 def draw_left(
-    layout: Layout, title: tuple[str, str], held: str, stats: str, news: tuple[tuple[str, str], ...]
+    layout: Layout,
+    title: str,
+    practice: bool,
+    held: str,
+    stats: tuple[str, ...],
+    news: tuple[Phrase, ...],
 ) -> list[Line]:
     """Draw the game's name, the held piece, the numbers and the news, against the well."""
-    write = partial(draw_words, layout, layout.side)
-    heading = write(title[0], "grey") + write(title[1], "orange", bold=True)
-    lines = pad(heading, layout.sky * layout.scale or 3)
-    if layout.rules.hold:  # A piece that cannot be swapped now comes as its ghost.
-        lines += [*draw_box(layout, "HOLD", [held]), ()]
-    for text in stats.splitlines():
+    write = partial(draw_words, layout.palette, layout.side)
+    lines = write(Phrase(title, "grey"))
+    if practice:
+        lines += write(Phrase("PRACTICE", "orange", bold=True))
+    lines = pad(lines, layout.sky * layout.scale or 3)
+    if layout.rules.hold:
+        lines += draw_box(layout, "HOLD", [held])
+        lines.append(())
+    for text in stats:
         label, _, value = text.partition(": ")
-        lines += [*write(label.upper() if value else label, "grey"), *write(value, bold=True), ()]
-    for text, color in news:
-        lines += write(text, color, bold=True)
+        lines += write(Phrase(label.upper() if value else label, "grey"))
+        lines += write(Phrase(value, bold=True))
+        lines.append(())
+    for phrase in news:
+        lines += write(phrase)
     blank, gap = (BLANK,) * layout.side, (BLANK,) * layout.gap
     return [blank[len(line) :] + line + gap for line in squeeze(lines, layout.height)]
 
@@ -1221,64 +1388,67 @@ def draw_left(
 @lru_cache(maxsize=4)
 def draw_right(layout: Layout, queue: tuple[str, ...], notes: tuple[str, ...]) -> list[Line]:
     """Draw the coming pieces and the notes, for which the spare previews make room."""
-    lines = texts = [line for note in notes for line in draw_note(layout, note)]
+    texts = [line for note in notes for line in draw_note(layout, note)]
+    sky = pad([], layout.sky * layout.scale)
+    lines = texts
     for previews in range(len(queue), 0, -1):
-        box = draw_box(layout, "NEXT", queue[:previews])
-        lines = [*pad([], layout.sky * layout.scale), *box, (), *texts]
+        lines = [*sky, *draw_box(layout, "NEXT", queue[:previews]), (), *texts]
         if len(lines) <= layout.height:
             break
-    return [(BLANK,) * layout.gap + line for line in squeeze(lines, layout.height)]
+    gap = (BLANK,) * layout.gap
+    return [gap + line for line in squeeze(lines, layout.height)]
 
 
 def draw_box(layout: Layout, title: str, marks: Sequence[str]) -> list[Line]:
     """Draw pieces one under another, below a title."""
-    widest = max(len(draw_piece(layout, mark)[0]) for mark in marks)
+    pieces = [draw_piece(layout, mark) for mark in marks]
+    widest = max(len(piece[0]) for piece in pieces)
     width = min(layout.side, max(8 * layout.scale + 4, widest))
-    lines = [draw_edge(layout, title.center(width)), draw_cell(layout, INSIDE)[0][:1] * width]
-    return lines + [line for mark in marks for line in draw_slot(layout, mark, width)]
+    inside = choose_tile(layout, INSIDE)
+    paper = paint(layout.palette, " " * width, paper=inside.paper)
+    lines = [draw_edge(layout, title.center(width)), paper]
+    for piece in pieces:
+        margin = paper[: max(0, width - len(piece[0])) // 2]
+        lines += [(margin + line + paper)[:width] for line in piece]
+        lines.append(paper)
+    return lines
 
 
 @lru_cache(maxsize=32)  # So that the queue moves up without any piece being drawn anew.
-def draw_slot(layout: Layout, mark: str, width: int) -> list[Line]:
-    """Draw a piece in the middle of its part of a box, with a gap under it."""
-    paper = draw_cell(layout, INSIDE)[0][:1] * width
-    lines = [*draw_piece(layout, mark), ()]
-    return [(paper[: (width - len(line)) // 2] + line + paper)[:width] for line in lines]
-
-
-@lru_cache(maxsize=32)
 def draw_piece(layout: Layout, mark: str) -> list[Line]:
     """Draw a piece as it spawns, without the empty edges of its shape."""
     shape = layout.rules.shapes[mark.upper()][0] if mark else ()
     columns = [column for _, column in filled_cells(shape)]
-    rows = [row[min(columns) : max(columns) + 1] for row in shape if "#" in row]
-    rows = [row.replace("#", mark).replace(".", INSIDE) for row in rows]
-    return pad([line for row in rows for line in draw_marks(layout, row)], 2 * layout.scale)
+    lines: list[Line] = []
+    for row in shape:
+        if "#" in row:
+            trimmed = row[min(columns) : max(columns) + 1]
+            lines += draw_marks(layout, trimmed.replace("#", mark).replace(".", INSIDE))
+    return pad(lines, 2 * layout.scale)
 
 
 def draw_note(layout: Layout, note: str) -> list[Line]:
     """Draw a note: one that starts with ">" stands out, and so does what follows ": "."""
     width = layout.side - 1  # An old console scrolls if its very last spot is written.
     label, colon, value = note.partition(": ")
-    write = partial(draw_words, layout, width)
+    write = partial(draw_words, layout.palette, width)
     if note.startswith(">"):
-        return write(note, paper="yellow")
+        return write(Phrase(note, paper="yellow"))
     if len(note) > width:
-        return write(label + colon, "grey") + write(value, bold=True)
+        return write(Phrase(label + colon, "grey")) + write(Phrase(value, bold=True))
     return [paint(layout.palette, label + colon, "grey") + paint(layout.palette, value, bold=True)]
 
 
-@lru_cache(maxsize=32)  # When the score changes, the labels around it do not.
-def draw_words(
-    layout: Layout, width: int, text: str, ink: str = "", paper: str = "", bold: bool = False
-) -> list[Line]:
-    """Draw a text on as many lines as it needs."""
-    return [paint(layout.palette, line, ink, paper, bold) for line in wrap(text, width)]
+def draw_words(palette: int, width: int, phrase: Phrase) -> list[Line]:
+    """Draw a phrase on as many lines as it needs."""
+    text = phrase.text.strip()
+    lines = [text] if 0 < len(text) <= width else wrap(text, width)  # Most fit, and wrap is slow.
+    return [paint(palette, line, phrase.ink, phrase.paper, phrase.bold) for line in lines]
 
 
-def wrap(text: str, width: int) -> list[str]:
-    """Break a text into lines: each ends at the last word that fits, or else at the edge."""
-    return re.findall(rf"\S.{{0,{width - 1}}}(?<=\S)(?!\S)|\S{{{width}}}", text)
+def fit(text: str, width: int) -> str:
+    """Make a text exactly this wide."""
+    return text[:width].ljust(width)
 
 
 def pad(lines: list[Line], height: int) -> list[Line]:
@@ -1288,9 +1458,13 @@ def pad(lines: list[Line], height: int) -> list[Line]:
 
 def squeeze(lines: list[Line], height: int) -> list[Line]:
     """Make a panel exactly this high. One that is too long loses its lowest gaps first."""
-    gaps = [index for index, line in enumerate(lines) if not line]
-    lost = gaps[::-1][: max(0, len(lines) - height)]
-    return pad([line for index, line in enumerate(lines) if index not in lost], height)[:height]
+    lines = pad(lines, height)
+    for index in reversed(range(len(lines))):
+        if len(lines) <= height:
+            break
+        if not lines[index]:
+            del lines[index]
+    return lines[:height]
 
 
 # ---- Pages that are lists of rows ----------------------------------------------------------------
@@ -1304,64 +1478,100 @@ class Row(NamedTuple):
     choose: Optional[Callable[[], object]] = None  # What Enter does.
     about: str = ""  # Shown while the cursor is on it.
     change: Optional[Callable[[int], object]] = None  # What Left and Right do, given -1 or 1.
+    accept: Optional[Callable[[str], object]] = None  # What takes a value that is typed into it.
+    typable: str = ""  # The characters that begin such typing.
 
 
-def draw_list(view: View, title: str, rows: list[Row], chosen: int, about: str) -> list[Line]:
+def draw_list(
+    view: View, title: str, rows: list[Row], chosen: int, about: str, width: int = PAGE_WIDTH
+) -> list[Line]:
     """Draw a title, the rows that fit around the chosen one, some words about it, and the help."""
-    palette, width = view.palette * view.color, max(3, min(PAGE_WIDTH, view.window[0] - 1) - 2)
-    words = wrap(about, width - 2)[:8]
+    palette = view.colors()
+    width = max(5, min(width, view.window[0] - 1))
+    words = wrap(about, width - 4, break_on_hyphens=False)[:8]
     if any(row.about for row in rows):  # Keep room for them, so that the page keeps its size.
-        words += [""] * ((3 if len(rows) + 8 <= view.window[1] else 2) - len(words))
+        usual = 3 if len(rows) + 8 <= view.window[1] else 2
+        words += [""] * (usual - len(words))
     room = max(1, view.window[1] - len(words) - 5)
-    first = max(0, min(chosen - room // 2, len(rows) - room))
+    phrases = scroll(list_rows(rows, chosen), chosen, room)
+    phrases += [Phrase(" " + line, "faint", "page") for line in words]
+    bar = draw_bar(palette, title, width)
+    return [bar, *draw_framed(palette, phrases, width), draw_help(palette, view.help, width)]
+
+
+def list_rows(rows: list[Row], chosen: int) -> list[Phrase]:
+    """Write rows, with their values in one column."""
     column = max((len(row.label) for row in rows if row.value), default=0)
-    texts = [(" ^" if first else "", "faint", "page")]
-    for index, row in islice(enumerate(rows), first, first + room):
-        value = f"< {row.value} >" if row.change and index == chosen else "  " + row.value
-        if index == chosen:
-            texts.append((f"> {row.label.ljust(column)} {value}", "", "cyan"))
+    phrases = []
+    for index, row in enumerate(rows):
+        label = row.label.ljust(column)
+        if index == chosen and row.change:
+            phrases.append(Phrase(f"> {label} < {row.value} >", paper="cyan"))
+        elif index == chosen:
+            phrases.append(Phrase(f"> {label}   {row.value}", paper="cyan"))
         else:
             ink = "text" if row.choose or row.value or index == 0 else "faint"
-            texts.append((f"  {row.label.ljust(column)} {value}", ink, "page"))
-    more = " v" if first + room < len(rows) else ""
-    texts += [(text, "faint", "page") for text in [more, *(" " + line for line in words)]]
+            phrases.append(Phrase(f"  {label}   {row.value}", ink, "page"))
+    return phrases
+
+
+def scroll(phrases: list[Phrase], chosen: int, room: int) -> list[Phrase]:
+    """Keep the phrases around the chosen one, between two lines that tell if there are more."""
+    first = max(0, min(chosen - room // 2, len(phrases) - room))
+    last = first + room
+    above = Phrase(" ^" if first else "", "faint", "page")
+    below = Phrase(" v" if last < len(phrases) else "", "faint", "page")
+    return [above, *phrases[first:last], below]
+
+
+def draw_framed(palette: int, phrases: list[Phrase], width: int) -> list[Line]:
+    """Draw a line for each phrase, between two edges and above a foot."""
     solid = SOLID if palette == 256 else {}
     edge = paint(palette, "|".translate(solid), "faint", "page")
-    lines = [paint(palette, f"{text:{width}.{width}}", ink, paper) for text, ink, paper in texts]
-    foot = paint(palette, f"+{'-' * width}+".translate(solid), "faint", "page")
-    bar, help = draw_bar(palette, title, width + 2), draw_help(palette, view.help, width + 2)
-    return [bar, *(edge + line + edge for line in lines), foot, help]
+    foot = "+" + "-" * (width - 2) + "+"
+    lines = []
+    for phrase in phrases:
+        text = fit(phrase.text, width - 2)
+        lines.append(edge + paint(palette, text, phrase.ink, phrase.paper, phrase.bold) + edge)
+    lines.append(paint(palette, foot.translate(solid), "faint", "page"))
+    return lines
 
 
-def draw_logo(view: View) -> list[Line]:
-    """Draw the game's name in the pieces' colours, to stand above a list."""
-    palette = view.palette * view.color
+def draw_logo(palette: int) -> list[Line]:
+    """Draw the game's name in the pieces' colours."""
     tiles = {" ": paint(0, "  ")}
     for piece, color in Look().colors.items():
         tiles[piece] = paint(palette, "  " if palette else "[]", paper=color)
-    return [*((BLANK, *chain(*map(tiles.__getitem__, row)), BLANK) for row in LOGO), ()]
+    return [(BLANK, *join(tiles[mark] for mark in row), BLANK) for row in LOGO]
 
 
 def draw_menu(view: View, lines: list[Line]) -> Frame:
     """Put a list in the middle of the window, under the game's name if there is room for that."""
-    logo, (width, height) = draw_logo(view), view.window
-    fits = len(logo + lines) <= height and width > PAGE_WIDTH
-    return draw_page(view, logo + lines if fits else lines)
+    width, height = view.window
+    room = height - len(lines)
+    if room < len(LOGO) or width <= PAGE_WIDTH:
+        return draw_page(view, lines)
+    logo = pad(draw_logo(view.colors()), min(room, len(LOGO) + 1))
+    return draw_page(view, logo + lines)
 
 
 def draw_page(view: View, lines: list[Line], well: Sequence[Line] = ()) -> Frame:
     """Put a list in the middle of the window: beside a well if there is room, or else over it."""
-    (width, height), well_width = view.window, len(well[0]) if well else 0
-    well_left, left = (width - well_width) // 2, (width - len(lines[0])) // 2
+    width, height = view.window
+    well_width = len(well[0]) if well else 0
+    well_left = (width - well_width) // 2
+    left = (width - len(lines[0])) // 2
     both = well_width + 2 + len(lines[0])
-    if beside := bool(well) and both < width:
-        well_left = well_left if well_left + both < width else (width - both) // 2
+    beside = bool(well) and both < width
+    if beside:
+        if well_left + both >= width:  # The well stays where it was played, if it can.
+            well_left = (width - both) // 2
         left = well_left + well_width + 2
     frame: Frame = [()] * height
     for row, line in enumerate(well, start=max(0, height - len(well) - 1) // 2):
         frame[row] = (BLANK,) * well_left, line
     for row, line in enumerate(lines[:height], start=max(0, height - len(lines)) // 2):
-        before = sum(frame[row], ()) if beside else ()
+        before = join(frame[row]) if beside else ()
         frame[row] = before, (BLANK,) * (left - len(before)), line[: width - 1]
     return frame
 
@@ -1369,12 +1579,11 @@ def draw_page(view: View, lines: list[Line], well: Sequence[Line] = ()) -> Frame
 def draw_bar(palette: int, title: str, width: int, paper: str = "yellow") -> Line:
     """Draw a title on a bright bar, or where there is no such colour, on a line."""
     text = f" {title} " if len(title) + 2 <= width else title[:width]
-    if color_code(palette, paper, 0):
+    if color_code(palette, paper, PAPER):
         return paint(palette, text.center(width), paper=paper)
     return paint(palette, text.center(width, "-"), bold=True)
 
 
-@lru_cache(maxsize=4)
 def draw_help(palette: int, help: tuple[str, ...], width: int) -> Line:
     """Draw the help line, giving up its start if it is too long."""
     while help and len("  ".join(help)) > width - 2:
@@ -1388,25 +1597,42 @@ def draw_help(palette: int, help: tuple[str, ...], width: int) -> Line:
 @lru_cache(maxsize=256)  # The same few labels and numbers are drawn again and again.
 def paint(palette: int, text: str, ink: str = "", paper: str = "", bold: bool = False) -> Line:
     """Make a line from a text, all in one style. Only plain ASCII is safe on every console."""
-    codes = [color_code(palette, paper, 10)]
-    if palette and text.strip():  # A space shows no ink. On paper, the usual ink is black.
-        codes[:0] = "1" * bold, color_code(palette, ink, 0) if ink else "30" * bool(paper)
-    style = ";".join(["0", *filter(None, codes)]) if any(codes) else PLAIN
-    spots = {letter: (letter if " " <= letter <= "~" else "?", style) for letter in set(text)}
-    return tuple(spots[letter] for letter in text)
+    style = choose_style(palette, bool(text.strip()), ink, paper, bold)
+    return tuple([(letter if " " <= letter <= "~" else "?", style) for letter in text])
+
+
+def choose_style(palette: int, is_inked: bool, ink: str, paper: str, bold: bool) -> str:
+    """Write the numbers of a style. Spaces show no ink, so theirs is left out."""
+    if not palette:
+        return PLAIN
+    codes = []
+    if is_inked and bold:
+        codes.append("1")
+    if is_inked and ink:
+        codes.append(color_code(palette, ink, INK))
+    elif is_inked and paper:
+        codes.append("30")  # On paper, the usual ink is black.
+    codes.append(color_code(palette, paper, PAPER))
+    codes = [code for code in codes if code]
+    return ";".join(["0", *codes]) if codes else PLAIN
 
 
 def color_code(palette: int, name: str, layer: int) -> str:
-    """Give the code, if there is one, for ink of a colour; or with a layer of 10, for paper."""
+    """Give the code, if there is one, for INK or PAPER of a colour."""
     code = SHADES[name][PALETTES.index(palette)] if palette and name else 0
     if not code:
         return ""
     return f"{38 + layer};5;{code}" if palette == 256 else str(code + layer)
 
 
+def join(lines: Iterable[Line]) -> Line:
+    """Make one line of several that stand side by side."""
+    return tuple(chain.from_iterable(lines))
+
+
 def frame_text(frame: Frame) -> str:
     """Give a frame's characters without their styles, for printing."""
-    rows = ("".join(character for character, _ in sum(row, ())) for row in frame)
+    rows = ["".join(character for character, _ in join(row)) for row in frame]
     return "\n".join(row.rstrip() for row in rows)
 
 
@@ -1414,14 +1640,16 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     """Find each place on the screen that differs between two frames, and what belongs there now."""
     changes = {}
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
-        if before != after:
-            start = 0
-            while before and after and before[0] == after[0]:  # Such as an unchanged panel.
-                start, before, after = start + len(after[0]), before[1:], after[1:]
-            pairs = zip_longest(sum(before, ()), sum(after, ()), fillvalue=BLANK)
-            for column, (old_spot, spot) in enumerate(pairs, start):
-                if spot != old_spot:
-                    changes[row, column] = spot
+        if before == after:
+            continue
+        start = 0
+        while before and after and before[0] == after[0]:  # Such as an unchanged panel.
+            start += len(after[0])
+            before, after = before[1:], after[1:]
+        pairs = zip_longest(chain(*before), chain(*after), fillvalue=BLANK)
+        for column, (old_spot, spot) in enumerate(pairs, start):
+            if spot != old_spot:
+                changes[row, column] = spot
     return changes
 
 
@@ -1431,7 +1659,8 @@ def frame_difference(old: Optional[Frame], new: Frame) -> str:
     if old is not None and not changes:
         return ""
     parts = [HOME + CLEAR if old is None else HOME]
-    cursor, style = (0, 0), PLAIN
+    cursor = 0, 0
+    style = PLAIN
     # A style is longer to write than a jump, so all the spots of one style go together.
     in_order = sorted((wanted, place, character) for place, (character, wanted) in changes.items())
     for wanted, (row, column), character in in_order:
@@ -1439,8 +1668,9 @@ def frame_difference(old: Optional[Frame], new: Frame) -> str:
             parts.append(GO_TO.format(row + 1, column + 1))
         if wanted != style:
             parts.append(STYLE.format(wanted))
+            style = wanted
         parts.append(character)
-        cursor, style = (row, column + 1), wanted
+        cursor = row, column + 1
     if style != PLAIN:
         parts.append(STYLE.format(PLAIN))
     return "".join(parts)
@@ -1452,6 +1682,7 @@ def frame_difference(old: Optional[Frame], new: Frame) -> str:
 
 TAP = "tap"  # A key went down, and nobody will tell us when it comes up.
 PRESS, REPEAT, RELEASE = "press", "repeat", "release"
+PASTED = "pasted"  # No key at all: its name is the text that was pasted. That is never played.
 
 
 class Key(NamedTuple):
@@ -1495,16 +1726,17 @@ def decode_getch(data: bytes) -> list[Key]:
 
 # What a terminal sends, one item at a time. Whatever is not a key must be passed over whole, or its
 # tail would be played as letters.
-TERMINAL_INPUT = rb"""(?xs)
-    \x1b\[200~ .*? \x1b\[201~                          # A paste, between its two marks.
+TERMINAL_INPUT = re.compile(rb"""(?xs)
+    \x1b\[200~ (?P<pasted>.*?) \x1b\[201~              # A paste, between its two marks.
   | (?P<unfinished> \x1b\x1b? (?: \[200~.* | [\]P_^X][^\a\x1b]*\x1b? | \[\[ | \[M.{,2}
                                 | [\[O][!-?]* )? \Z )  # The start of any of these.
   | \x1b[\]P_^X] [^\a\x1b]* (?: \a | \x1b\\ )          # A report in words.
   | \x1b\[M...                                         # A mouse.
   | (?P<other> \x1b\[\[. | \x1b[^\x1b\[O] | [\xc0-\xff] )  # Linux's F1; Alt with a key; not ASCII.
+  | \x1bO (?P<keypad>[MXj-y])                          # The keypad, in "application mode".
   | \x1b\x1b?[\[O] (?P<numbers>[!-?]*) (?P<letter>[@-~]?)  # Arrows, other keys, short reports.
   | (?P<character>.)
-"""
+""")
 ESC, PASTE = b"\x1b", b"\x1b[200~"
 OTHER_LETTERS = b"~^EFHPQRSZ"  # They end Home, End, the function keys and the like.
 ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
@@ -1513,37 +1745,49 @@ ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
 # code:shifted:base;modifiers:event, where `base` is the key in that place on a US keyboard.
 KITTY_NUMBERS = rb"(\d{,7}):?(\d{,7}):?(\d{,7})(?:;(\d{,3}):?(\d?))?(?:;[\d:]*)?"
 KITTY_EVENTS = {1: PRESS, 2: REPEAT, 3: RELEASE}
-KITTY_KEYPAD = {
-    57412: "-", 57413: "+", 57414: "enter", 57417: "left", 57418: "right", 57419: "up",
-    57420: "down", **{57399 + digit: str(digit) for digit in range(10)},
+KITTY_NAMES = {  # Those of the keypad, and of the two Shift keys.
+    **{57399 + index: name for index, name in enumerate("0123456789./*-+")},
+    57414: "enter", 57415: "=", 57417: "left", 57418: "right", 57419: "up", 57420: "down",
+    57441: "shift", 57447: "shift",
 }  # fmt: skip
-KITTY_MODIFIERS = {*range(57358, 57361), *range(57441, 57455)}  # Caps Lock, Shift and so on.
+KITTY_MODIFIERS = {*range(57358, 57361), *range(57441, 57455)}  # Caps Lock, Ctrl and so on.
 SHIFT, CTRL, LOCKS = 1, 4, 64 + 128  # Bits of `modifiers` - 1. The locks are Caps and Num.
 KITTY_ANSWERS = KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
 
 
-@lru_cache  # A player sends the same few bytes over and over.
 def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...], bytes]:
     """Decode a terminal's bytes into keys, and return too the start of any unfinished sequence."""
-    keys, unfinished, kind = [], b"", PRESS if releases else TAP
-    for item in re.finditer(TERMINAL_INPUT, data):
-        if item["character"]:
-            keys.append(Key(name_key(item["character"][0])))
-        elif item["other"]:
-            keys.append(Key(OTHER))
-        elif releases and item[0].startswith(b"\x1bO"):
-            continue  # Under the protocol no key is sent like this, but the scroll wheel may be.
-        elif item["letter"]:
-            keys.append(decode_sequence(item["numbers"], item["letter"], kind))
-        elif item["unfinished"]:
+    keys = []
+    unfinished = b""
+    for item in TERMINAL_INPUT.finditer(data):
+        if item["unfinished"]:
             unfinished = item["unfinished"]
+        else:
+            keys.append(decode_item(item, releases))
     if len(unfinished) > 64 and unfinished.startswith(PASTE):  # Only its two marks matter.
         unfinished = unfinished[:6] + unfinished[-6:]
     return tuple(key for key in keys if key.name), unfinished
 
 
+def decode_item(item: re.Match[bytes], releases: bool) -> Key:
+    """Decode one whole item. If it means nothing to us, the key has no name."""
+    if item["character"]:
+        return Key(name_key(item["character"][0]))
+    if item["pasted"]:
+        return Key(item["pasted"].decode("ascii", "replace"), PASTED)
+    if item["other"]:
+        return Key(OTHER)
+    if releases and item[0].startswith(b"\x1bO"):
+        return Key("")  # Under the protocol no key is sent like this, but the scroll wheel may be.
+    if item["keypad"]:
+        return Key(name_key(item["keypad"][0] - 64))  # Each is sent as its character plus 64.
+    if item["letter"]:
+        return decode_sequence(item["numbers"], item["letter"], PRESS if releases else TAP)
+    return Key("")
+
+
 def decode_sequence(numbers: bytes, letter: bytes, usual_kind: str) -> Key:
-    """Decode one escape sequence. If it means nothing to us, the key has no name."""
+    """Decode an escape sequence that has some numbers and a letter."""
     if letter == b"O" and not numbers:
         return FOCUS_LOST
     if letter == b"u" and re.fullmatch(rb"\?\d{1,3}", numbers):  # The answer to ASK_KITTY.
@@ -1562,7 +1806,7 @@ def decode_sequence(numbers: bytes, letter: bytes, usual_kind: str) -> Key:
 
 def decode_kitty(code: int, shifted: int, base: int, modifiers: int, kind: str) -> Key:
     """Name the key that the kitty protocol tells of, if we have a name for it."""
-    name = KITTY_KEYPAD.get(code) or name_key(base if code > 127 and base else code)
+    name = KITTY_NAMES.get(code) or name_key(base if code > 127 and base else code)
     modifiers = max(modifiers - 1, 0) & ~LOCKS
     if kind == RELEASE or not modifiers:
         return Key(name, kind)
@@ -1577,7 +1821,9 @@ class Decoder:
     ESC_WAIT, SEQUENCE_WAIT = 0.1, 0.5  # Seconds.
 
     def __init__(self) -> None:
-        self.unfinished, self.deadline, self.releases = b"", math.inf, False
+        self.unfinished = b""
+        self.deadline = math.inf
+        self.releases = False  # Whether the terminal reports them.
 
     def feed(self, data: bytes, now: float) -> list[Key]:
         """Decode some more bytes."""
@@ -1596,7 +1842,9 @@ class Decoder:
 
     def give_up(self, now: float) -> list[Key]:
         """Stop waiting. A lone Esc was that key, and after Alt with ] or P came plain typing."""
-        start, self.unfinished, self.deadline = self.unfinished, b"", math.inf
+        start = self.unfinished
+        self.unfinished = b""
+        self.deadline = math.inf
         after = start.lstrip(ESC)
         if not after:
             return [Key("esc")] * len(start)
@@ -1646,6 +1894,7 @@ class Console:
 
     palette = 256
     looping = stopping = False
+    before_suspending: Optional[Callable[[], object]] = None  # For Ctrl-Z, where there is that.
 
     def enter(self) -> None:
         """Take over the keyboard and the screen."""
@@ -1697,7 +1946,8 @@ if sys.platform != "win32":
         """A terminal on Linux or macOS."""
 
         def __init__(self, keyboard: int, legacy: bool) -> None:
-            self.keyboard, self.decoder = keyboard, Decoder()
+            self.keyboard = keyboard
+            self.decoder = Decoder()
             self.kitty = False
             self.old_modes: list[Any] = []  # Empty except between `enter` and `leave`.
             name = os.environ.get("TERM", "")
@@ -1737,7 +1987,8 @@ if sys.platform != "win32":
                 self.old_modes = self.old_modes or termios.tcgetattr(self.keyboard)
                 self.make_raw()
                 # After a stop that gave no warning, the terminal may still have our kitty flags.
-                self.write(ENTER_SCREEN + self.reports + LEAVE_KITTY * self.kitty + ASK_KITTY)
+                old_flags = LEAVE_KITTY if self.kitty else ""
+                self.write(ENTER_SCREEN + self.reports + old_flags + ASK_KITTY)
                 self.kitty = self.decoder.releases = False
 
         def wait_for_foreground(self) -> bool:
@@ -1772,7 +2023,8 @@ if sys.platform != "win32":
                 with suppress(termios.error):  # The terminal may be gone.
                     termios.tcflush(self.keyboard, termios.TCIFLUSH)  # Unread keys were for us.
                     termios.tcsetattr(self.keyboard, termios.TCSANOW, self.old_modes)
-            self.old_modes, self.kitty = [], False
+            self.old_modes = []
+            self.kitty = False
 
         def leave_kitty(self) -> None:
             """Wait until the terminal has heard, or over ssh Q's release would reach the shell."""
@@ -1822,7 +2074,7 @@ if sys.platform != "win32":
                     if not self.kitty:  # Ask again afterwards: some terminals grant only a part.
                         self.kitty = True
                         self.write(ENTER_KITTY + ASK_KITTY)
-                elif key.name == "ctrl-z" and key.kind != RELEASE:
+                elif key.name == "ctrl-z" and key.kind not in (RELEASE, PASTED):
                     os.killpg(0, signal.SIGTSTP)  # As the terminal would, but for the protocol.
             return keys
 
@@ -1830,6 +2082,8 @@ if sys.platform != "win32":
             """Give the terminal back for Ctrl-Z, and take it again after any kind of stop."""
             numbers = os.read(self.signals, 4096)
             if signal.SIGTSTP in numbers:
+                if self.before_suspending:
+                    self.before_suspending()
                 self.leave()
                 handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
                 os.kill(os.getpid(), signal.SIGTSTP)  # We stand still here until `fg`.
@@ -1872,7 +2126,8 @@ else:
     KEYBOARD, KEY_RECORD, FOCUS_RECORD = "CONIN$", 0x1, 0x10
     LEFT_ALT, WINDOW_CLOSED, FOREVER, WAIT_FAILED = 0x2, 2, -1, -1
     VIRTUAL_ARROWS = range(0x25, 0x29)  # A "virtual key" is a key's number, whatever it types.
-    VIRTUAL_MODIFIERS = (0x10, 0x11, 0x12, 0x14, 0x5B, 0x5C, 0x90, 0x91)  # Shift, Ctrl and so on.
+    VIRTUAL_SHIFT = 0x10
+    VIRTUAL_MODIFIERS = (0x11, 0x12, 0x14, 0x5B, 0x5C, 0x90, 0x91)  # Ctrl, Alt and so on.
     LOCK_AT_ONCE, LOCK_ALONE, LOCK_TAKEN = 0x1, 0x2, 33
     RELEASE_WAIT = 0.01  # Seconds between looks at a key that is down.
     STATE_LAG = 0.1  # Seconds for which Wine may still say that a key which has come is up.
@@ -1988,6 +2243,8 @@ else:
                 self.first_record(kernel32.ReadConsoleInputW)  # Not for getch: take it ourselves.
                 if pressed and character and ord("A") <= number <= ord("Z"):  # Cyrillic, say.
                     keys.append(self.press(name_key(number), number))
+                elif kind == KEY_RECORD and down and number == VIRTUAL_SHIFT:
+                    keys.append(self.press("shift", number))
                 elif kind == KEY_RECORD and down and number not in VIRTUAL_MODIFIERS:
                     keys.append(Key(OTHER))
                 elif kind == KEY_RECORD and not down:
@@ -2063,23 +2320,12 @@ def open_console(legacy: bool) -> Iterator[Console]:
 
 Event = tuple[int, str]
 Values = dict[str, Any]  # What some flags or lines say, by name: {"level": 5, "no-color": True}.
-Result = TypeVar("Result")
-Chore = Generator[None, None, Result]  # A long job. At each `yield` it can give way to a key.
 
 SIZE_LIMIT = 64 * 2**20
 DIGIT_LIMIT = 600  # Python may be set to read no number that is much longer.
 IDLE_LOCK_LIMIT = 1000  # Some games play themselves for ever, such as I pieces in a 4x4 well.
 OUR_FOLDER = "onefile-tetris"
-
-
-def finish(chore: Chore[Result]) -> Result:
-    """Do all of a chore now, and give its result."""
-    try:
-        while True:
-            next(chore)
-    except StopIteration as end:
-        result: Result = end.value
-        return result
+USUAL = Setup()
 
 
 # ---- Values, which read alike on the command line, in a replay and in the settings file ----------
@@ -2152,10 +2398,11 @@ class Flag(NamedTuple):
 
 
 SETUP_FLAGS = {
-    "rules": Flag("NAME", parse_rules, "classic (the default), ascii, tiny, csharp or modern"),
+    "rules": Flag("NAME", parse_rules, f"{', '.join(RULES)} ({USUAL.rules.name})"),
     "mode": Flag("NAME", partial(parse_choice, "mode", MODES),
-                 "marathon (the default), sprint (40 lines), ultra (2 minutes) or dig"),
-    "level": Flag("N", partial(parse_number, "level", 1, 99), "the starting level, 1 to 99"),
+                 f"marathon, sprint of 40 lines, ultra of 2 minutes, or dig ({USUAL.mode})"),
+    "level": Flag("N", partial(parse_number, "level", 1, 99),
+                  f"the starting level, 1 to 99 ({USUAL.level})"),
     "size": Flag("WxH", parse_size, "the well's size, from 4x4 to 100x100"),
     "randomizer": Flag("NAME", partial(parse_choice, "randomizer", ("uniform", "bag")),
                        "uniform (like a die) or bag (every piece once, then again)"),
@@ -2201,7 +2448,9 @@ class Reader:
         if b"\0" in data[:4]:
             raise BadInput(f"{name}: line 1: this is UTF-16, or not text: save it as UTF-8")
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace")
-        self.name, self.lines, self.number = name, enumerate(text, start=1), 1
+        self.name = name
+        self.lines = enumerate(text, start=1)
+        self.number = 1
         self.advance()
 
     def advance(self) -> None:
@@ -2209,7 +2458,9 @@ class Reader:
         self.word = self.value = self.line = ""
         for number, line in self.lines:
             if parts := line.partition("#")[0].split(maxsplit=1):
-                self.number, self.line, self.word = number, line, parts[0].lower()
+                self.number = number
+                self.line = line
+                self.word = parts[0].lower()
                 self.value = parts[1].rstrip() if len(parts) > 1 else ""
                 return
 
@@ -2294,7 +2545,8 @@ def parse_setup(reader: Reader) -> Setup:
 
 def parse_events(reader: Reader, setup: Setup) -> Iterator[Event]:
     """Read the rest of a replay, an event at a time, so that a long one takes no more memory."""
-    last, (width, _) = 0, setup.size or setup.rules.size
+    width, _ = setup.size or setup.rules.size
+    last = 0
     while reader.word:
         if reader.word in SETUP_FLAGS or reader.word == "row":
             raise BadInput(f"{reader.word} comes too late: the order is settings, rows, events")
@@ -2317,24 +2569,25 @@ def parse_action(text: str, width: int) -> str:
 
 def run_replay(data: bytes, name: str = "replay") -> Game:
     """Play a replay's bytes to the end, with no waiting, and return the game."""
-    return finish(play_through(data, name))
-
-
-def play_through(data: bytes, name: str) -> Chore[Game]:
-    """Play a replay's bytes to the end, an event at a time."""
     reader = Reader(data, name)
     with reader.blame():
         game = init_game(parse_setup(reader))
-        for events, (time, action) in enumerate(parse_events(reader, game.setup), start=1):
-            limit = events + IDLE_LOCK_LIMIT
-            while time > next_due(game) + 60_000 and game.state == RUNNING and game.locked < limit:
-                play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
-            if game.locked < limit:
-                play(game, time, action)
-            if game.locked >= limit:
-                raise BadInput("the game runs by itself: 1,000 more pieces locked than events")
-            yield
+        for number, event in enumerate(parse_events(reader, game.setup), start=1):
+            play_checked(game, event, number)
     return game
+
+
+def play_checked(game: Game, event: Event, number: int) -> None:
+    """Play one event of a file, unless the game would go on by itself for ever before it."""
+    time, action = event
+    limit = number + IDLE_LOCK_LIMIT
+    can_fall = game.setup.gravity != NO_GRAVITY
+    while time - game.time > 60_000 and can_fall and game.state == RUNNING and game.locked < limit:
+        play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
+    if game.locked < limit:
+        play(game, time, action)
+    if game.locked >= limit:
+        raise BadInput("the game runs by itself: 1,000 more pieces locked than events")
 
 
 def format_setup(setup: Setup) -> str:
@@ -2357,6 +2610,11 @@ def format_event(time: int, action: str) -> str:
     return f"{time} {action}\n"
 
 
+def format_events(events: Iterable[Event]) -> str:
+    """Write many events."""
+    return "".join([format_event(time, action) for time, action in events])
+
+
 def summarize(game: Game) -> dict[str, Any]:
     """Give the facts that --check prints."""
     running = game.state == RUNNING
@@ -2374,11 +2632,29 @@ def summarize(game: Game) -> dict[str, Any]:
 
 
 class Playback:
-    """A game that follows some events, in steps so small that it can stop just after any lock."""
+    """A game and its events. It follows them in small steps, and can go back to any moment."""
 
-    def __init__(self, setup: Setup, events: Iterable[Event]) -> None:
-        self.game, self.source = init_game(setup), iter(events)
-        self.events, self.position = list(islice(self.source, 1)), 0  # Those read, and played.
+    MARK_GAP = 250  # Going back starts from a copy of the game, which is kept every so many events.
+
+    def __init__(self, setup: Setup, events: Iterable[Event] = ()) -> None:
+        self.game = init_game(setup)
+        self.source = iter(events)  # It may never end, so it is read only one event ahead.
+        self.events = list(islice(self.source, 1))
+        self.position = 0  # How many of those have been played.
+        self.marks = [(0, copy_game(self.game))]
+
+    def restarted(self) -> "Playback":
+        """Make another that is at the start of the same events."""
+        return Playback(self.game.setup, self.events.copy())
+
+    def copy(self) -> "Playback":
+        """Make another that is at the same moment, and can go its own way."""
+        twin = copy(self)
+        twin.game = copy_game(self.game)
+        twin.source = iter(())
+        twin.events = self.events.copy()
+        twin.marks = self.marks.copy()
+        return twin
 
     def has_more(self) -> bool:
         """Is there anything still to happen?"""
@@ -2390,42 +2666,123 @@ class Playback:
 
     def advance(self, limit: float = math.inf) -> str:
         """Play the next event if it is due, and give its action. Or let time pass, up to a fall."""
-        game, (time, action) = self.game, self.events[self.position]
+        game = self.game
+        time, action = self.events[self.position]
         if game.time < time:
             play(game, math.ceil(min(time, limit, next_due(game))))
             return ""
         play(game, game.time, action)
         self.events[self.position] = game.time, action  # It may have been overdue.
-        self.position += 1
+        self.count_event()
         if self.position == len(self.events):
             self.events += islice(self.source, 1)
         return action
 
-    def cut(self) -> bytes:
-        """Write the replay of the game as far as it has come."""
+    def note(self, event: Event) -> None:
+        """Add an event that somebody else has just played in the game."""
+        self.events.append(event)
+        self.count_event()
+
+    def count_event(self) -> None:
+        """Pass an event, and now and then leave a mark to come back to."""
+        self.position += 1
+        if self.position % self.MARK_GAP == 0:
+            mark = copy_game(self.game)
+            mark.locks = []  # The game itself has them, and they would soon fill the memory.
+            self.marks.append((self.position, mark))
+
+    def place(self, unit: str) -> int:
+        """Tell how far the game has come, in "events", "pieces" or "time"."""
+        return progress(unit, self.position, self.game)
+
+    def seek(self, unit: str, target: float) -> None:
+        """Go on or back to where so many events, pieces or milliseconds have just passed."""
+        if unit == "events" and target < self.position:
+            while target > 0 and self.is_aftermath(int(target), self.events[int(target) - 1][0]):
+                target -= 1
+        if target <= self.place(unit):
+            self.return_to_mark(unit, target)
+        while self.has_more() and self.place(unit) < target:
+            self.advance(target if unit == "time" else math.inf)
+        self.settle()
+
+    def return_to_mark(self, unit: str, target: float) -> None:
+        """Go back to the last mark before a target."""
+        while len(self.marks) > 1 and progress(unit, *self.marks[-1]) >= target:
+            self.marks.pop()
+        locks = self.game.locks
+        self.position, mark = self.marks[-1]
+        self.game = copy_game(mark)
+        self.game.locks = locks[: mark.locked]
+
+    def is_aftermath(self, index: int, time: int) -> bool:
+        """Does an event only finish what happened at a time, as the garbage after a lock does?"""
+        due, action = self.events[index]
+        return due <= time and (action == "end" or action.startswith(GARBAGE))
+
+    def settle(self) -> None:
+        """Finish this moment. No player ever saw the well with half of its garbage."""
+        while self.has_more() and self.is_aftermath(self.position, self.game.time):
+            self.advance()
+
+    def cut(self) -> "Playback":
+        """Make another that ends at this moment, for a player to go on from."""
+        twin = self.copy()
+        twin.settle()
+        del twin.events[twin.position :]
+        last_time = twin.events[-1][0] if twin.events else 0
+        if twin.game.time > last_time:
+            twin.note((twin.game.time, "end"))
+        return twin
+
+    def replay(self) -> bytes:
+        """Write the replay of the events that have been played."""
         events = self.events[: self.position]
-        if self.game.time > (events[-1][0] if events else 0):
-            events.append((self.game.time, "end"))
-        return "".join([format_setup(self.game.setup), *starmap(format_event, events)]).encode()
+        return (format_setup(self.game.setup) + format_events(events)).encode()
 
 
-def events_of(replay: bytes, setup: Setup) -> Iterator[Event]:
-    """Read the events of a replay that has been played before, and so has no fault."""
-    reader = Reader(replay, "")
-    while reader.word and not reader.word.isdigit():
-        reader.advance()
-    return parse_events(reader, setup)
+def progress(unit: str, position: int, game: Game) -> int:
+    """Tell how far a game has come after some events."""
+    return {"events": position, "pieces": game.locked, "time": game.time}[unit]
 
 
-def take_back(game: Game, replay: bytes) -> Playback:
-    """Play a game again as far as its last lock but one."""
-    for locks in range(game.locked - 1, -1, -1):
-        playback = Playback(game.setup, events_of(replay, game.setup))
-        while playback.game.locked < locks and playback.has_more():
-            playback.advance()
-        if playback.game.locked < game.locked:  # Not so, if both fell within one millisecond.
-            return playback
-    return Playback(game.setup, [])
+def read_replay(data: bytes, name: str = "replay") -> Playback:
+    """Do as run_replay does, but keep the events, so that the game can be watched or taken back."""
+    reader = Reader(data, name)
+    with reader.blame():
+        playback = Playback(parse_setup(reader))
+        for event in parse_events(reader, playback.game.setup):
+            play_checked(playback.game, event, playback.position + 1)
+            playback.note(event)
+    return playback
+
+
+def take_back(history: Playback) -> Playback:
+    """Go back to when the last piece to lock appeared, with the well as that piece found it."""
+    playback = history.copy()
+    for locks in range(history.game.locked - 1, -2, -1):
+        playback.seek("pieces", locks)
+        if playback.game.locked < history.game.locked:  # Not so, if two fell in one millisecond.
+            break
+    before = playback.cut()
+    while playback.has_more() and playback.game.locked == before.game.locked:
+        action = playback.advance()
+        if action.startswith(GARBAGE):  # It rose while the piece fell, and it stays.
+            play(before.game, before.game.time, action)
+            before.note((before.game.time, action))
+    return before
+
+
+def length_before(replay: bytes, event: int) -> int:
+    """Count the bytes of a replay that come before an event, of which the first is number 0."""
+    length = 0
+    for line in replay.splitlines(keepends=True):
+        if line.decode(errors="replace").lstrip()[:1].isdigit():
+            if event == 0:
+                break
+            event -= 1
+        length += len(line)
+    return length
 
 
 # ==================================================================================================
@@ -2436,12 +2793,12 @@ SETTINGS, REMEMBERED = "settings.txt", "remembered.txt"
 LONGEST_TIMING = 10_000
 MEANINGS = {  # All that a key can be bound to, and what the page of keys calls it.
     "left": "Move left", "right": "Move right", "far-left": "To the left wall",
-    "far-right": "To the right wall", "down": "Soft drop", "drop": "Hard drop",
-    "rotate": "Turn", "rotate-back": "Turn back", "rotate-half": "Half turn", "hold": "Hold",
-    "undo": "Take back", "pause": "Pause", "restart": "Restart", "ghost": "Ghost",
-    "debug": "Debug panel", "menu": "Menu", "keys": "This list", "quit": "Quit",
+    "far-right": "To the right wall", "down": "Soft drop", "drop": "Hard drop", "rotate": "Turn",
+    "rotate-back": "Turn back", "rotate-half": "Half turn", "hold": "Hold", "undo": "Take back",
+    "pause": "Pause", "restart": "Restart", "ghost": "Ghost", "debug": "Debug panel",
+    "menu": "Menu", "keys": "This list", "quit": "Quit",
 }  # fmt: skip
-NAMED_KEYS = sorted({*KEY_NAMES.values(), *ARROWS.values()})
+NAMED_KEYS = sorted({*KEY_NAMES.values(), *ARROWS.values(), "shift"})
 
 
 def parse_binding(text: str, actions: Collection[str] = MEANINGS) -> tuple[str, str]:
@@ -2473,35 +2830,17 @@ def parse_ghost(text: str) -> tuple[str, bool]:
     return plain_name(name), parse_switch(answer.strip())
 
 
-FLAGS = SETUP_FLAGS | {
-    "bind": Flag("KEY=ACTION", parse_binding, "as in h=left, or z=none; repeatable", paired=True),
-    "das": Flag("MS", partial(parse_number, "das", 0, LONGEST_TIMING),
-                "milliseconds before a held key repeats (170)"),
-    "arr": Flag("MS", partial(parse_number, "arr", 0, LONGEST_TIMING),
-                "milliseconds between its repeats (40); 0 goes straight to the wall"),
-    "soft-drop": Flag("MS", partial(parse_number, "soft-drop", 0, LONGEST_TIMING),
-                      "milliseconds a row while Down is held (30); 0 goes straight to the floor"),
-    "ghost": Flag("yes|no", parse_ghost, "show where the block would land", paired=True),
-    "hint": Flag("yes|no", parse_switch, "show the line that points a newcomer to the menu"),
-    "record": Flag("FILE", parse_path, "write the replay to a new file"),
-    "log": Flag("FILE", parse_path, "append every action and change of state to a file"),
-    "debug": Flag("", parse_switch, "start with the debug panel open"),
-    "no-color": Flag("", parse_switch, "give each piece its own glyph instead of a colour"),
-    "legacy-console": Flag("", parse_switch, "on Windows, try this if the screen fills with codes"),
-}  # fmt: skip
-
-
 class Settings(NamedTuple):
     """All that the player can choose, named as in FLAGS. None leaves it to the rules, or chance."""
 
-    rules: Rules = CLASSIC
-    mode: str = "marathon"
-    level: int = 1
-    size: Optional[tuple[int, int]] = None
-    randomizer: str = ""
+    rules: Rules = USUAL.rules
+    mode: str = USUAL.mode
+    level: int = USUAL.level
+    size: Optional[tuple[int, int]] = USUAL.size
+    randomizer: str = USUAL.randomizer
     seed: Optional[int] = None
-    pieces: str = ""
-    gravity: float = 0
+    pieces: str = USUAL.pieces
+    gravity: float = USUAL.gravity
     bind: tuple[tuple[str, str], ...] = ()
     das: int = 170
     arr: int = 40
@@ -2518,8 +2857,11 @@ class Settings(NamedTuple):
         """Lay some values over these settings. Pairs add up, and the later wins."""
         fields: Values = {}
         for name in values.keys() & FLAGS:
-            field, value = name.replace("-", "_"), values[name]
-            fields[field] = (*getattr(self, field), *value) if FLAGS[name].paired else value
+            field = name.replace("-", "_")
+            if FLAGS[name].paired:
+                fields[field] = (*getattr(self, field), *values[name])
+            else:
+                fields[field] = values[name]
         return self._replace(**fields)
 
     def setup(self) -> Setup:
@@ -2532,13 +2874,40 @@ class Settings(NamedTuple):
         return answers[-1] if answers else rules.ghost
 
 
+PLAYER_FLAGS = {  # About the player's hands and console, and so of use in any kind of game.
+    "bind": Flag("KEY=ACTION", parse_binding, "as in h=left, or z=none; repeatable", paired=True),
+    "das": Flag("MS", partial(parse_number, "das", 0, LONGEST_TIMING),
+                f"milliseconds before a held key repeats ({Settings().das})"),
+    "arr": Flag("MS", partial(parse_number, "arr", 0, LONGEST_TIMING),
+                f"milliseconds between its repeats ({Settings().arr}); "
+                "0 goes straight to the wall"),
+    "soft-drop": Flag("MS", partial(parse_number, "soft-drop", 0, LONGEST_TIMING),
+                      f"milliseconds a row while Down is held ({Settings().soft_drop}); "
+                      "0 goes straight to the floor"),
+    "ghost": Flag("yes|no", parse_ghost, "show where the block would land", paired=True),
+    "no-color": Flag("", parse_switch, "give each piece its own glyph instead of a colour"),
+    "legacy-console": Flag("", parse_switch, "on Windows, try this if the screen fills with codes"),
+}  # fmt: skip
+FLAGS = SETUP_FLAGS | PLAYER_FLAGS | {  # All that a file of settings may give.
+    "hint": Flag("yes|no", parse_switch, "show the line that points a newcomer to the menu"),
+    "record": Flag("FILE", parse_path, "write the replay to a new file"),
+    "log": Flag("FILE", parse_path, "append every action and change of state to a file"),
+    "debug": Flag("", parse_switch, "start with the debug panel open"),
+}  # fmt: skip
+COMMON_FLAGS = PLAYER_FLAGS | {  # Those that a companion's command takes too.
+    "config": Flag("FILE", str, "take the settings from this file, in place of settings.txt"),
+}
+
+
 def format_value(value: object) -> str:
     """Write a setting's value, as it stands in a file and on a page."""
     if isinstance(value, Rules):
         return plain_name(value.name)
     if isinstance(value, tuple):
-        return "=".join(map(format_value, value)).replace("#", "hash")
-    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        return "=".join(format_value(part) for part in value).replace("#", "hash")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 class Preferences:
@@ -2570,8 +2939,10 @@ class Preferences:
         for source, values in reversed(self.sources.items()):
             if FLAGS[name].paired:
                 wins = any(subject in ("", value[0]) for subject, _ in values.get(name, ()))
+            elif name in SETUP_FLAGS:  # The parts of a setup go together.
+                wins = any(part in values for part in SETUP_FLAGS)
             else:
-                wins = any(it in values for it in (SETUP_FLAGS if name in SETUP_FLAGS else [name]))
+                wins = name in values
             if wins:
                 return source
         return ""
@@ -2584,7 +2955,8 @@ class Preferences:
         """Change one setting, and remember it. What another window remembered stays."""
         self.apply(name, value)
         line = name, format_value(value)
-        write_memory([*(old for old in read_memory() if topic(*old) != topic(*line)), line])
+        others = [old for old in read_memory() if topic(*old) != topic(*line)]
+        write_memory([*others, line])
 
     def toggle_ghost(self, rules: Rules) -> None:
         """Show or hide the ghost under some rules, from now on."""
@@ -2593,13 +2965,16 @@ class Preferences:
     def restore(self) -> None:
         """Go back to the usual timings, looks and keys."""
         fields = [name.replace("-", "_") for name in self.TUNING]
-        self.settings = self.settings._replace(**{it: getattr(Settings(), it) for it in fields})
+        defaults = {field: getattr(Settings(), field) for field in fields}
+        self.settings = self.settings._replace(**defaults)
         write_memory([(name, text) for name, text in read_memory() if name not in self.TUNING])
 
 
 def topic(name: str, text: str) -> tuple[str, str]:
     """Tell what a setting's line is about: ("das", ""), or for a pair, ("bind", "h")."""
-    return name, text.rpartition("=")[0] if name in FLAGS and FLAGS[name].paired else ""
+    if name in FLAGS and FLAGS[name].paired:
+        return name, text.rpartition("=")[0]
+    return name, ""
 
 
 # ---- The two files of settings -------------------------------------------------------------------
@@ -2632,12 +3007,36 @@ def write_whole(file: io.FileIO, data: bytes) -> None:
         raise
 
 
+def draft_of(path: str) -> str:
+    """Name the place where a file is written until it is whole."""
+    return f"{path}.{os.getpid()}"
+
+
+def remove_drafts(folder: str, names: str = r".+\.txt") -> None:
+    """Remove the drafts that a kill has left of some files. One that is in use is locked."""
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            if re.fullmatch(names + r"\.\d+", name):
+                remove_unless_locked(os.path.join(folder, name))
+
+
+def remove_unless_locked(path: str) -> None:
+    """Remove a file, if nobody has it and the system lets us."""
+    with suppress(OSError):
+        with io.FileIO(path, "r+") as file:
+            is_free = reserve(file, wait=False)
+        if is_free:
+            os.remove(path)
+
+
 def replace_file(path: str, data: bytes) -> None:
     """Write a draft, and put it in a file's place. The old file stays whole until then."""
     path = os.path.realpath(path)  # A link stays a link.
-    draft = f"{path}.{os.getpid()}"
+    remove_drafts(os.path.dirname(path), re.escape(os.path.basename(path)))
+    draft = draft_of(path)
     try:
         with io.FileIO(draft, "w") as file:
+            reserve(file, wait=False)
             write_whole(file, data)
             with suppress(OSError):  # Only an old file has permissions to keep, or data to lose.
                 os.chmod(draft, os.stat(path).st_mode | 0o200)
@@ -2664,13 +3063,15 @@ def read_settings(flags: Values) -> Values:
         path = path or stored_path(SETTINGS, "config")
     if "config" not in flags and not os.path.exists(path):
         return {}
-    with (reader := open_settings(path)).blame():
+    reader = open_settings(path)
+    with reader.blame():
         return parse_settings(reader, FLAGS)
 
 
 def read_memory() -> list[tuple[str, str]]:
     """Read each remembered name and its text, even those that mean nothing to this version."""
-    path, lines = stored_path(REMEMBERED, "config"), []
+    path = stored_path(REMEMBERED, "config")
+    lines = []
     if os.path.exists(path):
         reader = open_settings(path)
         while reader.word:
@@ -2682,7 +3083,8 @@ def read_memory() -> list[tuple[str, str]]:
 def write_memory(lines: list[tuple[str, str]]) -> None:
     """Replace what is remembered."""
     text = "".join(f"{name} {text}\n" for name, text in [("tetris-settings", "1"), *lines])
-    make_folder(path := stored_path(REMEMBERED, "config"))
+    path = stored_path(REMEMBERED, "config")
+    make_folder(path)
     with naming(path, "write"):
         replace_file(path, text.encode())
 
@@ -2692,7 +3094,8 @@ def write_memory(lines: list[tuple[str, str]]) -> None:
 
 def check_rules(setup: Setup) -> None:
     """Refuse a rule set that cannot be drawn, kept or played, and say why."""
-    rules, look = setup.rules, setup.rules.look
+    rules = setup.rules
+    look = rules.look
     tiles = [look.tile or "  ", look.ghost, look.empty, *look.glyphs.values()]
     texts = [*tiles, look.wall, look.corner, look.floor, look.heading, *look.stats, *look.debug]
     faults = {
@@ -2739,6 +3142,7 @@ FOLDERS = "playing", "unfinished", "restarted", "finished"
 PLAYING, UNFINISHED, RESTARTED, FINISHED = FOLDERS
 PRACTICE = "-copy"  # In the name of a game that began as part of another. It never ranks.
 SCORES = "scores.txt"
+NOTHING_YET = FileNotFoundError, NotADirectoryError
 
 
 class Problems(list[str]):
@@ -2789,6 +3193,7 @@ class Score(NamedTuple):
     date: str
     path: str = ""  # Of its replay, if it has one.
     state: str = WON  # A game that ranks counts as won.
+    rows_left: Optional[int] = None  # Of a dig, if that is known.
 
     def entry(self) -> str:
         """Write it as SCORE_FIELDS reads it."""
@@ -2810,9 +3215,21 @@ class Score(NamedTuple):
         """Write the one figure that counts, and its unit; that of points may go without saying."""
         if self.mode in RACES and self.state == WON:
             return format_time(self.time)
+        if self.rows_left is not None:
+            return counted(self.rows_left, "row") + " left"
         if self.mode in RACES or not self.score:
             return counted(self.lines, "line")
         return counted(self.score, "point") if with_points else f"{self.score:,}"
+
+    def when(self) -> str:
+        """Write its day, and its hour if its file's name or age tells that."""
+        if began := re.match(rf"{self.date}-(\d\d)(\d\d)", os.path.basename(self.path)):
+            return f"{self.date} {began[1]}:{began[2]}"
+        with suppress(OSError):
+            ended = strftime("%Y-%m-%d %H:%M", localtime(os.path.getmtime(self.path)))
+            if ended.startswith(self.date):  # A file that was copied is younger than its game.
+                return ended
+        return self.date
 
 
 SCORE_FIELDS = r"""\s+ ((?:(?!tetris-score).)+?) \s+ ([a-z]+)  # The rules and the mode.
@@ -2833,7 +3250,8 @@ def make_score(game: Game, path: str = "", when: Optional[float] = None) -> Scor
     """Sum up a game, as of today or of some moment."""
     numbers = int(game.score), game.lines, int(game.time), game.locked
     date = strftime("%Y-%m-%d", localtime(when))
-    return Score(plain_name(game.rules.name), game.setup.mode, *numbers, date, path, game.state)
+    score = Score(plain_name(game.rules.name), game.setup.mode, *numbers, date, path, game.state)
+    return score._replace(rows_left=rows_left(game)) if game.setup.mode == "dig" else score
 
 
 class Scores:
@@ -2847,18 +3265,20 @@ class Scores:
         """Give one table."""
         return self.tables.get((plain_name(rules.name), mode), [])
 
-    def read(self) -> Chore[None]:
+    def read(self) -> None:
         """Read what is new. Each entry names its format, so damage to one hides no other."""
-        path, nothing_yet = stored_path(SCORES), suppress(FileNotFoundError, NotADirectoryError)
-        with naming(path, "read"), nothing_yet, open(path, "rb") as file:
+        path = stored_path(SCORES)
+        with naming(path, "read"), suppress(*NOTHING_YET), open(path, "rb") as file:
             if file.seek(0, os.SEEK_END) < self.size:  # The player has cut it down.
-                self.tables, self.size = {}, 0
+                self.tables = {}
+                self.size = 0
             file.seek(self.size)
-            for line in file:
-                for *fields, name in re.findall(SCORE_ENTRY, line.decode(errors="replace")):
+            news = file.read()
+            self.size += len(news)
+            entry = re.compile(SCORE_ENTRY)
+            for line in news.decode(errors="replace").split("\n"):
+                for *fields, name in entry.findall(line):
                     self.enter(parse_score(fields, name))
-                self.size += len(line)
-                yield
 
     def enter(self, score: Score) -> None:
         """Give a score its place, if it has earned one. Of equals, the earlier stays ahead."""
@@ -2869,7 +3289,8 @@ class Scores:
 
 def add_score(score: Score) -> None:
     """Append an entry, unless this game has one already."""
-    path, name = stored_path(SCORES), os.path.basename(score.path)
+    path = stored_path(SCORES)
+    name = os.path.basename(score.path)
     make_folder(path)
     with naming(path, "save the score in"):
         with suppress(FileNotFoundError), open(path, "rb") as file:
@@ -2905,7 +3326,8 @@ def whereabouts(path: str) -> str:
 def move_game(path: str, target: str) -> str:
     """Move a kept game, never onto another, and give its new path."""
     if path != target:
-        make_folder(target := free_path(target))
+        target = free_path(target)
+        make_folder(target)
         with naming(path, "move"):
             os.rename(path, target)
     return target
@@ -2914,7 +3336,8 @@ def move_game(path: str, target: str) -> str:
 def open_game(path: str) -> io.FileIO:
     """Open a kept game's file, for this window alone."""
     with naming(path, "open"), suppress(FileNotFoundError):
-        if reserve(file := io.FileIO(path, "r+"), wait=False):
+        file = io.FileIO(path, "r+")
+        if reserve(file, wait=False):
             return file
         file.close()
     if os.path.exists(whereabouts(path)):
@@ -2922,38 +3345,123 @@ def open_game(path: str) -> io.FileIO:
     raise BadInput("that game's file has been deleted")
 
 
-class KeptGame:
-    """A game, its replay, and the file that follows the replay from the first lock on."""
+class KeptFile:
+    """A replay, and the file that follows it. After a failure, a later `write` catches up."""
 
-    def __init__(self, game: Game, replay: bytes, name: str) -> None:
-        self.game, self.name = game, name
-        self.replay = bytearray(replay if replay.endswith(b"\n") else replay + b"\n")
-        self.folder, self.path = PLAYING, ""  # Where the file belongs, and where it is so far.
-        self.file: Optional[io.FileIO] = None
-        self.written = 0  # How much of the replay the file has. With 0, it is written anew.
+    def __init__(self, path: str, replay: bytes) -> None:
+        self.path = path
+        self.replay = bytearray(replay)
+        self.file: Optional[io.FileIO] = None  # Open and locked, so that no other window takes it.
+        self.written = 0  # How much of the replay the file has.
+        self.too_long = False  # Whether it has more after that, which was taken back.
+
+    def add(self, lines: bytes) -> None:
+        """Lengthen the replay."""
+        self.replay += lines
+
+    def shorten(self, length: int) -> None:
+        """Shorten the replay."""
+        del self.replay[length:]
+        if self.written > length:
+            self.written = length
+            self.too_long = True
+
+    def write(self) -> None:
+        """Bring the file up to date, even if somebody has deleted it."""
+        if self.written and os.path.exists(self.path):
+            self.update()
+        else:
+            self.create(self.path)
+
+    def create(self, path: str) -> None:
+        """Write the whole replay as a draft first, so that no kill can leave a part of it."""
+        self.release()
+        make_folder(path)
+        draft = draft_of(path)
+        try:
+            with naming(path, "keep the game in"):
+                self.file = io.FileIO(draft, "w")
+                reserve(self.file, wait=False)
+                write_whole(self.file, bytes(self.replay))
+            self.move(draft, path)
+        except BadInput:
+            self.release()
+            remove_unless_locked(draft)
+            raise
+        self.written = len(self.replay)
+        self.too_long = False
+        self.hold()
+
+    def update(self) -> None:
+        """Change only the file's end, so that it stays whole and ours all the while."""
+        file = self.hold()
+        with naming(self.path, "keep the game in"):
+            if self.too_long:
+                file.truncate(self.written)
+                self.too_long = False
+            write_whole(file, bytes(self.replay[self.written :]))
+        self.written = len(self.replay)
+
+    def move(self, source: str, target: str) -> None:
+        """Move the file, while no other window can take it, if the system allows that."""
+        try:
+            self.path = move_game(source, target)
+        except BadInput:  # Some systems move no file that is open.
+            self.release()
+            self.path = move_game(source, target)
+
+    def hold(self) -> io.FileIO:
+        """Have the file to ourselves."""
+        self.file = self.file or open_game(self.path)
+        return self.file
+
+    def release(self) -> None:
+        """Let other windows have the file."""
+        with suppress(OSError):  # A network folder may complain as it closes.
+            if self.file:
+                self.file.close()
+        self.file = None
+
+
+class KeptGame(KeptFile):
+    """A game and its history. It has a file from its first lock on, and no path until then."""
+
+    def __init__(self, history: Playback, replay: bytes, name: str) -> None:
+        super().__init__("", replay if replay.endswith(b"\n") else replay + b"\n")
+        self.history = history
+        self.name = name
+        self.folder = PLAYING  # Where the file belongs.
         self.score: Optional[Score] = None  # While that waits to be ranked.
-        self.behind, self.trouble = True, ""  # Whether `save` has work; and why it last failed.
+        self.behind = True  # Whether `save` has work.
+        self.trouble = ""  # Why it last failed.
+
+    @property
+    def game(self) -> Game:
+        """Give the game as it stands."""
+        return self.history.game
 
     def why_unranked(self) -> str:
         """Say why this game cannot be compared with others, if it cannot."""
-        game, setup = self.game, self.game.setup
+        setup = self.game.setup
         reasons = {
             "it is practice": PRACTICE in self.name,
             "its pieces were chosen": setup.pieces,
             "its well's size was chosen": setup.size,
             "it began with rows of its own": setup.rows,
             "its gravity was chosen": setup.gravity,
-            "it had garbage": game.garbage,
-            f"a {setup.mode} must be completed": setup.mode in RACES and game.state != WON,
+            "it had garbage": self.game.garbage,
+            f"a {setup.mode} must be completed": setup.mode in RACES and self.game.state != WON,
         }
         return next((reason for reason, holds in reasons.items() if holds), "")
 
     def close(self, folder: str, when: Optional[float] = None) -> None:
         """Sum the game up, and choose its folder. The disk hears of this at the next `save`."""
         score = make_score(self.game, self.name, when)
-        self.replay += f"# {score.state}: {score.entry()}\n".encode()
-        self.folder, self.behind = folder if score.state == RUNNING else FINISHED, True
-        self.score = None if score.state == RUNNING or self.why_unranked() else score
+        self.add(f"# {score.state}: {score.entry()}\n".encode())
+        self.behind = True
+        self.folder = folder if score.state == RUNNING else FINISHED
+        if score.state != RUNNING and not self.why_unranked():
+            self.score = score
 
     def save(self) -> None:
         """Bring the disk up to date. After a failure, a later call goes on from there."""
@@ -2964,52 +3472,32 @@ class KeptGame:
                 add_score(self.score)
                 self.score = None
         if self.path and self.folder != PLAYING:
-            self.move(self.folder)
+            self.file_under(self.folder)
             self.release()
         self.behind = False
 
     def write(self) -> None:
-        """Give the file all that it lacks."""
-        if not os.path.exists(self.path):  # It is new, or somebody has deleted it.
-            self.path, self.written = "", 0
-            make_folder(game_path(PLAYING))
-        if self.written:
-            self.file = self.file or open_game(self.path)
-            with naming(self.path, "keep the game in"):
-                write_whole(self.file, bytes(self.replay[self.written :]))
-            self.written = len(self.replay)
-        elif self.path or self.game.locked:
-            self.rewrite()
+        if os.path.exists(self.path):
+            if self.too_long:  # It may have been finished, before it was taken back.
+                self.hold()
+                self.file_under(PLAYING)
+            self.update()
+        elif self.game.locked:
+            self.create(game_path(PLAYING, self.name))
 
-    def rewrite(self) -> None:
-        """Write the whole replay in one step, so that no kill can leave a part of it."""
-        if self.path:
-            self.move(PLAYING)
-        self.release()
-        with naming(path := self.path or game_path(PLAYING, self.name), "keep the game in"):
-            replace_file(path, bytes(self.replay))
-        self.path, self.written = path, len(self.replay)
-        self.file = open_game(path)
-
-    def move(self, folder: str) -> None:
-        """Move the file, while no other window can take it, if the system allows that."""
-        try:
-            self.path = move_game(self.path, game_path(folder, self.path))
-        except BadInput:  # Some systems move no file that is open.
-            self.release()
-            self.path = move_game(self.path, game_path(folder, self.path))
-
-    def release(self) -> None:
-        """Let other windows have the file."""
-        with suppress(OSError):  # A network folder may complain as it closes.
-            if self.file:
-                self.file.close()
-        self.file = None
+    def file_under(self, folder: str) -> None:
+        """Move the file to one of the folders."""
+        self.move(self.path, game_path(folder, self.path))
 
 
 def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptGame:
     """Make a game to be kept, which has come as far as a replay."""
-    return KeptGame(run_replay(replay, source), replay, name)
+    return KeptGame(read_replay(replay, source), replay, name)
+
+
+def practice_copy(history: Playback) -> KeptGame:
+    """Make a game to be kept that goes on from part of another."""
+    return KeptGame(history, history.replay(), new_name(PRACTICE))
 
 
 def whole_lines(data: bytes) -> bytes:
@@ -3017,18 +3505,20 @@ def whole_lines(data: bytes) -> bytes:
     return data[: data.rfind(b"\n") + 1] or data
 
 
-def take_up(path: str) -> Chore[KeptGame]:
+def take_up(path: str) -> KeptGame:
     """Open a kept game, to go on with it. Only one window can have it."""
     with naming(path, "open"), ExitStack() as undo:
         file = undo.enter_context(open_game(path))
-        replay = whole_lines(data := file.readall())  # On some disks, a second reader is refused.
-        game = yield from play_through(replay, true_place(path))
+        data = file.readall()  # On some disks, a second reader is refused.
+        replay = whole_lines(data)
+        kept = open_replay(replay, os.path.basename(path), true_place(path))
         if len(replay) < len(data):
             file.truncate(len(replay))
-        kept = KeptGame(game, replay, os.path.basename(path))
-        kept.path, kept.file, kept.written = path, file, len(replay)
-        kept.move(PLAYING)
-        kept.file = kept.file or open_game(kept.path)
+        kept.path = path
+        kept.file = file
+        kept.written = len(replay)
+        kept.file_under(PLAYING)
+        kept.hold()
         undo.pop_all()
     return kept
 
@@ -3040,8 +3530,8 @@ def list_games(order: str, *folders: str) -> list[str]:
     """List the games in some folders, by "st_mtime" or "st_size", from the greatest down."""
     found = []
     for folder in folders:
-        place, nothing_yet = game_path(folder), suppress(FileNotFoundError, NotADirectoryError)
-        with naming(place, "read"), nothing_yet, os.scandir(place) as entries:
+        place = game_path(folder)
+        with naming(place, "read"), suppress(*NOTHING_YET), os.scandir(place) as entries:
             for entry in entries:
                 with suppress(OSError):  # Another window may just have moved it.
                     # A folder's own facts about a file that is being written may be stale.
@@ -3055,10 +3545,21 @@ def describe_game(path: str) -> Score:
     """Sum up a kept game from the comment at its end, or else the slow way, by playing it."""
     with naming(path, "read"), open(path, "rb") as file:
         file.seek(max(0, os.path.getsize(path) - 300))
-        tail, when = file.read().decode(errors="replace"), os.path.getmtime(path)
-    if match := re.search(rf"(?x) \n\#\ (running|over|won): {SCORE_FIELDS} \s+ \Z", tail):
-        return parse_score(match.groups()[1:], path, state=match[1])
-    return make_score(run_replay(whole_lines(read_file(path)), true_place(path)), path, when)
+        tail = file.read().decode(errors="replace")
+        when = os.path.getmtime(path)
+    comment = re.search(rf"(?x) \n\#\ (running|over|won): {SCORE_FIELDS} \s+ \Z", tail)
+    if not comment:
+        return make_score(run_kept(path), path, when)
+    score = parse_score(comment.groups()[1:], path, state=comment[1])
+    if score.mode == "dig" and score.state != WON:  # The comment does not tell what is left.
+        with suppress(BadInput):
+            return score._replace(rows_left=rows_left(run_kept(path)))
+    return score
+
+
+def run_kept(path: str) -> Game:
+    """Play a kept game to its end."""
+    return run_replay(whole_lines(read_file(path)), true_place(path))
 
 
 def games_to_continue(passed_over: Problems) -> Iterator[Score]:
@@ -3067,30 +3568,36 @@ def games_to_continue(passed_over: Problems) -> Iterator[Score]:
         with passed_over.noting():
             if folder_of(path) == PLAYING:  # Was it killed, or is it being played?
                 open_game(path).close()
-            if (score := describe_game(path)).can_go_on():
+            score = describe_game(path)
+            if score.can_go_on():
                 parse_rules(score.rules)  # It objects to rules that are not known here.
                 yield score
 
 
-def settle_games(problems: Problems, ours: Collection[str] = ()) -> Chore[None]:
-    """File each game that was killed while it was played, and version 1.0's one saved game."""
+def settle_games(problems: Problems, ours: Collection[str] = ()) -> None:
+    """Tidy up after windows that were killed, and file version 1.0's one saved game."""
     with problems.noting():
-        if os.path.exists(saved := stored_path("saved-game.txt")):
+        remove_drafts(game_path(PLAYING))
+        remove_drafts(stored_path("", "config"), re.escape(REMEMBERED))
+        saved = stored_path("saved-game.txt")
+        if os.path.exists(saved):
             move_game(saved, game_path(PLAYING, new_name()))
         for path in list_games("st_mtime", PLAYING):
             if os.path.basename(path) not in ours:  # With no locks, they would look killed too.
-                yield from settle_game(path)
+                settle_game(path)
 
 
-def settle_game(path: str) -> Chore[None]:
+def settle_game(path: str) -> None:
     """File a game as of its last move, unless it is being played. It can be tried again."""
-    with suppress(BadInput, OSError), ExitStack() as undo:
+    with suppress(BadInput, OSError):
         when = os.path.getmtime(path)
-        kept = yield from take_up(path)
-        undo.callback(lambda: os.utime(kept.path, (when, when)))
-        undo.callback(kept.release)
-        kept.close(UNFINISHED, when)
-        kept.save()
+        kept = take_up(path)
+        try:
+            kept.close(UNFINISHED, when)
+            kept.save()
+        finally:
+            kept.release()
+            os.utime(kept.path, (when, when))
 
 
 # ---- What is written during play -----------------------------------------------------------------
@@ -3100,7 +3607,8 @@ class Transcript:
     """A file that the player asked for. After a failure it is left, or it would have a gap."""
 
     def __init__(self, problems: Problems) -> None:
-        self.problems, self.path = problems, ""
+        self.problems = problems
+        self.path = ""
 
     def open(self, path: str, mode: str) -> None:
         """See that the file can be written. Mode "x" never overwrites."""
@@ -3108,13 +3616,18 @@ class Transcript:
         with naming(path, "write"), io.FileIO(path, mode):
             self.path = path
 
-    def write(self, data: bytes, how: Callable[[str, bytes], None] = append) -> None:
-        """Add to the file, or with `replace_file`, start it again."""
-        path, self.path = self.path, ""
-        if path:
-            with self.problems.noting(), naming(path, "finish writing"):
-                how(path, data)
-                self.path = path
+    def write(self, data: bytes, after: Optional[int] = None) -> None:
+        """Add to the file: at its end, or else in place of all but so many of its bytes."""
+        if not self.path:
+            return
+        try:
+            with naming(self.path, "finish writing"):
+                if after is not None:
+                    os.truncate(self.path, after)
+                append(self.path, data)
+        except BadInput as error:
+            self.problems.append(str(error))
+            self.path = ""
 
 
 class DebugLog(Transcript):
@@ -3137,33 +3650,56 @@ class Journal:
 
     def __init__(self, record_path: str, problems: Problems) -> None:
         self.games: dict[str, KeptGame] = {}  # By name, oldest first.
-        self.record_path, self.record, self.problems = record_path, Transcript(problems), problems
+        self.problems = problems
+        self.record_path = record_path
+        self.record = Transcript(problems)
         self.is_first = True
 
     def begin(self, kept: KeptGame, folder: str) -> None:
-        """Put the last game away in a folder, and follow another. A first record must open."""
+        """Put the last game away in a folder, and follow another."""
         self.put_away(folder)
         if self.record_path:
-            with nullcontext() if self.is_first else self.problems.noting():
-                self.record.open(free_path(self.record_path), "x")
+            self.open_record()
         self.record.write(bytes(kept.replay))
         self.is_first = False
         if kept.path or kept.game.state == RUNNING:  # A copy of a whole game would add nothing.
-            self.games[kept.name], kept.folder = kept, PLAYING
+            kept.folder = PLAYING
+            self.games[kept.name] = kept
+
+    def open_record(self) -> None:
+        """Begin a new file for --record. The first must open, but a later one stops no game."""
+        try:
+            self.record.open(free_path(self.record_path), "x")
+        except BadInput as error:
+            if self.is_first:
+                raise
+            self.problems.append(str(error))
 
     def add(self, kept: KeptGame, time: int, action: str) -> None:
         """Add an event. It is written after its frame, or before the next event at the latest."""
         self.save()
-        kept.replay += (line := format_event(time, action).encode())
+        line = format_event(time, action).encode()
+        kept.history.note((time, action))
+        kept.add(line)
         kept.behind = True
         self.record.write(line)
 
-    def shorten(self, kept: KeptGame, playback: Playback) -> None:
+    def shorten(self, kept: KeptGame, history: Playback) -> None:
         """Cut a game back to an earlier moment, and follow it from there."""
-        kept.game, kept.replay = playback.game, bytearray(playback.cut())
-        kept.folder, kept.written, kept.behind = PLAYING, 0, True
+        shared = 0  # How many of the events stay as they are.
+        for old, new in zip(kept.history.events, history.events):
+            if old != new:
+                break
+            shared += 1
+        length = length_before(bytes(kept.replay), shared)
+        ending = format_events(history.events[shared:]).encode()
+        kept.shorten(length)
+        kept.add(ending)
+        kept.history = history
+        kept.folder = PLAYING
+        kept.behind = True
         self.games[kept.name] = kept
-        self.record.write(bytes(kept.replay), replace_file)
+        self.record.write(ending, after=length)
 
     def put_away(self, folder: str) -> None:
         """Stop following the game that is being played. One that has ended is finished."""
@@ -3181,7 +3717,8 @@ class Journal:
                 kept.trouble = ""
             except BadInput as error:
                 kept.trouble = str(error)
-            if kept.folder != PLAYING and not (kept.trouble and (kept.path or kept.game.locked)):
+            must_retry = kept.trouble and (kept.path or kept.game.locked)
+            if kept.folder != PLAYING and not must_retry:
                 del self.games[kept.name]
 
     def troubles(self) -> list[str]:
@@ -3199,8 +3736,9 @@ class Journal:
 
     def look_at(self, path: str) -> KeptGame:
         """Open a game without taking it up. The disk may not have all of one that is ours."""
-        if kept := self.games.get(name := os.path.basename(path)):
-            return kept
+        name = os.path.basename(path)
+        if name in self.games:
+            return self.games[name]
         path = whereabouts(path)
         return open_replay(whole_lines(read_file(path)), name, true_place(path))
 
@@ -3209,7 +3747,7 @@ class Journal:
         place = whereabouts(path)
         if place != path and folder_of(place) == FINISHED:
             raise BadInput("that game has been finished in another window")
-        return self.games.get(os.path.basename(path)) or finish(take_up(place))
+        return self.games.get(os.path.basename(path)) or take_up(place)
 
 
 # ==================================================================================================
@@ -3234,6 +3772,7 @@ LIST_KEYS = {
     "up": "previous", "down": "next", "left": "less", "right": "more", "enter": "choose",
     "esc": "back",
 }  # fmt: skip
+TYPING_KEYS = {"up": "previous", "down": "next", "enter": "choose", "esc": "cancel"}
 FIXED_KEYS = {  # On every page.
     "ctrl-c": "quit", "ctrl-\\": "quit", "ctrl-l": "repaint", FOCUS_LOST.name: "look-away",
 }  # fmt: skip
@@ -3252,7 +3791,10 @@ REPEATABLE = {*STEERING, *MOVES} - {"drop", "hold"}  # Any other meaning counts 
 # Most terminals report no releases. There a held key arrives once, again after 250 to 660 ms, and
 # then every 30 to 90 ms. So its second arrival is DOUBTFUL, and a quick third shows an ECHO.
 DOUBTFUL, ECHO = "doubtful", "echo"
-BURST_GAP, ECHO_GAP, SHORTEST_DELAY, LONGEST_DELAY, DOUBT_WAIT = 15, 135, 190, 800, 100
+SHORTEST_DELAY, LONGEST_DELAY = 190, 800  # Before a first repeat.
+BURST_GAP = 15  # Keys that come closer than this were held up on their way, and are no repeats.
+DOUBT_WAIT = 100  # A doubtful key waits this long for an echo.
+ECHO_GAP = 135  # Nobody taps a move so quickly after a pause, though they may tap U like that.
 DROP_GRACE = 150  # A drop so soon after a block has locked by itself was meant for that block.
 
 
@@ -3271,9 +3813,11 @@ def name_keys(keys: Keys, meaning: str) -> list[str]:
 def format_help(keys: Keys, meanings: str) -> tuple[str, ...]:
     """Write the help line's items for some meanings, from the keys that have them now."""
     first = {meaning: name.title() for name, meaning in reversed(keys.items())}
-    if "left" in first and "right" in first:
-        first["move"] = f"{first['left']} {first['right']}".replace("Left Right", "Arrows")
-    return tuple(f"{first[it]} {it.replace('-', ' ')}" for it in meanings.split() if it in first)
+    for both, left, right in ("move", "left", "right"), ("wall", "far-left", "far-right"):
+        if left in first and right in first:
+            first[both] = f"{first[left]} {first[right]}".replace("Left Right", "Arrows")
+    shown = [meaning for meaning in meanings.split() if meaning in first]
+    return tuple(f"{first[meaning]} {meaning.replace('-', ' ')}" for meaning in shown)
 
 
 def actions_for(game: Game, move: str, settings: Settings, is_repeat: bool = False) -> list[str]:
@@ -3283,7 +3827,7 @@ def actions_for(game: Game, move: str, settings: Settings, is_repeat: bool = Fal
     if move in TO_THE_WALL:
         steps = max(1, slide_distance(game, SLIDES[action][1]))  # A press in vain is a press too.
     elif move == "down" and settings.soft_drop == 0:
-        steps = drop_distance(game)
+        steps = max(0 if game.rules.down_locks else 1, drop_distance(game))  # It never locks.
     held = action + HELD if game.setup.version > 1 else action
     return [held if is_repeat or step > 0 else action for step in range(steps)]
 
@@ -3303,15 +3847,17 @@ def may_slide(game: Game, meaning: str, settings: Settings) -> bool:
     return locks or not check_collision(game, game.shape, game.row + rows, game.column + columns)
 
 
-def classify(key: Key, last: Key, gap: float) -> str:
+def classify(key: Key, last: Key, gap: float, echo_gap: int = ECHO_GAP) -> str:
     """Tell the system's key repeat from a press, by the key before and the time since then."""
     if key.name != last.name or key.kind in (REPEAT, RELEASE) or last.kind == PRESS:
         return key.kind
     if last.kind in (REPEAT, RELEASE):  # On Windows, a last repeat can follow the release.
         return REPEAT if key.kind == TAP and gap < DOUBT_WAIT else key.kind
-    if gap < ECHO_GAP and (last.kind == ECHO or (last.kind == DOUBTFUL and gap > BURST_GAP)):
+    if gap < echo_gap and (last.kind == ECHO or (last.kind == DOUBTFUL and gap > BURST_GAP)):
         return ECHO
-    shortest = ECHO_GAP if last.kind == ECHO else SHORTEST_DELAY  # A repeat may be held up.
+    if last.kind == DOUBTFUL and echo_gap <= gap < ECHO_GAP:  # The next may yet be an echo.
+        return DOUBTFUL
+    shortest = echo_gap if last.kind == ECHO else SHORTEST_DELAY  # A repeat may be held up.
     return DOUBTFUL if shortest <= gap <= LONGEST_DELAY else key.kind
 
 
@@ -3332,7 +3878,8 @@ class Keyboard:
     """From what the keyboard did to the presses that count, on every kind of console."""
 
     def __init__(self, listener: Listener) -> None:
-        self.listener, self.meaning = listener, listener.meaning
+        self.listener = listener
+        self.meaning = listener.meaning
         self.last = Key("")  # The latest key, with the kind that it really was.
         self.doubt = ""  # A key that waits, until it shows whether it is a press or a repeat.
         self.arrived = 0.0  # When the key that is being played came.
@@ -3343,19 +3890,33 @@ class Keyboard:
 
     def take(self, key: Key, now: float, settings: Settings) -> None:
         """Take one thing that the keyboard did, and pass it on if it counts."""
-        kind = classify(key, self.last, now - self.arrived)
+        if key.name == "shift" and not self.meaning("shift"):
+            self.track(key, now, settings)
+            return  # It is on its way to a sign, and must not come between that sign's repeats.
+        echo_gap = DOUBT_WAIT if self.meaning(key.name) == "undo" else ECHO_GAP
+        kind = classify(key, self.last, now - self.arrived, echo_gap)
+        was_doubtful = self.last.kind == DOUBTFUL
         self.settle_doubt(was_press=kind not in (ECHO, REPEAT))
         self.track(key, now, settings)
-        self.last, self.arrived, meaning = Key(key.name, kind), now, self.meaning(key.name)
+        self.last = Key(key.name, kind)
+        self.arrived = now
+        self.pass_on(self.last, was_doubtful)
+
+    def pass_on(self, key: Key, was_doubtful: bool) -> None:
+        """Play a key whose kind is known, make it wait, or discard it."""
+        meaning = self.meaning(key.name)
         once = meaning not in REPEATABLE or (meaning == "down" and self.landed)
-        if kind == DOUBTFUL and once:
+        if key.kind == DOUBTFUL and once:
             self.doubt = key.name
-        elif kind in (TAP, PRESS, DOUBTFUL):
+        elif key.kind in (TAP, PRESS, DOUBTFUL):
             self.press(key.name)
-        elif (kind != RELEASE and meaning in STEERING) or (
-            kind == ECHO and not once and self.listener.may_repeat(meaning)
-        ):
+        elif key.kind != RELEASE and meaning in STEERING:
             self.listener.press(Key(key.name, REPEAT))
+        elif key.kind == ECHO and not once:
+            # Even against a wall, the replay needs the first echo: it shows that the key was held.
+            shows_holding = was_doubtful and meaning != "down"
+            if shows_holding or self.listener.may_repeat(meaning):
+                self.listener.press(Key(key.name, REPEAT))
 
     def catch_up(self, now: float, settings: Settings) -> None:
         """Pass on what is due without a key: a press that has waited, and our own repeats."""
@@ -3371,31 +3932,30 @@ class Keyboard:
     def press(self, name: str) -> None:
         """Let a press count, unless it is a drop that has come too late."""
         meaning = self.meaning(name)
-        self.landed = self.landed and meaning != "down"
+        if meaning == "down":
+            self.landed = False
         if meaning != "drop" or self.arrived >= self.fell_at + DROP_GRACE:
             self.listener.press(Key(name, PRESS))
 
     def settle_doubt(self, was_press: bool) -> None:
         """Play the key that waits, if there is one, or discard it."""
-        name, self.doubt = self.doubt, ""
+        name = self.doubt
+        self.doubt = ""
         if name and was_press:
             self.press(name)
 
     def note_lock(self, now: float, by_itself: bool) -> None:
         """Hear that a block has locked."""
-        self.landed, self.fell_at = True, now if by_itself else -math.inf
-
-    def note_busy(self, since: float, until: float) -> None:
-        """Hear of a long job. If its key is still held, the repeats will come all in a heap."""
-        if until - since > SHORTEST_DELAY and self.last.kind in (TAP, DOUBTFUL):
-            self.last, self.arrived = Key(self.last.name, ECHO), until
+        self.landed = True
+        self.fell_at = now if by_itself else -math.inf
 
     def track(self, key: Key, now: float, settings: Settings) -> None:
         """Follow which keys are down, on every page, so that one held through a pause is live."""
         if key.kind == PRESS:
             self.down.pop(key.name, 0)
             delay = settings.soft_drop if self.meaning(key.name) == "down" else settings.das
-            self.down[key.name], self.has_releases = now + delay, True
+            self.down[key.name] = now + delay
+            self.has_releases = True
         elif key.kind == RELEASE:
             before = self.sliding()
             self.down.pop(key.name, 0)
@@ -3429,7 +3989,8 @@ ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered whe
 ESC_GRACE = 500  # One Esc too many, on the way back from a page, was not meant to quit.
 RETRY_TIME = 2000  # Between tries at a disk that has failed.
 LIST_WIDTH = PAGE_WIDTH - 6  # Of the text in a row.
-CHORE_STEPS = 100  # Between two looks at the keyboard: a millisecond or two.
+
+PageMaker = Callable[..., "Page"]  # Such as a page's class. It takes the app, and any details.
 
 
 class Challenge(NamedTuple):
@@ -3440,18 +4001,24 @@ class Challenge(NamedTuple):
 
 
 class App:
-    """The stack of pages, and all that they share."""
+    """The stack of pages, which nobody else changes, and all that they share."""
 
     def __init__(self, preferences: Preferences, window: tuple[int, int], palette: int) -> None:
-        self.preferences, self.window, self.palette = preferences, window, palette
+        self.preferences = preferences
+        self.window = window
+        self.palette = palette
         self.pages: list[Page] = []
-        self.keyboard, self.scores, self.problems = Keyboard(self), Scores(), Problems()
+        self.keyboard = Keyboard(self)
+        self.scores = Scores()
+        self.problems = Problems()
         self.journal = Journal(self.settings.record, self.problems)
         self.log = DebugLog(self.problems)
         if self.settings.log:
             self.log.open(self.settings.log, "a")
-        self.chores: Iterator[None] = iter(())
-        self.now, self.done, self.debug = 0.0, False, self.settings.debug
+        self.now = 0.0
+        self.done = False
+        self.debug = self.settings.debug
+        self.must_settle = False  # Whether killed games are still to be filed.
         self.escaped_at = -math.inf  # When Esc last closed a page.
         self.last_words: list[str] = []  # Printed at the end, where they can be copied.
 
@@ -3465,6 +4032,82 @@ class App:
         """Give the page that is on top."""
         return self.pages[-1]
 
+    # The stack.
+
+    def push(self, kind: PageMaker, *details: object) -> None:
+        """Make a page, and put it on top. A game under it stands still."""
+        page = kind(self, *details)
+        if self.pages:
+            self.page.pause()
+        self.pages.append(page)
+
+    def swap(self, kind: PageMaker, *details: object) -> None:
+        """Make a page, and put it in place of the top one."""
+        page = kind(self, *details)
+        self.pages.pop().close()
+        self.pages.append(page)
+
+    def back(self) -> None:
+        """Take the top page away. To leave the bottom one is to quit."""
+        if len(self.pages) == 1:
+            self.quit()
+        else:
+            self.back_to(self.pages[-2])
+
+    def back_to(self, page: "Page") -> None:
+        """Take away all the pages that are above one."""
+        while self.page is not page:
+            self.pages.pop().close()
+        page.bind()
+
+    def show_game(self, page: "PlayPage") -> None:
+        """Put a game in place of every page."""
+        while self.pages:
+            self.pages.pop().close()
+        self.pages.append(page)
+        page.show_results()
+
+    def quit(self) -> None:
+        """End the loop."""
+        self.done = True
+
+    def close(self) -> None:
+        """Let every page finish, from the top down, and put the last game away."""
+        with ExitStack() as undo:  # So that one failure skips nothing.
+            undo.callback(self.journal.close)
+            for page in self.pages:
+                undo.callback(page.close)
+
+    # The ways to begin a game.
+
+    def begin(
+        self, kept: KeptGame, state: str, again: Optional[Challenge], folder: str = UNFINISHED
+    ) -> "PlayPage":
+        """Play a game, and put the last one away in a folder."""
+        page = PlayPage(self, kept, state, again)
+        self.journal.begin(kept, folder)
+        self.show_game(page)
+        return page
+
+    def new_game(self, setup: Setup, folder: str = UNFINISHED) -> None:
+        """Begin afresh, with a new seed unless the player chose one."""
+        check_rules(setup)
+        seed = random.randrange(10**9) if self.settings.seed is None else self.settings.seed
+        replay = same_pieces(setup._replace(seed=seed)).replay
+        self.begin(open_replay(replay, new_name()), RUNNING, None, folder)
+
+    def attempt(self, challenge: Challenge, folder: str = UNFINISHED) -> None:
+        """Begin a try at a challenge. A position that is under way waits for the first move."""
+        kept = open_replay(challenge.replay, new_name(challenge.ending))
+        self.begin(kept, READY if challenge.ending else RUNNING, challenge, folder)
+
+    def play_on(self, playback: Playback, folder: str = UNFINISHED) -> None:
+        """Practise from the moment that a playback has come to, which R then goes back to."""
+        kept = practice_copy(playback.cut())
+        self.begin(kept, READY, Challenge(bytes(kept.replay), PRACTICE), folder)
+
+    # What the keyboard and the loop ask of the top page.
+
     def meaning(self, name: str) -> str:
         """Tell what a key means on the top page."""
         return self.page.meaning(name)
@@ -3475,88 +4118,58 @@ class App:
 
     def press(self, key: Key) -> None:
         """Hand a press that counts to the top page."""
-        is_esc, meaning, depth = key.name == "esc", self.meaning(key.name), len(self.pages)
+        is_esc = key.name == "esc"
+        meaning = self.meaning(key.name)
+        depth = len(self.pages)
         quits = meaning == "quit" or (meaning == "back" and depth == 1)
         if self.done or (is_esc and quits and self.keyboard.arrived < self.escaped_at + ESC_GRACE):
             return
         self.page.press(key)
         if is_esc and len(self.pages) < depth:
             self.escaped_at = self.keyboard.arrived
+        self.pause_if_hidden()
 
-    def push(self, kind: "Callable[..., Page]", *details: object) -> None:
-        """Make a page, and put it on top. A game under it stands still."""
-        page = kind(self, *details)
-        if self.pages:
+    def fits(self, page: "Page") -> bool:
+        """Is the window large enough for a page?"""
+        width, height = page.window_needed()
+        return width <= self.window[0] and height <= self.window[1]
+
+    def pause_if_hidden(self) -> None:
+        """Let nothing go on that the player cannot see."""
+        if not self.fits(self.page):
             self.page.pause()
-        self.pages.append(page)
-
-    def back(self, levels: int = 1) -> None:
-        """Take the top page away. To leave the bottom one is to quit."""
-        if len(self.pages) <= levels:
-            return self.quit()
-        del self.pages[-levels:]
-        self.page.bind()
-
-    def quit(self) -> None:
-        """End the loop."""
-        self.done = True
-
-    def begin(
-        self, kept: KeptGame, state: str, again: Optional[Challenge], folder: str = UNFINISHED
-    ) -> "PlayPage":
-        """Play a game in place of every page, and put the last one away in a folder."""
-        page = PlayPage(self, kept, state, again)
-        self.journal.begin(kept, folder)
-        self.pages = [page]
-        page.show_results()
-        return page
-
-    def new_game(self, setup: Setup, folder: str = UNFINISHED) -> None:
-        """Begin afresh, with a new seed unless the player chose one."""
-        check_rules(setup)
-        seed = random.randrange(10**9) if self.settings.seed is None else self.settings.seed
-        replay = format_setup(setup._replace(seed=seed, version=2)).encode()
-        self.begin(open_replay(replay, new_name()), RUNNING, None, folder)
-
-    def attempt(self, challenge: Challenge, folder: str = UNFINISHED) -> None:
-        """Begin a try at a challenge. A position that is under way waits for the first move."""
-        kept = open_replay(challenge.replay, new_name(challenge.ending))
-        self.begin(kept, READY if challenge.ending else RUNNING, challenge, folder)
-
-    def play_on(self, playback: Playback, folder: str = UNFINISHED) -> None:
-        """Practise from the moment that a playback has come to, which R then goes back to."""
-        challenge = Challenge(playback.cut(), PRACTICE)
-        copy = KeptGame(playback.game, challenge.replay, new_name(PRACTICE))
-        self.begin(copy, READY, challenge, folder)
-
-    def add_chore(self, chore: Iterator[None]) -> None:
-        """Have a long job done bit by bit, between keys. One more step gets its result shown."""
-        self.chores = chain(self.chores, chore, [None])
-
-    def do_chores(self, steps: Optional[int]) -> bool:
-        """Do some steps of the chores, or with None all of them. False if there was none."""
-        return sum(1 for _ in islice(self.chores, steps)) > 0
-
-    def store(self) -> bool:
-        """Use the disk, now that the frame is out. True if there may be something new to show."""
-        troubles = self.journal.troubles()
-        self.journal.save()
-        return self.do_chores(CHORE_STEPS) or troubles != self.journal.troubles()
-
-    def read_scores(self) -> Chore[None]:
-        """Bring the tables of scores up to date."""
-        with self.problems.noting():
-            yield from self.scores.read()
-
-    def catch_up(self) -> None:
-        """Finish every chore, for a page that shows nothing but what is stored."""
-        self.add_chore(self.read_scores())
-        self.do_chores(None)
 
     def resize(self, window: tuple[int, int]) -> None:
         """Follow the window."""
         self.window = window
-        self.page.resize()
+        self.pause_if_hidden()
+
+    def fall(self, elapsed: float) -> None:
+        """Let some real milliseconds pass. That may bring another page to the top."""
+        page = self.page
+        page.fall(elapsed)
+        if self.page is not page:
+            self.pause_if_hidden()
+
+    def draw(self) -> Frame:
+        """Draw the top page, or else ask for room."""
+        if self.fits(self.page):
+            return self.page.draw()
+        return draw_too_small(self.page.window_needed(), self.window, self.page.can_pause)
+
+    def work(self) -> bool:
+        """Use the disk, now that the frame is out. True if there may be something new to show."""
+        troubles = self.journal.troubles()
+        self.journal.save()
+        if self.must_settle:
+            self.must_settle = False
+            settle_games(Problems(), ours=self.journal.games)
+        return self.page.work() or troubles != self.journal.troubles()
+
+    def read_scores(self) -> None:
+        """Bring the tables of scores up to date."""
+        with self.problems.noting():
+            self.scores.read()
 
     def wait(self) -> float:
         """Give the real milliseconds until something happens without a key; perhaps infinity."""
@@ -3565,11 +4178,19 @@ class App:
         return max(0, min(self.page.wait(), retry, *repeats))
 
 
+def same_pieces(setup: Setup) -> Challenge:
+    """Make a challenge of a game's start. Played anew, it tells every press, whatever its age."""
+    return Challenge(format_setup(setup._replace(version=USUAL.version)).encode())
+
+
 class Page:
     """How a screen is drawn, what its keys do, and when it next needs waking."""
 
+    can_pause = True
+
     def __init__(self, app: App) -> None:
-        self.app, self.keyboards = app, [app.keyboard]
+        self.app = app
+        self.keyboards = [app.keyboard]
         self.keys: Keys = {}
         self.commands: dict[str, Callable[[], object]] = {"quit": app.quit, "back": app.back}
         # A page has these from the one below it: whose keys steer, and the game in play, if any.
@@ -3578,6 +4199,10 @@ class Page:
 
     def bind(self) -> None:
         """Work out the keys, when the page is new or is on top again."""
+
+    def window_needed(self) -> tuple[int, int]:
+        """Give the width and height below which the page is not shown, and stays paused."""
+        return 0, 0
 
     def draw(self) -> Frame:
         """Draw it, and change nothing."""
@@ -3588,13 +4213,17 @@ class Page:
         for keyboard in self.keyboards:
             keyboard.take(key, self.app.now, self.app.settings)
 
+    def paste(self, text: str) -> None:
+        """Take a pasted text, if there is somewhere to put it."""
+
     def meaning(self, name: str) -> str:
         """Tell what a key means here."""
         return self.keys.get(name) or FIXED_KEYS.get(name, "")
 
     def press(self, key: Key) -> None:
         """Act on a press that counts."""
-        if (meaning := self.meaning(key.name)) in self.commands:
+        meaning = self.meaning(key.name)
+        if meaning in self.commands:
             self.obey(meaning)
 
     def obey(self, command: str) -> None:
@@ -3611,12 +4240,16 @@ class Page:
     def pause(self, paused: bool = True) -> None:
         """Stop a game's clock, or start it."""
 
-    def resize(self) -> None:
-        """Take note that the window has another size."""
+    def work(self) -> bool:
+        """Do what can wait until the frame is out. True if the page should be drawn again."""
+        return False
 
     def wait(self) -> float:
         """Give the real milliseconds until the page changes by itself."""
         return math.inf
+
+    def close(self) -> None:
+        """Let go of whatever it holds, as it is taken away or the program ends."""
 
     def goodbye(self) -> str:
         """Give the line to print at the end, if this is the bottom page."""
@@ -3629,9 +4262,14 @@ class GamePage(Page):
     def __init__(self, app: App, game: Game) -> None:
         super().__init__(app)
         check_rules(game.setup)
-        self.game, self.rules, self.paused, self.speed = game, game.rules, False, 1.0
+        self.game = game
+        self.rules = game.rules
+        self.paused = False
+        self.speed = 1.0
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
-        self.locked, self.flash_until, self.feat, self.feat_until = game.locked, 0.0, "", 0.0
+        self.flash_until = 0.0
+        self.feat = ""
+        self.feat_until = 0.0
         self.help: dict[str, tuple[str, ...]] = {}  # For each state.
         self.commands |= {
             "pause": lambda: self.pause(not self.paused),
@@ -3645,14 +4283,25 @@ class GamePage(Page):
         """Give the game's state, or one that only a page knows of."""
         return PAUSED if self.paused and self.game.state == RUNNING else self.game.state
 
+    def window_needed(self) -> tuple[int, int]:
+        size = self.game.width, self.game.height
+        return make_layout(self.rules, size, self.app.window, 0).needed
+
     def view(self) -> View:
         """Say how the game is to be drawn."""
-        app, state = self.app, self.state()
+        app = self.app
+        state = self.state()
         return View(
-            app.window, not app.settings.no_color, app.settings.has_ghost(self.rules), app.debug,
-            flash=app.now < self.flash_until, state=state, palette=app.palette,
-            help=self.help[state], feat=self.feat if app.now < self.feat_until else "",
-        )  # fmt: skip
+            window=app.window,
+            color=not app.settings.no_color,
+            palette=app.palette,
+            ghost=app.settings.has_ghost(self.rules),
+            debug=app.debug,
+            state=state,
+            help=self.help[state],
+            flash=app.now < self.flash_until,
+            feat=self.feat if app.now < self.feat_until else "",
+        )
 
     def draw(self) -> Frame:
         return draw_game(self.game, self.view())
@@ -3663,26 +4312,22 @@ class GamePage(Page):
             super().obey(command)
 
     def pause(self, paused: bool = True) -> None:
-        size = self.game.width, self.game.height
-        self.paused = paused or Layout(self.rules, size, self.app.window, 0).too_small
+        self.paused = paused
         self.app.log.note(self.game, self.state(), "")
-
-    def resize(self) -> None:
-        self.pause(self.paused)  # A game that the window cannot show pauses.
 
     def toggle_debug(self) -> None:
         """Show or hide the debug panel."""
         self.app.debug = not self.app.debug
 
-    def notice(self, action: str) -> bool:
-        """Log what `play` has just done, and show off any clear or feat. True after a lock."""
+    def notice(self, action: str) -> None:
+        """Log what `play` has just done, and show off any clear or feat."""
         self.app.log.note(self.game, self.state(), "" if action == "end" else action)
-        locked, self.locked = self.game.locked > self.locked, self.game.locked
-        if locked and self.game.before_clear:
-            self.flash_until = self.app.now + FLASH_TIME
-        if locked and (feat := name_feat(self.game.locks[-1])):
-            self.feat, self.feat_until = feat, self.app.now + FEAT_TIME
-        return locked
+        for lock in self.game.new_locks:
+            if lock.rows:
+                self.flash_until = self.app.now + FLASH_TIME
+            if feat := name_feat(lock):
+                self.feat = feat
+                self.feat_until = self.app.now + FEAT_TIME
 
     def wait(self) -> float:
         now = self.app.now
@@ -3693,33 +4338,44 @@ class GamePage(Page):
 
     def next_time(self) -> float:
         """Give the time of play at which the block, or the clock on the screen, next changes."""
-        second = math.inf if self.game.setup.mode == "marathon" else self.clock // 1000 + 1
-        return min(next_due(self.game), second * 1000)
+        due = next_due(self.game)
+        if self.game.setup.mode != "marathon":
+            due = min(due, next_second(self.clock))
+        return due if due == math.inf else math.ceil(due)
 
     def goodbye(self) -> str:
         numbers = describe(self.game, "Score {score}, lines {lines}, level {level}")
         return f"{numbers}, time {format_time(self.game.time)}."
 
 
+def next_second(time: float) -> float:
+    """Give the time at which a clock of whole seconds next changes."""
+    return (time // 1000 + 1) * 1000
+
+
 class PlayPage(GamePage):
     """The keys play, and the journal keeps each move."""
 
-    HELP = dict.fromkeys([READY, RUNNING], "move rotate drop hold undo menu keys quit")
-    HELP |= {PAUSED: "undo restart menu keys quit pause", OVER: "undo restart menu quit"}
-    HELP[WON] = HELP[OVER]
+    HELP = {
+        READY: "wall move rotate drop hold undo menu keys quit",
+        RUNNING: "wall move rotate drop hold undo menu keys quit",
+        PAUSED: "undo restart menu keys quit pause",
+        OVER: "undo restart menu quit",
+        WON: "undo restart menu quit",
+    }
     kept: KeptGame
 
     def __init__(self, app: App, kept: KeptGame, state: str, again: Optional[Challenge]) -> None:
-        super().__init__(app, game := kept.game)
-        self.kept, self.again = kept, again
+        game = kept.game
+        super().__init__(app, game)
+        self.kept = kept
+        self.again = again
         timed = game.setup.mode != "marathon" and not game.time
         self.ready = game.state == RUNNING and (timed or state == READY)
         self.pause(state == PAUSED and not self.ready)
-        self.presses, self.first_lock = 0, game.locked  # A replay does not tell of held keys.
         self.warning = ""  # Shown during a pause.
-        self.best = ""  # The result to beat,
+        self.best: Optional[str] = None  # The result to beat, once that has been looked up;
         self.best_game: Optional[Game] = None  # and in a race, the game that gave it.
-        app.add_chore(self.look_up_best())
         self.commands |= {
             "look-away": lambda: self.pause(self.paused or not self.ready),
             "undo": self.undo,
@@ -3731,31 +4387,51 @@ class PlayPage(GamePage):
     def bind(self) -> None:
         self.keys = bind_keys(self.rules, self.app.settings)
         self.help = {state: format_help(self.keys, text) for state, text in self.HELP.items()}
-        self.help[PAUSED] = tuple(it.replace("pause", "play") for it in self.help[PAUSED])
-        keys = name_keys(self.keys, "menu") if self.app.settings.hint else []
-        self.hint = f"{keys[0]} for today's modern rules, sprints and more" if keys else ""
+        self.help[PAUSED] = tuple(item.replace("pause", "play") for item in self.help[PAUSED])
 
-    def look_up_best(self) -> Chore[None]:
+    def work(self) -> bool:
+        if self.best is not None:
+            return False
+        self.app.read_scores()
+        self.look_up_best()
+        return bool(self.best)
+
+    def look_up_best(self) -> None:
         """Find the result to beat, and in a race like this one, how that game went."""
         setup = self.game.setup
-        yield from self.app.read_scores()
-        with suppress(BadInput):
-            for best in self.app.scores.best(self.rules, setup.mode)[:1]:
-                self.best = best.result(with_points=False)
-                if best.path and setup.mode in RACES and not (setup.size or setup.rows):
-                    replay = whole_lines(read_file(game_path(FINISHED, best.path)))
-                    self.best_game = yield from play_through(replay, best.path)
+        table = self.app.scores.best(self.rules, setup.mode)
+        self.best = ""
+        if not table or not (table[0].score or table[0].lines):
+            return
+        best = table[0]
+        self.best = best.result(with_points=False)
+        if best.path and setup.mode in RACES and not (setup.size or setup.rows):
+            with suppress(BadInput):
+                self.best_game = run_kept(game_path(FINISHED, best.path))
 
     def state(self) -> str:
         return READY if self.ready and not self.paused else super().state()
 
     def view(self) -> View:
-        notes = "> Game not being kept" * bool(self.kept.trouble), self.warning * self.paused
+        notes = []
+        if self.kept.trouble:
+            notes.append("> Game not being kept")
+        if self.warning and self.paused:
+            notes.append(self.warning)
         return super().view()._replace(
-            notes=tuple(filter(None, notes)), best=self.best,
-            hint=self.hint, practice=PRACTICE in self.kept.name,
+            notes=tuple(notes),
+            hint=self.hint(),
+            practice=PRACTICE in self.kept.name,
+            best=self.best or "",
             lead=find_lead(self.game, self.best_game) if self.best_game else None,
         )  # fmt: skip
+
+    def hint(self) -> str:
+        """Point a newcomer to the menu. Whoever plays `modern` is none."""
+        if not self.app.settings.hint or self.rules is MODERN:
+            return ""
+        keys = name_keys(self.keys, "menu")
+        return f"{keys[0]} for today's modern rules, sprints and more" if keys else ""
 
     def fall(self, elapsed: float) -> None:
         if self.state() == RUNNING:
@@ -3771,7 +4447,6 @@ class PlayPage(GamePage):
         if meaning not in MOVES:
             super().press(key)
         elif self.state() in (RUNNING, READY):
-            self.presses += key.kind == PRESS
             for action in actions_for(self.game, meaning, self.app.settings, key.kind == REPEAT):
                 play(self.game, self.game.time, action)  # "left" is move_block(game, 0, -1).
                 self.played(action)
@@ -3779,10 +4454,10 @@ class PlayPage(GamePage):
     def played(self, action: str) -> None:
         """Follow up a call of `play`. A fall is kept only if it locks, so that none is lost."""
         self.ready = False
-        locked = self.notice(action)
-        if action != "end" or locked or self.game.state != RUNNING:
+        self.notice(action)
+        if action != "end" or self.game.new_locks or self.game.state != RUNNING:
             self.app.journal.add(self.kept, int(self.clock), action)
-        if locked:
+        if self.game.new_locks:
             self.app.keyboard.note_lock(self.app.now, by_itself=action == "end")
         self.show_results()
 
@@ -3803,29 +4478,27 @@ class PlayPage(GamePage):
         """Take the last piece back. That is done in a copy, unless this game is one already."""
         if not self.game.locked:
             return
-        app, playback = self.app, take_back(self.game, bytes(self.kept.replay))
+        history = take_back(self.kept.history)
         if PRACTICE in self.kept.name:
-            app.journal.shorten(self.kept, playback)
-            app.pages = [PlayPage(app, self.kept, READY, self.again)]
+            self.app.journal.shorten(self.kept, history)
+            self.app.show_game(PlayPage(self.app, self.kept, READY, self.again))
         else:
-            copy = KeptGame(playback.game, playback.cut(), new_name(PRACTICE))
-            app.begin(copy, READY, self.again, RESTARTED)
-        app.keyboard.note_busy(since=app.now, until=1000 * perf_counter())
+            self.app.begin(practice_copy(history), READY, self.again, RESTARTED)
 
     def goodbye(self) -> str:
-        is_kept = folder_of(self.kept.path) == UNFINISHED
-        return super().goodbye() + (" To go on, use --resume." if is_kept else "")
+        if folder_of(self.kept.path) == UNFINISHED:
+            return super().goodbye() + " To go on, use --resume."
+        return super().goodbye()
 
 
 class WatchPage(GamePage):
     """Events play themselves, and the keys pause them, change their speed, or seek."""
 
-    MARK_GAP = 250  # Going back starts from a copy of the game, which is kept every so many events.
-
     def __init__(self, app: App, playback: Playback, pace: int, end: Optional[Game]) -> None:
         super().__init__(app, playback.game)
-        self.playback, self.pace, self.end = playback, pace, end  # Only a file has an end.
-        self.marks = [(self.place(), copy_game(self.game))]
+        self.playback = playback
+        self.pace = pace  # The least time between two events.
+        self.end = end  # Only a file has an end.
         self.commands |= {
             "step": partial(self.skip, "events", 1),
             "step-back": partial(self.skip, "events", -1),
@@ -3841,34 +4514,35 @@ class WatchPage(GamePage):
         }
 
     def bind(self) -> None:
-        meanings = {it: it for it in ("pause", "ghost", "debug", "restart", "keys", "quit", "none")}
-        meanings |= {move: WATCH_KEYS[arrow] for move, arrow in ARROW_FOR.items()}
-        bound = {name: meanings[it] for name, it in self.app.settings.bind if it in meanings}
-        self.keys = bound | WATCH_KEYS | bound
+        bound = {}
+        for name, meaning in self.app.settings.bind:
+            if meaning in ARROW_FOR:  # It does what that arrow does.
+                bound[name] = WATCH_KEYS[ARROW_FOR[meaning]]
+            elif meaning in WATCH_KEYS.values() or meaning == "none":
+                bound[name] = meaning
+        self.keys = bound | WATCH_KEYS | bound  # The player's come first too, for the help line.
         help = format_help(self.keys, "faster slower step-back step pause play-on keys quit")
         self.help = dict.fromkeys([RUNNING, *BANNERS], help)
-
-    def place(self) -> dict[str, int]:
-        """Tell how far the game has come, in each unit."""
-        game = self.game
-        return {"events": self.playback.position, "pieces": game.locked, "time": game.time}
 
     def state(self) -> str:
         at_the_end = self.game.state == RUNNING and not self.playback.has_more()
         return ENDED if at_the_end else super().state()
 
     def view(self) -> View:
-        pieces, time = f"Pieces: {self.game.locked}", f"Time: {format_time(self.game.time)[:-3]}"
-        notes = [f"Speed: x{self.speed:g}", pieces, time]
-        if self.end:
-            done = int(10 * self.game.time / self.end.time) if self.end.time else 10
-            notes[1:] = f"{pieces}/{self.end.locked}", f"{time}/{format_time(self.end.time)[:-3]}"
-            notes.append(("#" * done).ljust(10, "-"))
-        return super().view()._replace(notes=tuple(notes))
+        speed = f"Speed: x{self.speed:g}"
+        pieces = f"Pieces: {self.game.locked}"
+        time = f"Time: {format_seconds(self.game.time)}"
+        if not self.end:
+            return super().view()._replace(notes=(speed, pieces, time))
+        pieces += f"/{self.end.locked}"
+        time += f"/{format_seconds(self.end.time)}"
+        tenths = int(10 * self.game.time / self.end.time) if self.end.time else 10
+        bar = ("#" * tenths).ljust(10, "-")
+        return super().view()._replace(notes=(speed, pieces, time, bar))
 
     def next_time(self) -> float:
-        second = self.clock // 1000 + 1
-        return min(next_due(self.game), self.playback.next_event(), second * 1000)
+        due = min(next_due(self.game), self.playback.next_event(), next_second(self.clock))
+        return math.ceil(due)
 
     def fall(self, elapsed: float) -> None:
         if self.state() != RUNNING:
@@ -3876,29 +4550,16 @@ class WatchPage(GamePage):
         playback = self.playback
         self.clock += elapsed * self.speed
         while playback.has_more() and min(playback.next_event(), self.game.time + 1) <= self.clock:
-            if self.advance(int(self.clock)) and self.pace and playback.has_more():
+            action = playback.advance(int(self.clock))
+            self.notice(action)
+            if action and self.pace and playback.has_more():
                 self.clock = min(self.clock, playback.next_event() - self.pace)
 
-    def advance(self, limit: float) -> str:
-        """Go on by one step, but not past a time, and give the action if there was one."""
-        action = self.playback.advance(limit)
-        if action and self.playback.position % self.MARK_GAP == 0:
-            self.marks.append((self.place(), copy_game(self.game)))
-        self.notice(action)
-        return action
-
     def skip(self, unit: str, amount: float) -> None:
-        """Go forward or back by some events, pieces or time. To go back is to play again."""
-        target = self.place()[unit] + amount
-        if amount < 0:
-            while len(self.marks) > 1 and self.marks[-1][0][unit] >= target:
-                self.marks.pop()
-            place, game = self.marks[-1]
-            self.playback.position = place["events"]
-            self.playback.game = self.game = copy_game(game)
-        while self.playback.has_more() and self.place()[unit] < target:
-            self.advance(target if unit == "time" else math.inf)
-        self.clock, self.locked = self.game.time, self.game.locked
+        """Go forward or back by some events, pieces or time."""
+        self.playback.seek(unit, self.playback.place(unit) + amount)
+        self.game = self.playback.game
+        self.clock = self.game.time
         self.flash_until = self.feat_until = 0
         self.pause(self.paused or unit != "time")
 
@@ -3908,28 +4569,69 @@ class WatchPage(GamePage):
 
     def play_on(self) -> None:
         """Take over from the moment that is showing, or after the end, from before its piece."""
-        if self.game.state != RUNNING:
-            self.skip("pieces", -1)
-        self.app.play_on(self.playback)
+        if self.game.state == RUNNING:
+            self.app.play_on(self.playback)
+        else:
+            self.app.play_on(take_back(self.playback))
 
 
 def watch_replay(app: App, kept: KeptGame) -> WatchPage:
     """Make the page that shows a game from its start."""
-    setup = kept.game.setup
-    return WatchPage(app, Playback(setup, events_of(bytes(kept.replay), setup)), 0, kept.game)
+    return WatchPage(app, kept.history.restarted(), 0, kept.game)
+
+
+# ---- Companions: packages that may stand beside this file, and add pages to it -------------------
+
+COMPANIONS = {  # A row's label; the package; what makes the page, in its companion.py; and why.
+    "Versus": ("tetris_versus", "menu_page", "Play the computer, or a friend."),
+    "Coach": ("tetris_coach", "menu_page", "Reviews of your games, drills, and your progress."),
+    "Review it": ("tetris_coach", "review_page", ""),
+}
+
+
+def own_folder() -> str:
+    """Give the folder, or the archive, that this file is in."""
+    return os.path.dirname(os.path.realpath(globals().get("__file__", "")))
+
+
+def companion_rows(app: App, label: str, *details: object) -> list[Row]:
+    """List a companion's row, if its package is here. One elsewhere may be of another version."""
+    package, _, about = COMPANIONS[label]
+    found = PathFinder.find_spec(package, [own_folder()])
+    if not found or not found.origin:
+        return []
+    return [Row(label, "", partial(app.push, companion_page, label, *details), about)]
+
+
+def companion_page(app: App, label: str, *details: object) -> Page:
+    """Import a companion, and make its page."""
+    package, function, _ = COMPANIONS[label]
+    # Run as a script, this file is "__main__". Importing it again would make a second BadInput.
+    sys.modules.setdefault("tetris", sys.modules[__name__])
+    if own_folder() not in sys.path:
+        sys.path.insert(0, own_folder())
+    make_page: PageMaker = getattr(import_module(f"{package}.companion"), function)
+    return make_page(app, *details)
 
 
 # ---- Lists ---------------------------------------------------------------------------------------
+
+DIGITS = "0123456789"
+CHARACTERS = "".join(chr(code) for code in range(33, 127))  # All that ASCII prints.
+LONGEST_TYPING = 300
 
 
 class ListPage(Page):
     """A title, some rows and a cursor. The rows are made afresh from what is true now."""
 
     title = ""
+    width = PAGE_WIDTH
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.cursor, self.message = 0, ""
+        self.cursor = 0  # Among the rows that can be chosen.
+        self.message = ""
+        self.typed: Optional[str] = None  # While something is being typed into the cursor's row.
         self.commands |= {
             "previous": partial(self.move, -1),
             "next": partial(self.move, 1),
@@ -3937,6 +4639,7 @@ class ListPage(Page):
             "more": partial(self.change, 1),
             "choose": self.choose,
             "menu": app.back,
+            "cancel": self.stop_typing,
         }
         self.bind()
 
@@ -3945,26 +4648,48 @@ class ListPage(Page):
         raise NotImplementedError
 
     def bind(self) -> None:
-        keys = bind_keys(self.rules, self.app.settings)
-        steering = {name: LIST_KEYS.get(ARROW_FOR.get(it, ""), it) for name, it in keys.items()}
-        self.keys = steering | LIST_KEYS  # No binding can take these away.
+        self.keys = {}
+        for name, meaning in bind_keys(self.rules, self.app.settings).items():
+            self.keys[name] = LIST_KEYS[ARROW_FOR[meaning]] if meaning in ARROW_FOR else meaning
+        self.keys |= LIST_KEYS  # No binding can take these away.
 
     def chosen(self, rows: list[Row]) -> int:
         """Give the index of the cursor's row."""
         choices = [index for index, row in enumerate(rows) if row.choose] or [-1]
         return choices[self.cursor % len(choices)]
 
+    def chosen_row(self) -> Row:
+        """Give the cursor's row."""
+        rows = self.rows()
+        return rows[self.chosen(rows)]
+
     def draw(self) -> Frame:
-        app, rows = self.app, self.rows()
-        help = "Arrows choose", "Enter go", "Esc back", *format_help(self.keys, "quit")
-        view = View(app.window, not app.settings.no_color, palette=app.palette, help=help)
+        app = self.app
+        rows = self.rows()
         chosen = self.chosen(rows)
+        help = self.list_help(rows[chosen])
+        view = View(app.window, not app.settings.no_color, palette=app.palette, help=help)
         about = self.message.strip() or rows[chosen].about
-        return self.arrange(view, draw_list(view, self.title, rows, chosen, about))
+        if self.typed is not None:
+            rows = [*rows[:chosen], self.typing_row(rows, chosen), *rows[chosen + 1 :]]
+        return self.arrange(view, draw_list(view, self.title, rows, chosen, about, self.width))
+
+    def list_help(self, row: Row) -> tuple[str, ...]:
+        """Say what the keys do, with the cursor on a row."""
+        if self.typed is not None:
+            return "Backspace erase", "Enter done", "Esc cancel"
+        if row.typable == CHARACTERS:  # Even Q is typed.
+            return "Type it", "Arrows choose", "Enter go", "Esc back"
+        return "Arrows choose", "Enter go", "Esc back", *format_help(self.keys, "quit")
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         """Place the list in the window, with whatever goes with it."""
         return draw_page(view, lines)
+
+    def meaning(self, name: str) -> str:
+        if self.typed is None:
+            return super().meaning(name)
+        return TYPING_KEYS.get(name) or FIXED_KEYS.get(name, "")
 
     def obey(self, command: str) -> None:
         self.message = ""
@@ -3975,30 +4700,109 @@ class ListPage(Page):
 
     def move(self, step: int) -> None:
         """Go to the row above or below."""
-        self.cursor = (self.cursor + step) % max(1, sum(bool(row.choose) for row in self.rows()))
+        self.finish_typing()
+        choices = [row for row in self.rows() if row.choose]
+        self.cursor = (self.cursor + step) % max(1, len(choices))
 
     def choose(self) -> None:
         """Do what the cursor's row says."""
-        rows = self.rows()
-        if choose := rows[self.chosen(rows)].choose:
+        if self.typed is not None:
+            self.finish_typing()
+        elif choose := self.chosen_row().choose:
             choose()
 
     def change(self, step: int) -> None:
         """Change the value in the cursor's row, if it has one."""
-        rows = self.rows()
-        if change := rows[self.chosen(rows)].change:
+        if change := self.chosen_row().change:
             change(step)
+
+    # Rows that are typed into.
+
+    def field(
+        self,
+        label: str,
+        value: str,
+        accept: Callable[[str], object],
+        about: str,
+        choose: Optional[Callable[[], object]] = None,
+    ) -> Row:
+        """Make a row for any text. Its `accept` may refuse that with BadInput."""
+        choose = choose or partial(self.start_typing, value)
+        return Row(label, value, choose, about, accept=accept, typable=CHARACTERS)
+
+    def take(self, key: Key) -> None:
+        """Type a character at once: only a command has to be told from a held key."""
+        if key.kind == RELEASE or not self.edit(key.name):
+            super().take(key)
+
+    def edit(self, name: str) -> bool:
+        """Type a key, or rub one out. False if the key is not for that."""
+        text = " " if name == "space" else name
+        if len(text) != 1 and name != "backspace":
+            return False
+        row = self.chosen_row()
+        if name == "backspace" and row.accept:
+            before = row.value if self.typed is None else self.typed
+            self.start_typing(before[:-1])
+        elif self.typed is not None or text in row.typable:
+            self.start_typing((self.typed or "") + text)
+        else:
+            return False
+        return True
+
+    def paste(self, text: str) -> None:
+        if self.chosen_row().accept:
+            self.start_typing((self.typed or "") + " ".join(text.split()))
+
+    def start_typing(self, text: str) -> None:
+        """Show a text in the cursor's row, to be typed on from."""
+        self.typed = text[:LONGEST_TYPING]
+        self.message = ""
+
+    def stop_typing(self) -> None:
+        """Show the row's own value again."""
+        self.typed = None
+
+    def finish_typing(self) -> None:
+        """Hand over what was typed, if anything. If it is refused, typing goes on."""
+        accept = self.chosen_row().accept
+        if accept and self.typed is not None:
+            accept(self.typed.strip())
+        self.stop_typing()
+
+    def typing_row(self, rows: list[Row], chosen: int) -> Row:
+        """Make the row that shows the end of what is being typed."""
+        labels = [row.label for row in rows if row.value] + [rows[chosen].label]
+        room = min(self.width, self.app.window[0] - 1) - max(map(len, labels)) - 8
+        return rows[chosen]._replace(value=f"{self.typed}_"[-max(1, room) :], change=None)
+
+    # Rows that are settings.
 
     def option(self, label: str, name: str, values: Sequence[Any], now: Any, about: str) -> Row:
         """Make a row that steps through a setting's values. Enter goes to the next."""
         change = partial(self.step_value, name, values, now)
         return Row(label, format_value(now), partial(change, 1), about, change)
 
+    def number(self, label: str, name: str, values: range, now: int, about: str) -> Row:
+        """Make a row for a setting that can be stepped through, or typed."""
+        return self.option(label, name, values, now, about)._replace(
+            choose=partial(self.start_typing, ""),
+            accept=partial(self.accept_number, name),
+            typable=DIGITS,
+        )
+
     def step_value(self, name: str, values: Sequence[Any], now: Any, step: int) -> None:
         """Go to a setting's next or previous value. Words go round, but numbers have ends."""
         index = values.index(now) + step
         if 0 <= index < len(values) or not isinstance(values, range):
             self.remember(name, values[index % len(values)])
+
+    def accept_number(self, name: str, text: str) -> None:
+        """Take a typed number, which is read as its flag's would be."""
+        if text:
+            value = FLAGS[name].parse(text)
+            self.stop_typing()  # It holds for this run, even if it cannot be remembered.
+            self.remember(name, value)
 
     def remember(self, name: str, value: object) -> None:
         """Change a setting, and say so if that will not last."""
@@ -4009,10 +4813,15 @@ class ListPage(Page):
     def go_on(self, path: str) -> None:
         """Continue a kept game, which may be the very one that is under this page."""
         if self.kept and self.kept.name == os.path.basename(path):
-            self.app.back(len(self.app.pages) - 1)
+            self.app.back_to(self.app.pages[0])
             self.app.page.pause(False)
         else:
             self.app.begin(self.app.journal.reopen(path), PAUSED, None)
+
+
+def text_rows(text: str) -> list[Row]:
+    """Make rows that only show a text."""
+    return [Row(line) for part in text.splitlines() for line in wrap(part, LIST_WIDTH)]
 
 
 class Menu(ListPage):
@@ -4025,40 +4834,53 @@ class Menu(ListPage):
         with suppress(BadInput):  # If this cannot be remembered, the hint only comes again.
             if app.settings.hint:
                 app.preferences.change("hint", False)
-        self.unfinished: Optional[Score] = None  # The game that Continue offers.
-        if self.kept and self.kept.game.state == RUNNING:
-            self.unfinished = make_score(self.kept.game, self.kept.name)
-        app.add_chore(self.look_up())
-        app.do_chores(20 * CHORE_STEPS)  # Nearly always that is all, and no row comes late.
+        self.unfinished = self.find_unfinished()
+        app.read_scores()
 
-    def look_up(self) -> Chore[None]:
-        """Find an older game to continue, if this one has not begun; and read the scores."""
-        if not (self.unfinished and self.unfinished.can_go_on()):
+    def find_unfinished(self) -> Optional[Score]:
+        """Find the game to offer: the one in play, or an older one if that has not begun."""
+        ours = None
+        if self.kept and self.kept.game.state == RUNNING:
+            ours = make_score(self.kept.game, self.kept.name)
+        if not ours or not ours.can_go_on():
             with self.app.problems.noting():
-                self.unfinished = next(games_to_continue(Problems()), self.unfinished)
-        yield from self.app.read_scores()
+                return next(games_to_continue(Problems()), ours)
+        return ours
 
     def rows(self) -> list[Row]:
-        app, settings, score = self.app, self.app.settings, self.unfinished
-        rules, mode, every_rules = settings.rules, settings.mode, [*map(parse_rules, RULES)]
-        best = app.scores.best(rules, mode)
-        record = f" Your best: {best[0].result()}." if best else ""
-        options = [
-            self.option("Rules", "rules", every_rules, rules, rules.about + record),
-            self.option("Mode", "mode", [*MODES], mode, MODES[mode] + record),
-            self.option("Level", "level", range(1, 100), settings.level, "Higher is faster."),
-        ]
-        rows = [
-            Row("New game", f"{format_value(rules)} {mode}", self.new_game, MODES[mode] + record),
-            *(row._replace(choose=self.new_game) for row in options),
+        app = self.app
+        return [
+            *self.continue_rows(),
+            *self.new_game_rows(),
+            *companion_rows(app, "Versus"),
+            *companion_rows(app, "Coach"),
             Row("Games and scores", "", partial(app.push, GamesPage), "Every game is kept."),
-            Row("Settings and keys", "", partial(app.push, SettingsPage, rules)),
+            Row("Settings and keys", "", partial(app.push, SettingsPage, app.settings.rules)),
             Row("Quit", "", app.quit),
         ]
-        if score:
-            text = f"{score.rules} {score.mode}, {score.result()}"
-            rows.insert(0, Row("Continue", text, partial(self.go_on, score.path), tell_of(score)))
-        return rows
+
+    def continue_rows(self) -> list[Row]:
+        """List the row that goes on with a game, if there is one."""
+        score = self.unfinished
+        if not score:
+            return []
+        text = f"{score.rules} {score.mode}, {score.result()}"
+        return [Row("Continue", text, partial(self.go_on, score.path), tell_of(score))]
+
+    def new_game_rows(self) -> list[Row]:
+        """List what the next game will be. Enter on any of these rows starts it."""
+        settings = self.app.settings
+        rules, mode = settings.rules, settings.mode
+        table = self.app.scores.best(rules, mode)
+        record = f" Your best: {table[0].result()}." if table else ""
+        every_rules = [parse_rules(name) for name in RULES]
+        rows = [
+            Row("New game", f"{format_value(rules)} {mode}", about=MODES[mode] + record),
+            self.option("Rules", "rules", every_rules, rules, rules.about + record),
+            self.option("Mode", "mode", list(MODES), mode, MODES[mode] + record),
+            self.number("Level", "level", range(1, 100), settings.level, "Higher is faster."),
+        ]
+        return [row._replace(choose=self.new_game) for row in rows]
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         return draw_menu(view, lines)
@@ -4077,9 +4899,30 @@ def tell_of(score: Score) -> str:
     return f"{pieces}, {lines} and {format_time(score.time)} of {kind}."
 
 
-def same_pieces(game: Game) -> Challenge:
-    """Make a challenge of a game's start."""
-    return Challenge(format_setup(game.setup._replace(version=2)).encode())
+def list_figures(game: Game) -> list[Row]:
+    """List a game's figures, for its results."""
+    clears = [min(lock.rows, 4) for lock in game.locks]
+    single, double, triple, tetris = (clears.count(rows) for rows in (1, 2, 3, 4))
+    rows = [
+        Row("Score", f"{game.score:,} at level {game.level}"),
+        Row("Lines", f"{game.lines} in {format_time(game.time)}"),
+        Row("Pieces", f"{game.locked}, at {format_pace(game.locked, game.time)} a second"),
+        Row("Keys a piece", format_presses(game)),
+        Row("Clears", f"single {single:<5} double {double}"),
+        Row("", f"triple {triple:<5} tetris {tetris}"),
+    ]
+    if game.rules.bonuses:
+        spins = [lock for lock in game.locks if lock.spin]
+        rows.append(Row("T-spins", str(len(spins))))
+    rows.append(Row("Seed", str(game.setup.seed)))
+    return rows
+
+
+def format_presses(game: Game) -> str:
+    """Write how many presses a piece took."""
+    if game.setup.version == 1:
+        return "not known for this game"
+    return f"{game.presses / game.locked:.2f}" if game.locked else "-"
 
 
 class Results(ListPage):
@@ -4090,64 +4933,64 @@ class Results(ListPage):
     def __init__(self, app: App, shown: KeptGame) -> None:
         super().__init__(app)
         check_rules(shown.game.setup)
-        app.catch_up()
-        self.shown, self.score, self.keys_a_piece = shown, make_score(shown.game), "-"
+        app.read_scores()
+        self.shown = shown
+        self.score = make_score(shown.game)
         self.title = f"{BANNERS.get(self.score.state, 'UNFINISHED')}  {self.score.result()}"
         self.verdict = "This game has not ended." if self.score.state == RUNNING else self.judge()
         self.commands["undo"] = self.undo
 
     def undo(self) -> None:
         """Practise from before the last piece. If this is the game in play, it is given up."""
-        playback = take_back(self.shown.game, bytes(self.shown.replay))
-        self.app.play_on(playback, RESTARTED if self.shown is self.kept else UNFINISHED)
+        folder = RESTARTED if self.shown is self.kept else UNFINISHED
+        self.app.play_on(take_back(self.shown.history), folder)
 
     def judge(self) -> str:
         """Compare the game with the others. It may be in the table already."""
-        score, name = self.score, self.shown.name
-        best = self.app.scores.best(self.shown.game.rules, score.mode)
-        above = takewhile(lambda other: other.path != name, best)
-        place = 1 + sum(other.rank() <= score.rank() for other in above)
-        rivals = [other for other in best if other.path != name]
         if reason := self.shown.why_unranked():
             return f"This game is unranked:\n{reason}."
+        score = self.score
+        name = self.shown.name
+        table = self.app.scores.best(self.shown.game.rules, score.mode)
+        above = takewhile(lambda other: other.path != name, table)
+        place = 1 + sum(other.rank() <= score.rank() for other in above)
+        rivals = [other for other in table if other.path != name]
+        if place > 10:
+            return f"Your best is {rivals[0].result()}."
         if place > 1:
-            return f"Number {place}. " * (place <= 10) + f"Your best is {rivals[0].result()}."
+            return f"Number {place}. Your best is {rivals[0].result()}."
         if score.score <= 0 and not score.lines:
             return "No points, so no record."
-        if rivals and score.mode in RACES:
+        if not rivals:
+            return self.RECORD
+        if score.mode in RACES:
             return f"{self.RECORD}, by {(rivals[0].time - score.time) / 1000:.2f} s"
-        return self.RECORD + (f", beating {rivals[0].result()}" if rivals else "")
+        return f"{self.RECORD}, beating {rivals[0].result()}"
 
     def rows(self) -> list[Row]:
-        game, kinds = self.shown.game, [min(lock.rows, 4) for lock in self.shown.game.locks]
-        single, double, triple, tetris = map(kinds.count, (1, 2, 3, 4))
-        return [
-            *map(Row, wrap(self.verdict, LIST_WIDTH)),
-            Row("This game is not being kept." if self.shown.trouble else ""),
-            Row("Score", f"{game.score:,} at level {game.level}"),
-            Row("Lines", f"{game.lines} in {format_time(game.time)}"),
-            Row("Pieces", f"{game.locked}, at {format_pace(game.locked, game.time)} a second"),
-            Row("Keys a piece", self.keys_a_piece),
-            Row("Clears", f"single {single:<5} double {double}"),
-            Row("", f"triple {triple:<5} tetris {tetris}"),
-            *[Row("T-spins", str(sum(bool(it.spin) for it in game.locks)))] * game.rules.bonuses,
-            Row("Seed", str(game.setup.seed)),
-            Row(),
-            *self.choices(),
-        ]
+        rows = text_rows(self.verdict)
+        if self.shown.trouble:
+            rows.append(Row("This game is not being kept."))
+        elif len(rows) == 1:  # A gap, in place of a second line.
+            rows.append(Row())
+        return [*rows, *list_figures(self.shown.game), Row(), *self.choices()]
 
     def choices(self) -> list[Row]:
         """List what can be done next."""
-        app, keys = self.app, "".join(f" ({key})" for key in name_keys(self.keys, "undo")[:1])
+        app = self.app
+        keys = name_keys(self.keys, "undo")
+        undo = f"Take back a piece ({keys[0]})" if keys else "Take back a piece"
         return [
+            *companion_rows(app, "Review it", bytes(self.shown.replay)),
             Row("Watch it", "", partial(app.push, watch_replay, self.shown)),
-            Row("Same pieces again", "", partial(app.attempt, same_pieces(self.shown.game))),
-            Row(f"Take back a piece{keys}", "", self.commands["undo"]),
+            Row("Same pieces again", "", partial(app.attempt, same_pieces(self.shown.game.setup))),
+            Row(undo, "", self.commands["undo"]),
         ]
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
-        layout = layout_for(game := self.shown.game, view)
-        return draw_page(view, lines, [] if layout.too_small else draw_well(game, view, layout))
+        layout = layout_for(self.shown.game, view)
+        well = [] if layout.too_small else draw_well(self.shown.game, view, layout)
+        return draw_page(view, lines, well)
 
 
 class Ending(Results):
@@ -4157,17 +5000,23 @@ class Ending(Results):
 
     def __init__(self, app: App, page: PlayPage) -> None:
         super().__init__(app, page.kept)
-        self.page, self.opened = page, app.now
-        if pieces := page.game.locked - page.first_lock:
-            self.keys_a_piece = f"{page.presses / pieces:.2f}"
+        self.page = page
+        self.opened = app.now
         self.commands |= {name: page.commands[name] for name in ("undo", "restart", "menu")}
 
     def choices(self) -> list[Row]:
-        page = self.page
-        is_position = page.again and page.again.ending  # New pieces would lose it.
-        again = page.restart if is_position else partial(self.app.new_game, page.game.setup)
-        menu = Row("Menu", "", self.commands["menu"])
-        return [Row("Play again", "", again), *super().choices(), menu]
+        return [
+            Row("Play again", "", self.play_again),
+            *super().choices(),
+            Row("Menu", "", self.commands["menu"]),
+        ]
+
+    def play_again(self) -> None:
+        """Deal new pieces, unless that would lose a position that is being practised."""
+        if self.page.again and self.page.again.ending:
+            self.page.restart()
+        else:
+            self.app.new_game(self.page.game.setup)
 
     def choose(self) -> None:
         if self.app.now >= self.opened + ENTER_GRACE:
@@ -4178,91 +5027,138 @@ class GamesPage(ListPage):
     """The unfinished games, the latest, the best of each rule set and mode, and the restarted."""
 
     title = "GAMES AND SCORES"
+    width = PAGE_WIDTH + 8  # For the hour, where the window has room.
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        app.catch_up()
+        app.read_scores()
         self.shown = 4  # Of each list. Only those are read, however many are kept.
         self.look_up()
 
     def look_up(self) -> None:
         """Read the lists."""
-        latest = map(self.describe, list_games("st_mtime", FINISHED)[: self.shown + 1])
-        self.lists = {"Unfinished": self.longest(PLAYING, UNFINISHED), "Latest": list(latest)}
-        for (rules, mode), best in sorted(self.app.scores.tables.items()):
-            scores = [it._replace(path=it.path and game_path(FINISHED, it.path)) for it in best]
-            self.lists[f"Best of {rules} {mode}"] = scores
-        self.lists["Restarted"] = self.longest(RESTARTED)
+        self.scores: dict[str, Score] = {}  # By path. A game that cannot be read has none.
+        latest = list_games("st_mtime", FINISHED)[: self.shown + 1]
+        self.read(latest)
+        self.lists = {"Unfinished": self.longest(PLAYING, UNFINISHED), "Latest": latest}
+        self.tables = {}
+        for (rules, mode), table in sorted(self.app.scores.tables.items()):
+            best = [self.locate(score) for score in table]
+            self.tables[f"Best of {rules} {mode}"] = best
+            self.scores |= {score.path: score for score in best}  # One date, in either list.
+        self.restarted = self.longest(RESTARTED)
 
-    def longest(self, *folders: str) -> list[Score]:
+    def locate(self, score: Score) -> Score:
+        """Give a score the whole path of its replay, in place of its name."""
+        return score._replace(path=game_path(FINISHED, score.path)) if score.path else score
+
+    def read(self, paths: list[str]) -> None:
+        """Sum some games up. The disk may not have all of one that is ours."""
+        for path in paths:
+            if ours := self.app.journal.games.get(os.path.basename(path)):
+                self.scores[path] = make_score(ours.game, path)
+            else:
+                with suppress(BadInput):
+                    self.scores[path] = describe_game(path)
+
+    def longest(self, *folders: str) -> list[str]:
         """List games from the longest down. Their sizes find those, without opening every one."""
         paths = list_games("st_size", *folders)[: 3 * self.shown]
-        return sorted(map(self.describe, paths), key=lambda score: -score.locked)
+        self.read(paths)
+        return sorted(paths, key=self.pieces_in, reverse=True)
 
-    def describe(self, path: str) -> Score:
-        """Sum up a game. One that cannot be read is still listed, so that it can be found."""
-        if ours := self.app.journal.games.get(os.path.basename(path)):
-            return make_score(ours.game, path)
-        with suppress(BadInput):
-            return describe_game(path)
-        return Score("cannot", "be read", 0, 0, 0, 0, "", path, OVER)
+    def pieces_in(self, path: str) -> int:
+        """Count a game's pieces, as far as is known."""
+        return self.scores[path].locked if path in self.scores else 0
 
     def rows(self) -> list[Row]:
-        rows = []
-        for heading, scores in self.lists.items():
-            rows += [Row(), Row(heading)] if scores else []
-            for place, score in enumerate(scores[: self.shown], start=1):
-                rows.append(self.row(score, place if heading.startswith("Best") else 0))
-            if len(scores) > self.shown:
-                rows.append(Row("More...", "", partial(self.show_more, heading)))
+        rows: list[Row] = []
+        for heading, paths in self.lists.items():
+            self.add_list(rows, heading, [self.game_row(path) for path in paths])
+        for heading, table in self.tables.items():
+            best = [self.row(f"{place:2}.", score) for place, score in enumerate(table, start=1)]
+            self.add_list(rows, heading, best)
+        self.add_list(rows, "Restarted", [self.game_row(path) for path in self.restarted])
         return rows or [Row("No games yet. Each is kept from its first lock.")]
 
-    def row(self, score: Score, place: int) -> Row:
-        """Make a game's row, which in a table of the best begins with its place."""
-        label = f"{place:2}." if place else f"{score.rules} {score.mode}"[:16]
-        last = "PRACTICE" if score.is_practice() else score.date
-        choose = partial(self.app.push, KeptPage, score)
-        return Row(label, f"{score.result():>14} {last}", choose, tell_of(score))
+    def add_list(self, rows: list[Row], heading: str, games: list[Row]) -> None:
+        """Add the first games of a list, under a heading."""
+        if games:
+            rows += [Row(), Row(heading), *games[: self.shown]]
+        if len(games) > self.shown:
+            rows.append(Row("More...", "", partial(self.show_more, heading)))
+
+    def game_row(self, path: str) -> Row:
+        """Make a game's row. One that cannot be read is still listed, so that it can be found."""
+        if path not in self.scores:
+            look = partial(self.app.push, KeptPage, path, None)
+            return Row("This game cannot be read", "", look, os.path.basename(path))
+        score = self.scores[path]
+        return self.row(f"{score.rules} {score.mode}"[:16], score)
+
+    def row(self, label: str, score: Score) -> Row:
+        """Make the row of a score."""
+        when = score.when()
+        if score.is_practice():
+            last = "PRACTICE"
+        else:
+            last = when if self.app.window[0] > self.width else score.date
+        look = partial(self.app.push, KeptPage, score.path, score)
+        return Row(label, f"{score.result():>14} {last}", look, f"{tell_of(score)} {when}")
 
     def show_more(self, heading: str) -> None:
         """Lengthen every list, and keep the cursor on the first new game of this one."""
-        first_new, self.shown, self.cursor = self.shown, self.shown * 3, 0
+        first_new = self.shown
+        self.shown *= 3
         self.look_up()
-        for name, scores in self.lists.items():
-            if name == heading:
-                self.cursor += first_new
-                break
-            self.cursor += min(len(scores), self.shown + 1)
+        above = takewhile(lambda row: row.label != heading, self.rows())
+        self.cursor = len([row for row in above if row.choose]) + first_new
 
 
 class KeptPage(ListPage):
-    """What can be done with one kept game."""
+    """What can be done with one kept game. It has no score if it cannot be read."""
 
-    def __init__(self, app: App, score: Score) -> None:
+    def __init__(self, app: App, path: str, score: Optional[Score]) -> None:
         super().__init__(app)
-        self.score, self.title = score, f"{score.rules} {score.mode}  {score.result()}"
-        self.path = whereabouts(score.path)
-        self.has_replay, self.true_path = os.path.isfile(self.path), os.path.realpath(self.path)
+        self.score = score
+        self.title = f"{score.rules} {score.mode}  {score.result()}" if score else "UNREADABLE"
+        self.path = whereabouts(path)
 
     def rows(self) -> list[Row]:
-        app, look = self.app, partial(self.app.journal.look_at, self.path)
-        facts = [*map(Row, wrap(tell_of(self.score), LIST_WIDTH)), Row(self.score.date), Row()]
-        if not self.has_replay:
-            return [*facts, Row("There is no replay of this game.")]
-        go_on = Row("Continue", "", partial(self.go_on, self.score.path))
+        true_path = os.path.realpath(self.path)
+        if not self.score:
+            return [
+                Row("Show what is wrong with it", "", self.look),
+                Row("Its file", "", self.show_path, true_path),
+            ]
+        rows = [*text_rows(tell_of(self.score)), Row(self.score.when()), Row()]
+        if not os.path.isfile(whereabouts(self.path)):
+            return [*rows, Row("There is no replay of this game.")]
+        if self.score.state == RUNNING:
+            rows.append(Row("Continue", "", partial(self.go_on, self.score.path)))
+        app = self.app
         return [
-            *facts,
-            *[go_on] * (self.score.state == RUNNING),
-            Row("Watch it", "", lambda: app.push(watch_replay, look())),
-            Row("Results", "", lambda: app.push(Results, look())),
-            Row("Same pieces again", "", lambda: app.attempt(same_pieces(look().game))),
-            Row("Its file, to send to a friend", "", self.show_path, self.true_path),
+            *rows,
+            Row("Watch it", "", lambda: app.push(watch_replay, self.look())),
+            *[row._replace(choose=self.review) for row in companion_rows(app, "Review it")],
+            Row("Results", "", lambda: app.push(Results, self.look())),
+            Row("Same pieces again", "", lambda: app.attempt(same_pieces(self.look().game.setup))),
+            Row("Its file, to send to a friend", "", self.show_path, true_path),
         ]
+
+    def look(self) -> KeptGame:
+        """Read the game."""
+        return self.app.journal.look_at(self.path)
+
+    def review(self) -> None:
+        """Hand the game to the coach."""
+        self.app.push(companion_page, "Review it", bytes(self.look().replay))
 
     def show_path(self) -> None:
         """Have the path printed whole, on one line, where the mouse can copy it."""
-        self.app.last_words.append(self.true_path)
-        self.message = f"{self.true_path} will be printed when you quit."
+        true_path = os.path.realpath(self.path)
+        self.app.last_words.append(true_path)
+        self.message = f"{true_path} will be printed when you quit."
 
 
 class SettingsPage(ListPage):
@@ -4275,30 +5171,47 @@ class SettingsPage(ListPage):
 
     def __init__(self, app: App, subject: Rules) -> None:
         super().__init__(app)
-        self.subject, self.title = subject, f"SETTINGS  {format_value(subject)}"
+        self.subject = subject
+        self.title = f"SETTINGS  {format_value(subject)}"
 
     def rows(self) -> list[Row]:
-        app, settings, option = self.app, self.app.settings, self.option
-        times, name = range(LONGEST_TIMING + 1), format_value(self.subject)
-        has_ghost = settings.has_ghost(self.subject)
-        ghost = option("Ghost", "ghost", [(name, False), (name, True)], (name, has_ghost),
-                       f"Show where the block would land, in {name}.")  # fmt: skip
-        no_color = option("Colour", "no-color", [False, True], settings.no_color, "Or glyphs.")
-        warning = [] if app.keyboard.has_releases else ["", *wrap(self.NO_RELEASES, LIST_WIDTH)]
-        keys = partial(app.push, KeysPage, self.subject)
-        return [
-            option("DAS", "das", times, settings.das,
-                   "The delay: milliseconds before a held Left or Right repeats."),
-            option("ARR", "arr", times, settings.arr,
-                   "The repeat: milliseconds between its moves. 0 goes straight to the wall."),
-            option("Soft drop", "soft-drop", times, settings.soft_drop,
-                   "Milliseconds a row while Down is held. 0 goes straight to the floor."),
-            ghost._replace(value=format_value(has_ghost)),
-            no_color._replace(value=format_value(not settings.no_color)),
+        keys = partial(self.app.push, KeysPage, self.subject)
+        rows = [
+            *self.timing_rows(),
+            *self.look_rows(),
             Row("Keys", "", keys, "See and change what each key does."),
             Row("Restore the defaults", "", self.restore, "Of everything here, the keys too."),
-            *map(Row, warning),
-        ]  # fmt: skip
+        ]
+        if not self.app.keyboard.has_releases:
+            rows += [Row(), *text_rows(self.NO_RELEASES)]
+        return rows
+
+    def timing_rows(self) -> list[Row]:
+        """List the timings of held keys."""
+        settings = self.app.settings
+        times = range(LONGEST_TIMING + 1)
+        das = "Type the delay: milliseconds before a held Left or Right repeats."
+        arr = "Type the repeat: milliseconds between its moves. 0 goes straight to the wall."
+        down = "Type the milliseconds a row while Down is held. 0 goes straight to the floor."
+        return [
+            self.number("DAS", "das", times, settings.das, das),
+            self.number("ARR", "arr", times, settings.arr, arr),
+            self.number("Soft drop", "soft-drop", times, settings.soft_drop, down),
+        ]
+
+    def look_rows(self) -> list[Row]:
+        """List the ghost and the colours, each as a yes or a no."""
+        settings = self.app.settings
+        name = format_value(self.subject)
+        has_ghost = settings.has_ghost(self.subject)
+        answers = [(name, False), (name, True)]
+        about = f"Show where the block would land, in {name}."
+        ghost = self.option("Ghost", "ghost", answers, (name, has_ghost), about)
+        color = self.option("Colour", "no-color", [False, True], settings.no_color, "Or glyphs.")
+        return [
+            ghost._replace(value=format_value(has_ghost)),
+            color._replace(value=format_value(not settings.no_color)),
+        ]
 
     def restore(self) -> None:
         """Go back to the defaults, and say so if that will not last."""
@@ -4320,12 +5233,16 @@ class KeyList(ListPage):
 
     def __init__(self, app: App, listed: Keys) -> None:
         super().__init__(app)
-        self.listed, self.commands["keys"] = listed, app.back
+        self.listed = listed
+        self.commands["keys"] = app.back
 
     def rows(self) -> list[Row]:
-        keys = self.listed
-        labels = {it: it.replace("-", " ").capitalize() for it in keys.values() if it != "none"}
-        return [Row(label, " ".join(name_keys(keys, it))) for it, label in labels.items()]
+        rows = []
+        for meaning in dict.fromkeys(self.listed.values()):  # Each once, in order.
+            if meaning != "none":
+                label = meaning.replace("-", " ").capitalize()
+                rows.append(Row(label, " ".join(name_keys(self.listed, meaning))))
+        return rows
 
 
 class KeysPage(ListPage):
@@ -4336,34 +5253,51 @@ class KeysPage(ListPage):
         "That key cannot be bound: take an arrow, Space, Enter, Tab, Backspace, "
         "or an ASCII letter, digit or sign."
     )
+    NO_SHIFT = "Shift cannot work here: this terminal sends nothing when Shift alone is pressed."
 
     def __init__(self, app: App, subject: Rules) -> None:
         super().__init__(app)
-        self.subject, self.title = subject, f"KEYS  {format_value(subject)}"
-        self.listening, self.heard = False, ""
+        self.subject = subject
+        self.title = f"KEYS  {format_value(subject)}"
+        self.listening = False
+        self.heard = ""
         self.commands |= {"keys": app.back, "bind": self.give}
 
     def rows(self) -> list[Row]:
         keys = bind_keys(self.subject, self.app.settings)
         about = "Enter, and then a key: that adds the key, or takes it away if it is listed."
+        if "shift" in keys and not self.app.keyboard.has_releases:
+            about = self.NO_SHIFT
         return [
             Row(label, " ".join(name_keys(keys, meaning)) or "-", self.listen, about)
             for meaning, label in MEANINGS.items()
         ]
 
+    def subject_meaning(self) -> str:
+        """Give the meaning that the cursor is on."""
+        return list(MEANINGS)[self.cursor]
+
     def listen(self) -> None:
         """Take the next key as itself, whatever it means."""
         self.listening = True
         self.message = f"Press the key now. Esc cancels; to bind Esc, use {self.esc_flag()}."
+        if not self.app.keyboard.has_releases:
+            self.message += " " + self.NO_SHIFT
 
     def esc_flag(self) -> str:
         """Write the flag that gives Esc the cursor's meaning."""
-        return f"--bind esc={[*MEANINGS][self.cursor]}"
+        return f"--bind esc={self.subject_meaning()}"
 
     def meaning(self, name: str) -> str:
         if self.listening and Key(name) not in NEWS:
             return FIXED_KEYS.get(name, "bind")
         return super().meaning(name)
+
+    def take(self, key: Key) -> None:
+        if not self.listening or key.name != "shift":
+            super().take(key)
+        elif key.kind == RELEASE:  # Until then, it may have been on the way to a sign such as "<".
+            self.press(key)
 
     def press(self, key: Key) -> None:
         self.heard = key.name
@@ -4371,14 +5305,15 @@ class KeysPage(ListPage):
 
     def give(self) -> None:
         """Give a key the cursor's meaning, or take that from it, and tell of any clash."""
-        name, self.listening = self.heard, False
-        keys = bind_keys(self.subject, self.app.settings)
-        old, new = keys.get(name, ""), [*MEANINGS][self.cursor]
-        others = [it for it in name_keys(keys, old) if it not in (name.title(), "Esc")]
+        self.listening = False
+        name = self.heard
         if name == "esc":
             raise BadInput(f"Nothing has changed. To bind Esc, use {self.esc_flag()}.")
         if len(name) > 1 and name not in NAMED_KEYS:
             raise BadInput(self.UNBINDABLE)
+        keys = bind_keys(self.subject, self.app.settings)
+        old, new = keys.get(name, ""), self.subject_meaning()
+        others = [other for other in name_keys(keys, old) if other not in (name.title(), "Esc")]
         if old in self.NEEDED and not others:
             raise BadInput(f"Clash: {name.title()} is the only key for {MEANINGS[old]}.")
         if old and old != new:
@@ -4401,7 +5336,11 @@ REPAINTING = {CONTINUED, Key("ctrl-l"), Key("ctrl-l", PRESS)}
 def handle_input(app: App, keys: list[Key]) -> None:
     """Act on every key that is waiting, so that none is a frame late. C twin: handleInput."""
     for key in keys:
-        if not app.done:
+        if app.done:
+            break
+        if key.kind == PASTED:
+            app.page.paste(key.name)
+        else:
             app.page.take(key)  # In a game, a key that counts ends up in PlayPage.press.
     for keyboard in app.page.keyboards:
         keyboard.catch_up(app.now, app.settings)
@@ -4412,38 +5351,42 @@ def game_loop(console: Console, app: App) -> None:
     shown: Optional[Frame] = None  # None, when anything might be on the screen.
     app.now = 1000 * perf_counter()
     while not (app.done or console.stopping):
-        frame = app.page.draw()
+        frame = app.draw()
         console.write(frame_difference(shown, frame))
         shown = frame
 
         # The frame is out, so there is time for the disk and the window. Either may have news.
-        wait = 0 if app.store() else app.wait()
-        if (window := console.size()) != app.window:
+        wait = 0 if app.work() else app.wait()
+        window = console.size()
+        if window != app.window:
             app.resize(window)
-            shown, wait = None, 0
+            shown = None
+            wait = 0
 
         keys = console.read_keys(until=(app.now + wait) / 1000)
-        before, app.now = app.now, 1000 * perf_counter()
+        before = app.now
+        app.now = 1000 * perf_counter()
         if CONTINUED in keys:
             app.page.pause()
         if REPAINTING.intersection(keys):
             console.write(STYLE.format(0))  # Another program may have left its colours on.
             shown = None
 
-        app.page.fall(min(app.now - before, wait + LATE))
+        app.fall(min(app.now - before, wait + LATE))
         handle_input(app, keys)
 
 
-def run(preferences: Preferences, begin: Callable[[App], object]) -> None:
+def run(preferences: Preferences, begin: Callable[[App], object], program: str = "tetris") -> None:
     """Have `begin` make the first page, run the loop, and give the console back however it ends."""
     with open_console(preferences.settings.legacy_console) as console, ExitStack() as undo:
         app = App(preferences, console.size(), console.palette)
         begin(app)
-        app.resize(app.window)
+        app.pause_if_hidden()
+        console.before_suspending = lambda: app.page.pause()
         console.catch_signals(undo)
-        undo.callback(say_goodbye, app)
+        undo.callback(say_goodbye, app, program)
         undo.callback(console.leave)
-        undo.callback(app.journal.close)
+        undo.callback(app.close)
         try:
             console.looping = True
             console.enter()
@@ -4452,12 +5395,12 @@ def run(preferences: Preferences, begin: Callable[[App], object]) -> None:
             console.looping = False
 
 
-def say_goodbye(app: App) -> None:
+def say_goodbye(app: App, program: str = "tetris") -> None:
     """Print the result in one line, and then all that could not be said on the screen."""
     if line := app.pages[0].goodbye():
         print(line, flush=True)
     for message in dict.fromkeys(app.last_words + app.problems):
-        complain(message)
+        complain(message, program)
 
 
 def start(flags: Values) -> None:
@@ -4479,8 +5422,8 @@ def start(flags: Values) -> None:
 
 
 def begin_afresh(setup: Setup, app: App) -> None:
-    """Begin a new game. Any that were killed are filed while it is played."""
-    app.add_chore(settle_games(Problems(), ours=app.journal.games))
+    """Begin a new game. Any that were killed are filed after its first frame."""
+    app.must_settle = True
     app.new_game(setup)
 
 
@@ -4491,7 +5434,8 @@ def begin_watching(kept: KeptGame, app: App) -> None:
 
 def begin_copy(kept: KeptGame, app: App) -> None:
     """Go on from someone's file. R goes back to its end, or if it is a whole game, to its start."""
-    start = bytes(kept.replay) if kept.game.state == RUNNING else same_pieces(kept.game).replay
+    is_whole = kept.game.state != RUNNING
+    start = same_pieces(kept.game.setup).replay if is_whole else bytes(kept.replay)
     app.begin(kept, PAUSED, Challenge(start, PRACTICE))
 
 
@@ -4505,11 +5449,12 @@ def begin_resumed(kept: KeptGame, passed_over: Problems, app: App) -> None:
 def take_up_newest(passed_over: Problems) -> KeptGame:
     """Open the newest game that can go on, or say why none can."""
     causes = Problems()
-    finish(settle_games(causes))
-    for score in games_to_continue(passed_over):
-        return finish(take_up(score.path))
-    for cause in causes + passed_over:
-        raise BadInput(f"cannot resume: {cause}")
+    settle_games(causes)
+    if score := next(games_to_continue(passed_over), None):
+        return take_up(score.path)
+    causes += passed_over
+    if causes:
+        raise BadInput(f"cannot resume: {causes[0]}")
     raise BadInput("there is no saved game to resume: leave out --resume to start one")
 
 
@@ -4536,51 +5481,72 @@ def check(paths: Iterable[str]) -> int:
 
 def print_scores() -> None:
     """Print the ten best of each rule set and mode."""
+    settle_games(Problems())
     scores = Scores()
-    finish(settle_games(Problems()))
-    finish(scores.read())
-    for (rules, mode), best in sorted(scores.tables.items()):
+    scores.read()
+    for (rules, mode), table in sorted(scores.tables.items()):
         print(spell_out(rules), mode)
-        for rank, score in enumerate(best, start=1):
-            time, pace = format_time(score.time), format_pace(score.locked, score.time)
-            result = time if mode in RACES else score.score
-            counts = f" {rank:2} {result:>8} {score.lines:4} lines"
-            print(counts, f"{time:>9}", pace, "pieces/s", score.date)
+        for rank, score in enumerate(table, start=1):
+            print(f" {rank:2}", format_score(score))
     if not scores.tables:
         print("No scores yet. Play a game to its end!")
 
 
-def parse_command_line(arguments: Sequence[str]) -> Values:
-    """Read the flags that were given, and no others."""
-    import argparse  # Here, so that a player who gives no flags does not wait for it.
+def format_score(score: Score) -> str:
+    """Write a score's figures, with the one that ranks it first."""
+    time = format_time(score.time)
+    ending = f"{format_pace(score.locked, score.time)} pieces/s {score.when()}"
+    if score.mode in RACES:
+        return f"{time:>8} {score.lines:4} lines {ending}"
+    return f"{score.score:>8} {score.lines:4} lines {time:>9} {ending}"
+
+
+def make_parser(prog: str, usage: str, description: str, epilog: str) -> "ArgumentParser":
+    """Make a parser that gives only the flags that were typed, and complains in one line."""
+    import argparse
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
-            raise BadInput(f"{message} (see --help)")  # One line, instead of a page.
+            raise BadInput(f"{message} (see --help)")
 
     parser = Parser(
-        prog="tetris",
-        usage="python tetris.py [flags]",
-        description="Tetris for the console. It needs no flags: the arrows move and turn, "
-        "Space drops, P pauses, M opens the menu and Q quits.",
-        epilog="For example: python tetris.py --rules modern --mode sprint",
+        prog=prog,
+        usage=usage,
+        description=description,
+        epilog=epilog,
         formatter_class=partial(argparse.HelpFormatter, width=79),  # Asking would slow the start.
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,  # Or a new flag could change what an old abbreviation means.
     )
-    for name, flag in FLAGS.items():
+    parser.add_argument("--version", action="version", version=f"{prog} {__version__}")
+    return parser
+
+
+def add_flags(parser: "ArgumentParser", flags: dict[str, Flag]) -> None:
+    """Have a parser take some flags."""
+    for name, flag in flags.items():
         add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
         if flag.value:
             add(metavar=flag.value, type=flag.parse, action="append" if flag.paired else "store")
         else:
             add(action="store_true")
-    parser.add_argument("--config", metavar="FILE", help="take the flags above from this file")
+
+
+def parse_command_line(arguments: Sequence[str]) -> Values:
+    """Read the flags that were given, and no others."""
+    parser = make_parser(
+        "tetris",
+        usage="python tetris.py [flags]",
+        description="Tetris for the console. It needs no flags: the arrows move and turn, "
+        "Space drops, P pauses, M opens the menu and Q quits.",
+        epilog="For example: python tetris.py --rules modern --mode sprint",
+    )
+    add_flags(parser, FLAGS | COMMON_FLAGS)
+    add_flags(parser, {"scores": Flag("", parse_switch, "print the best scores")})
     add = partial(parser.add_mutually_exclusive_group().add_argument, metavar="FILE")
     add("--resume", nargs="?", const="", help="go on with the newest unfinished game, or a replay")
     add("--replay", type=parse_path, help="watch a replay")
     add("--check", nargs="+", help="print the result of each replay, as JSON")
-    parser.add_argument("--scores", action="store_true", help="print the best scores")
-    parser.add_argument("--version", action="version", version=f"tetris {__version__}")
     flags = vars(parser.parse_args(arguments))
     if "record" in flags and "replay" in flags:
         parser.error("--record cannot go with --replay: copy the file instead")
@@ -4602,8 +5568,9 @@ def locate(error: BaseException) -> str:
     """Say where an error came up, and which calls led there."""
     import traceback
 
-    *calls, place = (it for it in traceback.extract_tb(error.__traceback__) if it.name != "insist")
-    callers = ", ".join(call.name for call in calls[::-1][:3])
+    calls = [call for call in traceback.extract_tb(error.__traceback__) if call.name != "insist"]
+    place = calls.pop()
+    callers = ", ".join(call.name for call in reversed(calls[-3:]))
     return f"in {place.name}, line {place.lineno} (called by {callers})"
 
 

@@ -28,7 +28,7 @@ def stack(game):
 
 def best_scores():
     scores = tetris.Scores()
-    tetris.finish(scores.read())
+    scores.read()
     return scores.tables
 
 

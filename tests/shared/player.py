@@ -27,7 +27,7 @@ class Player(tetris.Console):
     def begin(self, preferences, begin):
         self.app = tetris.App(preferences, self.window, self.palette)
         begin(self.app)
-        self.app.resize(self.window)
+        self.app.pause_if_hidden()
 
     def do(self, *script):
         """Let each number of milliseconds pass, and send each key, or list of keys, in one read.
@@ -53,7 +53,7 @@ class Player(tetris.Console):
 
     def quit(self):
         """End as the real command does, and give what it prints."""
-        self.app.journal.close()
+        self.app.close()
         with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed):
             tetris.say_goodbye(self.app)
         return printed.getvalue()
@@ -76,7 +76,7 @@ class Player(tetris.Console):
 
     @property
     def text(self):
-        return tetris.frame_text(self.page.draw())
+        return tetris.frame_text(self.app.draw())
 
     @property
     def words(self):
