@@ -3484,6 +3484,8 @@ class KeptGame(KeptFile):
             self.update()
         elif self.game.locked:
             self.create(game_path(PLAYING, self.name))
+        else:  # So the player is warned at once, if there is nowhere to keep it.
+            make_folder(game_path(PLAYING))
 
     def file_under(self, folder: str) -> None:
         """Move the file to one of the folders."""
@@ -4591,7 +4593,7 @@ COMPANIONS = {  # A row's label; the package; what makes the page, in its compan
 
 def own_folder() -> str:
     """Give the folder, or the archive, that this file is in."""
-    return os.path.dirname(os.path.realpath(globals().get("__file__", "")))
+    return os.path.dirname(os.path.realpath(__file__))
 
 
 def companion_rows(app: App, label: str, *details: object) -> list[Row]:
