@@ -138,7 +138,7 @@ def run_grade(options: argparse.Namespace) -> int:
     choose_wall(options.trust, strangers=True)
     comparer = None
     if options.name == BUILD:
-        comparer = Comparer(course.given_files(), course.MODEL_ANSWER.read_text(encoding="utf-8"))
+        comparer = Comparer(course.given_files())
     scheme = scheme_for(options.name, options.steps)
     order = order_from(options, options.csv)
     grading.grade(scheme, expand(options.paths), order, comparer)

@@ -14,15 +14,15 @@ from common.records import NOT_MARKED, Marks
 from course_checker.handout import PAGES, checker_text, handout_files
 from course_checker.report import by_step, count_passed, page_of, step_reached, write_report
 from course_checker.runner import Outcome, run_checks
-from course_checker.stages import CLASSROOM, LAST_STAGE, MODEL_ANSWER, STARTING_FILE, stage
+from course_checker.stages import CLASSROOM, LAST_STAGE, STARTING_FILE, stage
 from course_checker.steps import ALL_STEPS, STEPS
 
 __all__ = [
-    "MODEL_ANSWER", "STARTING_FILE", "STEP_NAMES", "check", "checker_text", "given_files", "mark",
-    "pack", "start",
+    "STARTING_FILE", "STEP_NAMES", "check", "checker_text", "given_files", "mark", "pack", "start",
 ]  # fmt: skip
 
 STEP_NAMES = tuple(step.name for step in STEPS)
+UNPLAYABLE_SHARE = 0.5  # The most that a step earns in a game that cannot be played.
 
 
 def given_files() -> list[str]:
@@ -48,7 +48,7 @@ def start(folder: Path, after: int = 0) -> int:
 def check(path: Path, steps: Sequence[int] = ALL_STEPS) -> int:
     """Print one student's report on some steps."""
     outcome = run_checks(path, checker_text(), steps)
-    say(write_report(outcome, path.read_bytes(), lambda number: PAGES / page_of(number)))
+    say(write_report(outcome, lambda number: PAGES / page_of(number)))
     return 0 if outcome.passed else 1
 
 
@@ -56,13 +56,14 @@ def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
     """Mark some steps of a student's file, beside which lie the others that they handed in."""
     outcome, source = run_checks(path, checker_text(), steps), path.read_bytes()
     note = outcome.trouble.note if outcome.trouble else ""
-    feedback = write_report(outcome, source, lambda number: page_of(number, ".md (or .html)"))
+    feedback = write_report(outcome)
     if not outcome.findings:
         return Marks({}, NOT_MARKED, feedback, note)
     points, reasons = {}, {}
+    most = UNPLAYABLE_SHARE if outcome.trouble else 1
     for number, own in by_step(outcome.findings).items():
         name = STEP_NAMES[number - 1]
-        points[name] = count_passed(own) / len(own)
+        points[name] = min(count_passed(own) / len(own), most)
         if failures := [f"{it.check}\n\n{it.failure}" for it in own if it.failure]:
             reasons[name] = failures[0]
     done = sum(share == 1 for share in points.values())
@@ -72,8 +73,7 @@ def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
 
 def other_failures(outcome: Outcome, source: bytes) -> str:
     """Account for the other lost points. check.py leads to them one by one, but marks come once."""
-    trouble = outcome.trouble.report if outcome.trouble else ""
-    lost = [it for it in outcome.findings if it.failure not in ("", trouble)]
+    lost = [it for it in outcome.findings if it.failure]
     parts, reached = [], step_reached(source)
     for number, own in by_step(lost).items():
         if number > reached and len(own) == len(STEPS[number - 1].checks):

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from course_checker.cases import ANYTHING, Case, Facts, Wanted
+from course_checker.pretend import CTRL_C
+from course_checker.sights import ASLEEP, KEY_DELAY, LEFTOVERS
 
 Rows = dict[int, str]  # A board's rows by number, with a digit for a locked cell. Others are empty.
 PICTURES = {
@@ -57,7 +59,20 @@ def at_once(*keys: str) -> list[tuple[int, str]]:
 
 
 def pressed(keys: Sequence[str], given: Facts, **expected: Any) -> Case:
-    return Case("handle_input()", given, expected, keys=at_once(*keys))
+    """That a key leaves the timer alone is asked in step 5, and not again for each key."""
+    return Case("handle_input()", given, {"fall_timer": ANYTHING, **expected}, keys=at_once(*keys))
+
+
+def played(keys: Sequence[tuple[int, str]], end: int, expected: Facts, **given: Any) -> Case:
+    """Let the loop run with a T in mid-air. Ctrl-C ends it, so that a slip with Q is no matter."""
+    start = {**MID_AIR, "fall_timer": 1000, **given}
+    keys = [*keys, (end, CTRL_C)]
+    return Case("game_loop()", start, {**ENDED, **expected}, keys=keys, own_look={})
+
+
+def redrawn(before: Facts, change: str, **after: Any) -> Case:
+    expected = {**after, LEFTOVERS: []}
+    return Case(f"draw_game()\n{change}\ndraw_game()", before, expected)
 
 
 def between(low: float, high: float) -> Wanted:
@@ -69,9 +84,18 @@ def says(*texts: str) -> Wanted:
     patterns = []
     for text in texts:
         words = [f"0*{it}" if it.isdigit() else it for it in re.findall(r"\w+|=", text)]
-        patterns.append(r"(?i)\b" + r"[\s:.=]*".join(words) + r"\b")
-    wanted = "it says " + " and ".join(texts)
-    return Wanted(wanted, lambda lines: all(re.search(it, " | ".join(lines)) for it in patterns))
+        patterns.append(r"(?i)\b" + r"[\s:.=]*".join(words) + r"\b(?!\.\d)")
+
+    def test(lines: list[str]) -> bool:
+        places = [{y for y, line in enumerate(lines) if re.search(it, line)} for it in patterns]
+        return all(places) and len(set().union(*places)) >= len(texts)
+
+    apart = ",\neach on a line of its own" if len(texts) > 1 else ""
+    return Wanted("it says " + " and ".join(texts) + apart, test)
+
+
+def says_exactly(text: str) -> Wanted:
+    return Wanted(text, lambda lines: any(re.search(rf"{text}(?!\w)", line) for line in lines))
 
 
 def lacks(*texts: str) -> Wanted:
@@ -89,10 +113,20 @@ for start_values in STARTS:
     start_values.update(state="running", level=1, debug=False)
 
 RESULT, WELL, PANEL = "the result", "the well", "the panel"
+SHOWN = "the well before the last key"
+WAKEFUL = {KEY_DELAY: between(0, 120), ASLEEP: between(80, 1700)}
 OPEN = dict.fromkeys(STARTS[0], ANYTHING)  # For a case that leaves every other variable open.
 A_PIECE = Wanted("a number from 0 to 6", lambda value: value in range(7))
 DEALT = {"next_piece": A_PIECE, "fall_timer": ANYTHING}
-NEW_T = {**block("T", 0, 3), "next_piece": A_PIECE, "fall_timer": 1000}  # After next_piece = 2.
-ENDED = {"state": "over", "fall_timer": ANYTHING}
+NEW_T = {**block("T", 0, 3), **DEALT}  # After next_piece = 2.
+FALL_TIMES = {
+    1: 1000, 2: 920, 3: 840, 4: 760, 5: 680, 6: 600, 7: 520, 8: 440, 9: 360, 10: 280, 11: 200,
+    12: 150, 13: 150, 30: 150,
+}  # fmt: skip
+ENDED = {"state": ANYTHING, "fall_timer": ANYTHING}  # By Ctrl-C.
 MID_AIR = block("T", 5, 3)
 PAUSED = {**MID_AIR, "state": "paused"}
+# From step 2 on, draw_game shows a block too. So the block gets no cells, or, if the student's code
+# cannot bear that, lies just where the board is filled.
+NO_BLOCK, HIDDEN_BLOCK = {"shape": matrix_of("..../..../..../....")}, block("O", 17, -1)
+SQUARE = floor("22", "22")

@@ -18,9 +18,10 @@ CHECKER_MODULES = {
         "bounds", "inside", "guard", "child", "copying", "loops", "errors", "wording", "printing",
     ],
     "course_checker": [
-        "screen", "pretend", "stand_ins", "c_values", "windows", "system", "sources", "suspects",
-        "playing", "program", "sights",
-        "cases", "telling", "troubles", "examples", "layer", "steps", "runner", "report",
+        "screen", "pretend", "stand_ins", "c_values", "windows", "system", "names", "sources",
+        "belongings", "suspects", "playing", "program", "cases", "sights", "trials", "examples",
+        "looks", "mends", "hints", "telling", "trying_out", "troubles", "week_1", "week_2",
+        "week_3", "week_4", "steps", "judging", "runner", "report",
     ],
 }  # fmt: skip
 OWN_IMPORT = r"(?m)^from ((common|course_checker)\.\w+|__future__) import (\([^)]*\))?.*\n"

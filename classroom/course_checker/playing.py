@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import resolve_name
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from common.loops import LoopCounter
 from common.wording import MOST_PRINTED
-from course_checker.pretend import Computer
+from course_checker.pretend import PLAY, Computer
 from course_checker.sources import MAIN, Source
 from course_checker.stand_ins import named
 from course_checker.system import PRETENDED, System
@@ -28,18 +28,30 @@ def tidied(text: str) -> str:
     return re.sub(r"\x1b|\\x1b", "<Esc>", re.sub(r" at 0x\w+", "", text))
 
 
+def is_running(function: str) -> bool:
+    """Were we called from inside one of the student's functions?"""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != function:
+        frame = frame.f_back
+    return frame is not None
+
+
 class Game:
     """The student's modules and what they printed. game["score"] is a global variable."""
 
     def __init__(self, sources: dict[str, Source], system: str) -> None:
         self.sources, self.computer = sources, Computer(system)
         self.system, self.loops = System(self.computer), LoopCounter()
-        self.printed, self.has_printed, self.prints_show = "", False, False
+        self.printed = ""
+        self.stray_prints: list[str] = []
+        self.ran: set[str] = set()  # The course's functions that have been called.
+        self.modes_at_start = self.system.modes[:4]
         self.times_passed: list[Any] = []
         own: Any = {"print": self.print, "input": self.computer.read_line}
         self.builtins = {
             **vars(builtins), **self.loops.names(), **{it: named(it, own[it]) for it in own},
             "__import__": self.import_module, "exit": sys.exit, "quit": sys.exit,
+            "__ran__": self.ran.add,
         }  # fmt: skip
         self.modules: dict[str, ModuleType] = {}
         self.displaced: dict[str, Any] = {}  # What sys.modules had under the names of ours.
@@ -142,30 +154,56 @@ class Game:
 
     # ---- Watching ----
 
+    def forget_everything(self) -> None:
+        for module in self.modules.values():
+            vars(module).clear()
+
+    def forget_the_past(self) -> None:
+        """From now on, note only what a case brings about."""
+        self.printed = ""
+        self.stray_prints.clear()
+        self.ran.clear()
+        self.modes_at_start = self.system.modes[:4]
+
     def print(self, *values: object, sep: Any = " ", end: Any = "\n", **options: Any) -> None:
-        """Keep what is printed for the report, unless it is taken for drawing."""
-        stdout = self.system.module("sys").stdout
+        """Keep what is printed for the report. It also shows, unless it is only a remark."""
+        stdout = self.system.sys.stdout
         file, flush = options.pop("file", None) or stdout, options.pop("flush", False)
         if options:
             raise TypeError(f"print() has no parameter {next(iter(options))!r}")
         text = (" " if sep is None else sep).join(map(str, values)) + ("\n" if end is None else end)
-        if file is not stdout or self.prints_show or (self.computer.system and end != "\n"):
+        is_from_write = self.computer.system and end != "\n"
+        if file is not stdout or is_from_write:
             print(text, end="", file=file, flush=flush)
-        elif len(self.printed) <= MOST_PRINTED:
-            self.printed += tidied(re.sub(ESCAPE_SEQUENCE, "", text[:9999]))[: MOST_PRINTED + 1]
-            self.has_printed = True
+            return
+        words = tidied(re.sub(ESCAPE_SEQUENCE, "", text[:9999]))
+        if len(self.printed) <= MOST_PRINTED:
+            self.printed += words[: MOST_PRINTED + 1]
+        if self.is_drawing(text):
+            print(text, end="", file=file, flush=flush)
+        elif words.strip() and len(self.stray_prints) < 3:
+            self.stray_prints.append(words.strip())
+
+    def is_drawing(self, text: str) -> bool:
+        is_placed = self.computer.screen.just_placed or "\x1b" in text
+        return is_placed or self.computer.phase != PLAY or is_running("draw_game")
+
+    def replace(self, name: str, other: object) -> None:
+        """Put something of ours in the place of the student's, in every module that has it."""
+        own = self.get(name)
+        for names in map(vars, self.modules.values()):
+            if own is not None and names.get(name) is own:
+                names[name] = other
 
     def watch_pass_time(self) -> None:
         """From now on, note what pass_time is given."""
-        real = self["pass_time"] if self.get("pass_time") else None
+        real = self.get("pass_time")
 
         def watched(*values: Any, **options: Any) -> Any:
             self.times_passed += [*values, *options.values()]
-            return real and real(*values, **options)
+            return real(*values, **options)
 
-        for names in map(vars, self.modules.values()):
-            if real and names.get("pass_time") is real:
-                names["pass_time"] = watched
+        self.replace("pass_time", watched)
 
     def missing_global(self, name: str, functions: list[str]) -> str:
         """Say so, if one of these functions has a local variable of this name."""

@@ -2,13 +2,12 @@
 
 A case's keys are for the play itself. A student may put a title before the play and a farewell
 after it, so in those two phases time is free, and whatever waits for a key is offered one.
+A title can be written in many ways. It is over when the arrows among those keys move the block.
 """
 
 from __future__ import annotations
 
 import itertools
-import sys
-import traceback
 from collections.abc import Callable, Sequence
 
 from common.loops import Stuck
@@ -24,18 +23,22 @@ CTRL_C = "Ctrl-C"
 KEY_CODES = {
     LINUX: {
         "left": "\x1b[D", "right": "\x1b[C", "up": "\x1b[A", "down": "\x1b[B", "esc": "\x1b",
-        "F1": "\x1bOP", "F5": "\x1b[15~", "Ctrl-Left": "\x1b[1;5D", "up, the other way": "\x1bOA",
+        "F1": "\x1bOP", "F5": "\x1b[15~", "Delete": "\x1b[3~", "Ctrl-Left": "\x1b[1;5D",
+        "left, the other way": "\x1bOD", "right, the other way": "\x1bOC",
+        "up, the other way": "\x1bOA", "down, the other way": "\x1bOB",
         "enter": "\n", "space": " ",
     },
     WINDOWS: {
         "left": "\xe0K", "right": "\xe0M", "up": "\xe0H", "down": "\xe0P", "esc": "\x1b",
         "F1": "\x00;", "F10": "\x00D", "Insert": "\xe0R", "keypad left": "\x00K",
+        "keypad right": "\x00M", "keypad up": "\x00H", "keypad down": "\x00P",
         "a letter of another language": "\xe0", "enter": "\r", "space": " ",
     },
 }  # fmt: skip
 # Offered in turn until one does the trick: the likeliest first, and for a title none that quits.
+TITLE_KEYS = [" ", "\n", "\r", "enter", "space", *"s1py", "down", "up", *"abcefgjknrwxz23"]
 OFFERED_KEYS = {
-    TITLE: [" ", "\n", "\r", "enter", "space", *"1spyabcdfghijklmortuvwz23", "down", "up"],
+    TITLE: [key for other in TITLE_KEYS for key in ["left", "right", "left", other]],
     FAREWELL: ["q", "n", "\n", "\r", " ", "enter", "space", "esc", *"xe"],
 }
 OFFERED_LINES = {TITLE: ["1", "y", "", "Ada"], FAREWELL: ["n", "q", "", "no"]}  # For input().
@@ -45,14 +48,23 @@ class Overdue(Stuck):
     """Time ran out bit by bit. So a loop is at fault, and not the line that was running."""
 
 
-def is_running(function: str) -> bool:
-    """Were we called from inside one of the student's functions?"""
-    frames = traceback.walk_stack(sys._getframe())
-    return any(frame.f_code.co_name == function for frame, _ in frames)
-
-
 def interrupt() -> None:
     raise KeyboardInterrupt
+
+
+class Title:
+    """Watches a game that has been started, to say when its play begins."""
+
+    def __init__(self, block_column: Callable[[], object], then: Callable[[], None]) -> None:
+        self.block_column, self.then = block_column, then
+        self.columns: list[object] = []
+
+    def is_over(self) -> bool:
+        """Wait for a second move, since the first may be init_game's."""
+        column = self.block_column()
+        if self.columns[-1:] != [column]:
+            self.columns.append(column)
+        return len(self.columns) > 2
 
 
 class Computer:
@@ -61,24 +73,23 @@ class Computer:
     def __init__(self, system: str) -> None:
         """With no system, keys come whole. With one, they come as that system's codes."""
         self.system, self.screen = system, Screen()
-        self.now = self.last_sleep = self.last_read = self.reading = 0.0
+        self.now = self.last_read = self.reading = 0.0
         self.is_over: Callable[[], bool] = lambda: False
         self.on_ctrl_c: Callable[[], object] = interrupt
         self.expect([], title=True)
 
     def expect(self, keys: Sequence[tuple[int, str]], title: bool, to_end: bool = False) -> None:
         """Begin a case. With `to_end`, the player lets go of these keys once the game is over."""
-        self.script, self.to_end = keys, to_end
-        self.keys: list[tuple[float, str]] = []
-        self.began = self.origin = self.last_key = self.now
-        self.slept = self.longest_delay = 0.0
-        self.had_title, self.screen.clears = False, 0
+        self.to_end, self.cut_short = to_end, False
+        self.keys = [(self.now + when, code) for when, key in keys for code in self.codes(key)]
+        self.origin, self.last_key = self.now, self.now + max([0, *(when for when, _ in keys)])
+        self.slept = self.longest_delay = self.longest_nap = 0.0
+        self.screen.clears = 0
         self.before_last_key = Screen()
         self.last_frames: list[Screen] = []  # The screen at each wait of the farewell.
         self.clears_at_keys: list[int] = []
-        self.enter(TITLE)
-        if not title:
-            self.begin_play(self.now)
+        self.title: Title | None = None
+        self.enter(TITLE if title else PLAY)
 
     # ---- The three phases ----
 
@@ -87,21 +98,15 @@ class Computer:
         self.offered_keys = itertools.cycle(OFFERED_KEYS.get(phase, []))
         self.offered_lines = itertools.cycle(OFFERED_LINES.get(phase, []))
 
-    def begin_play(self, origin: float) -> None:
-        self.origin, self.had_title = origin, self.had_title or origin > self.began + 200
-        self.keys = [(origin + when, code) for when, key in self.script for code in self.codes(key)]
-        self.last_key = origin + max([0, *(when for when, _ in self.script)])
-        self.enter(PLAY)
-
     def begin_farewell(self) -> None:
+        self.cut_short = bool(self.keys)
         self.keys = [] if self.to_end else self.keys
         self.enter(FAREWELL)
 
     def follow_the_game(self) -> None:
         """Notice that the play has begun or ended, and outside it have a key on its way."""
-        if self.phase == TITLE and is_running("handle_input"):
-            # A short wait just before was already a part of the loop's first turn.
-            self.begin_play(self.now - (self.last_sleep if self.last_sleep <= 100 else 0))
+        if self.title and self.title.is_over():
+            self.title.then()
         if self.phase == PLAY and self.is_over():
             self.begin_farewell()
         if self.phase != PLAY and not self.keys:
@@ -117,15 +122,26 @@ class Computer:
             self.before_last_key = self.screen.snapshot()
         self.now += milliseconds
         if self.now > self.deadline:
-            if self.phase != TITLE or not is_running("init_game") or milliseconds > LONGEST_SHOW:
-                raise self.too_late(milliseconds)
-            self.deadline = self.now + PATIENCE  # A check may call init_game hundreds of times.
+            raise self.too_late(milliseconds)
+
+    def skip_minutes(self, minutes: int) -> None:
+        """Move the clock on between two games, since it may be what seeds the dice."""
+        self.reading += minutes * 61_234.5
+        self.deadline = max(self.deadline, self.now + PATIENCE)
+
+    def nap(self, seconds: float) -> None:
+        """Be time.sleep, which no key can cut short."""
+        self.sleep(seconds * 1000)
+        if self.phase == PLAY:
+            self.longest_nap = max(self.longest_nap, seconds * 1000)
 
     def too_late(self, last_wait: float) -> Stuck:
         if last_wait > PATIENCE:
             return Stuck(f"This waits for {last_wait / 1000:g} seconds.")
         if self.phase == FAREWELL:
             return Overdue("The game is over, and this loop goes on.")
+        if self.title:
+            return Overdue("This loop goes on, and neither Left nor Right ever moves the block.")
         if self.phase == PLAY and self.keys and self.keys[0][1].isprintable():
             return Overdue(f"This loop goes on, and the key {self.keys[0][1]!r} is never read.")
         seconds = (self.now - self.origin) // 1000
@@ -135,7 +151,6 @@ class Computer:
         if milliseconds < 0:
             raise ValueError("a time to wait must not be negative")
         self.follow_the_game()
-        self.last_sleep = milliseconds
         if self.phase == PLAY:
             self.slept += milliseconds
         elif 2 < milliseconds <= LONGEST_SHOW:
@@ -154,7 +169,7 @@ class Computer:
     # ---- The screen and the keyboard ----
 
     def write(self, text: object, color: int = 0) -> None:
-        self.spend(0.02)
+        self.spend(0.05)
         self.screen.paper = color
         self.screen.write(str(text))
 
@@ -164,6 +179,7 @@ class Computer:
         until_key = self.keys[0][0] - self.now if self.keys else float("inf")
         self.sleep(min(milliseconds, max(until_key, 0)))
         if until_key <= milliseconds and self.keys[0][1] == CTRL_C:
+            self.keys.pop(0)
             self.begin_farewell()
             self.on_ctrl_c()
         return until_key <= milliseconds
@@ -174,7 +190,6 @@ class Computer:
             raise Stuck("It waits for a key, and none is coming.")
         self.key_waiting(float("inf"))
         when, key = self.keys.pop(0)
-        self.had_title |= self.phase == TITLE
         if self.phase == PLAY:
             self.longest_delay = max(self.longest_delay, self.now - when)
             self.clears_at_keys.append(self.screen.clears)
@@ -184,5 +199,4 @@ class Computer:
         self.sleep(20)
         if self.phase == PLAY:
             raise Stuck("It calls input(), which would wait for Enter.")
-        self.had_title |= self.phase == TITLE
         return next(self.offered_lines)

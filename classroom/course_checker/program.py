@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import gc
 import os
 import re
 import traceback
@@ -13,9 +12,12 @@ from typing import Any
 from common.errors import name_error
 from common.loops import Stuck
 from common.wording import show_printed
+from course_checker.belongings import left_as_found, read_files_as_windows_does
+from course_checker.names import COURSE_NAMES, VARIABLES
 from course_checker.playing import Game, tidied
 from course_checker.pretend import Overdue
 from course_checker.sources import FILE_NAME, MAIN, Source, Trouble, read_sources, words_in
+from course_checker.suspects import in_place_of
 
 UNPLAYABLE = "Your game cannot be played"
 NO_MODULE = """
@@ -32,7 +34,8 @@ class Program:
         self.sources, self.hiders = read_sources(data)
         self.files = list(self.sources.values())
         self.words = words_in("\n".join(source.text for source in self.files))
-        self.spare_memory = bytes(2**22)  # Given up when memory runs out, so that we can say so.
+        self.names = {name for source in self.files for name in source.globals}
+        read_files_as_windows_does(self.files)
         self.trouble: Trouble | None = None
         while not self.loads():
             pass
@@ -42,10 +45,10 @@ class Program:
         """Try the file. A statement that stops it is taken out, so that the rest can count."""
         game = Game(self.sources, "")
         try:
-            with game.running():
+            with left_as_found(), game.running():
                 game.load()
         except BaseException as error:
-            told = self.explain(error)
+            told = self.explain(error, game)
             # Without the test of __name__, a game starts as it loads. It plays just the same.
             starts_game = isinstance(error, (Stuck, SystemExit))
             if not starts_game and not self.trouble:
@@ -62,20 +65,7 @@ class Program:
                 game["init_game"]()
         except BaseException:
             self.can_init = False
-        game.printed, game.loops.endless = "", False
-
-    def idle_setters(self, name: str, caller: str) -> list[str]:
-        """List the functions that a call can reach, which set a variable and never read it."""
-        top = [node for source in self.files for node in source.tree.body]
-        functions = {it.name: it for it in top if isinstance(it, ast.FunctionDef)}
-        waiting, found = [caller], []
-        while waiting:
-            if function := functions.pop(waiting.pop(), None):
-                uses = [it for it in ast.walk(function) if isinstance(it, ast.Name)]
-                waiting += [it.id for it in uses]
-                if {type(it.ctx) for it in uses if it.id == name} == {ast.Store}:
-                    found.append(function.name)
-        return found
+        game.loops.endless = False
 
     # ---- Errors ----
 
@@ -88,18 +78,35 @@ class Program:
             if line and frame.f_code.co_filename in files
         ]
 
-    def explain(self, error: BaseException) -> str:
+    def explain(self, error: BaseException, game: Game) -> str:
         """Name an error, under the student's last few lines that led to it."""
-        if isinstance(error, MemoryError):
-            self.spare_memory = b""
-            gc.collect()
+        if isinstance(error, MemoryError):  # Free what the game holds, so that we can say so.
+            traceback.clear_frames(error.__traceback__)
+            game.forget_everything()
         places = [place for _, place in self.frames(error)]
         if isinstance(error, Overdue):
             places = up_to_the_loop(places)
         last = list(dict.fromkeys(reversed(places)))[:4]
         quoted = [source.quote(line) for source, line in reversed(last)]
         advice = NO_MODULE if isinstance(error, ModuleNotFoundError) and error.name else ""
-        return "\n".join([*quoted, in_words(error) + advice, *self.numbers_at(error)])
+        told = [*quoted, in_words(error) + advice, *self.numbers_at(error)]
+        return "\n".join([*told, self.cause_of(error, game)]).rstrip()
+
+    def cause_of(self, error: BaseException, game: Game) -> str:
+        """Explain a NameError by a missing `global`, a misspelling, or work that is still to do."""
+        names = re.findall(r"'(\w+)'", str(error)) if isinstance(error, NameError) else []
+        if not names:
+            return ""
+        name, setters = names[0], ["init_game", "spawn_block"]  # These two make the variables.
+        if isinstance(error, UnboundLocalError):
+            raiser = traceback.extract_tb(error.__traceback__)[-1].name
+            return game.missing_global(name, [raiser]) if name in VARIABLES else ""
+        if name in ("random", "time"):
+            return f"Put `import {name}` at the top of the file."
+        cause = game.missing_global(name, setters) if name in VARIABLES else ""
+        to_do = name in COURSE_NAMES and not self.frames(error)
+        unwritten = f"Your file has no `{name}` yet." if to_do else ""
+        return cause or in_place_of(name, self.files) or unwritten
 
     def summary(self, error: BaseException) -> str:
         """Give an error and its place in one line."""

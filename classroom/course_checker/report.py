@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from common.printing import printable, say
 from course_checker.runner import Finding, Outcome, run_checks
 from course_checker.sources import FILE_NAME
-from course_checker.steps import ALL_STEPS, STEPS, read_steps
+from course_checker.steps import ALL_STEPS, STEPS, read_steps, steps_begun
 
-REMARKS = r'(?ms)""".*?"""|(^|\s)#[^\n]*'  # Docstrings and comments.
-SAME_CAUSE = "This may only follow from the fault at the top, so mend that and check again first."
+MEND_FIRST = "Mend that first. Until you do, no step earns more than half of its point."
 ALL_DONE = "Every step is done: you have built the game."
 
 
@@ -35,19 +34,18 @@ def count_passed(findings: list[Finding]) -> int:
 
 def step_reached(source: bytes) -> int:
     """Guess which step a student is working on: the last that they have begun, with no gap."""
-    code = re.sub(REMARKS, "", source.decode("utf-8", "replace"))
-    begun = [bool(re.search(step.sign, code)) for step in STEPS]
-    return [*begun, False].index(False)
+    begun = steps_begun(source.decode("utf-8", "replace"))
+    return min({*ALL_STEPS, len(STEPS) + 1} - begun) - 1
 
 
-def what_to_read(number: int, reached: int, page: Callable[[int], object]) -> str:
-    if reached <= number:
-        return f"Read {page(number)}"
-    return (
-        f"You have begun step {reached}, and new code can break an older check. If this one\n"
-        f"passed before, look at what you wrote last, and read {page(reached)}\n"
-        f"If not, read {page(number)}"
-    )
+def any_page_of(number: int) -> str:
+    """Name a page for a reader whose handout may be in Markdown or for a browser."""
+    return f"the page {page_of(number, '')}"
+
+
+def page_beside(game: Path, number: int) -> str:
+    names = [page_of(number, ending) for ending in (".html", ".md")]
+    return next((it for it in names if game.with_name(it).exists()), any_page_of(number))
 
 
 def table_of(findings: list[Finding]) -> str:
@@ -59,22 +57,18 @@ def table_of(findings: list[Finding]) -> str:
     return "\n".join(table)
 
 
-def write_report(outcome: Outcome, source: bytes, page: Callable[[int], object] = page_of) -> str:
+def write_report(outcome: Outcome, page: Callable[[int], object] = any_page_of) -> str:
     """Say what keeps the game from being played, list the steps, and show the first failure."""
     findings, trouble = outcome
     if trouble and trouble.unmarked:
         return printable(trouble.report)
     parts, failures = [table_of(findings)], [it for it in findings if it.failure]
     if trouble:
-        parts.insert(0, trouble.report)
-        if failures[0].failure == trouble.report:
-            step = failures.pop(0).step
-            parts[0] += f"\n\nMend that first. Until you do, it costs one check of step {step}."
+        parts.insert(0, f"{trouble.report}\n\n{MEND_FIRST}")
     if failures:
         first = failures[0]
         parts += [f"Step {first.step}, next check: {first.check}", first.failure]
-        advice = what_to_read(first.step, step_reached(source), page)
-        parts.append(f"{SAME_CAUSE}\n{advice}" if trouble else advice)
+        parts.append(f"Read {page(first.step)}")
     elif not trouble:
         parts.append(ALL_DONE if len(by_step(findings)) == len(STEPS) else "These steps are done.")
     return printable("\n\n".join(parts))
@@ -100,13 +94,11 @@ def main(checker: Path) -> int:
         say(f"If you have not begun, unpack the whole zip: the starting {FILE_NAME} is in it.")
         return 2
     try:
-        source = game.read_bytes()
         outcome = run_checks(game, checker.read_text(encoding="utf-8"), steps)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}")
         return 2
     except KeyboardInterrupt:
         return 130
-    ending = ".html" if game.with_name(page_of(1, ".html")).exists() else ".md"
-    say(write_report(outcome, source, lambda number: page_of(number, ending)))
+    say(write_report(outcome, partial(page_beside, game)))
     return 0 if outcome.passed else 1

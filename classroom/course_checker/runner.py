@@ -18,11 +18,10 @@ from common.child import Job, Reached, Stopped, lay_out, started
 from common.copying import copy_work
 from common.guard import Guard
 from common.inside import Parent
-from course_checker.examples import STARTS
+from course_checker.judging import judge_of
 from course_checker.program import UNPLAYABLE, Program
 from course_checker.sources import FILE_NAME, Trouble
 from course_checker.steps import ALL_STEPS, CHECKS, STEP_OF
-from course_checker.telling import try_check
 from course_checker.troubles import is_foreign, read_program, why_unplayable
 
 WHOLE_FILE = -1  # Stands among the checks' numbers for the question whether the game can be played.
@@ -58,8 +57,6 @@ def run_checks(path: Path, checker: str, steps: Sequence[int] = ALL_STEPS) -> Ou
     except Reached as reached:
         return Outcome([], Trouble(reached.note, reached.report, unmarked=True))
     trouble = Trouble(*whole) if whole else None
-    if trouble and reports:  # A game that cannot be played never has full marks.
-        reports[0] = reports[0] or trouble.report
     findings = [Finding(STEP_OF[it], CHECKS[it].name, text) for it, text in zip(numbers, reports)]
     return Outcome(findings, trouble)
 
@@ -120,8 +117,10 @@ def work(limit: str, *numbers: str) -> None:
     guard.look_round()
     parent.send(program if isinstance(program, Trouble) else None)
     if isinstance(program, Program):
+        last_step = STEP_OF[int(numbers[-1])]
         for number in map(int, numbers):
-            result = why_unplayable(program) if number == WHOLE_FILE else report_on(program, number)
+            is_whole = number == WHOLE_FILE
+            result = why_unplayable(program, last_step) if is_whole else report_on(program, number)
             guard.look_round()
             parent.send(result)
     parent.leave()
@@ -129,4 +128,4 @@ def work(limit: str, *numbers: str) -> None:
 
 def report_on(program: Program, number: int) -> str:
     """Run one check."""
-    return try_check(program, CHECKS[number], STARTS)
+    return judge_of(program).report_on(STEP_OF[number], CHECKS[number])

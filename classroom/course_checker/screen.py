@@ -6,6 +6,7 @@ import copy
 import re
 
 SCREEN_WIDTH, SCREEN_HEIGHT = 80, 24
+WELL_WIDTH, WELL_HEIGHT = 24, 21  # With its walls and its floor.
 BLACK = -1  # As a paper.
 # A sequence with numbers and a letter; one that sets the window's title; a short one; or text.
 SEQUENCE_OR_TEXT = re.compile(
@@ -23,7 +24,9 @@ class Screen:
         self.spots: dict[tuple[int, int], tuple[str, int]] = {}
         self.x = self.y = self.paper = self.clears = 0
         self.kept_place = 0, 0
-        self.cursor_shown, self.overflowed, self.used = True, False, False
+        self.cursor_shown, self.used, self.was_blanked = True, False, False
+        self.just_placed = False  # Has nothing been written since the cursor was moved?
+        self.spilt: set[int] = set()  # The lines where the panel's text ran off the screen.
         self.unfinished = ""  # An escape sequence that lacked its last letter.
 
     def snapshot(self) -> Screen:
@@ -35,10 +38,16 @@ class Screen:
         if not isinstance(x, int) or not isinstance(y, int):
             raise TypeError("gotoxy needs two whole numbers")
         self.x, self.y = min(max(x, 0), SCREEN_WIDTH - 1), min(max(y, 0), SCREEN_HEIGHT - 1)
+        self.just_placed = True
+
+    def take_fresh_sheet(self) -> None:
+        self.spots.clear()
+        self.x = self.y = 0
 
     def clear(self) -> None:
         self.spots.clear()
         self.clears += 1
+        self.was_blanked = True
 
     def write(self, text: str) -> None:
         """Show text, and obey the escape sequences in it."""
@@ -52,15 +61,31 @@ class Screen:
             self.show(plain)
 
     def show(self, text: str) -> None:
+        x, y, paper = self.x, self.y, self.paper
+        if not text.isprintable() or x + len(text) > SCREEN_WIDTH or y >= SCREEN_HEIGHT:
+            self.show_with_care(text)
+        elif text:
+            for character in text:
+                self.spots[y, x] = character, paper
+                x += 1
+            self.x, self.used, self.just_placed = x, True, False
+
+    def show_with_care(self, text: str) -> None:
+        """Show a text that has control characters, or that may leave the screen."""
+        in_panel = self.x >= WELL_WIDTH and self.y < WELL_HEIGHT
+        self.just_placed = False
         for character in text:
             if character < " ":
                 self.control(character)
-                continue
-            if self.x == SCREEN_WIDTH:  # As on a real console, the rest goes on the next line.
-                self.x, self.y, self.overflowed = 0, self.y + 1, True
-            if self.y < SCREEN_HEIGHT:
-                self.spots[self.y, self.x] = character, self.paper
-                self.x, self.used = self.x + 1, True
+                in_panel = in_panel and self.x >= WELL_WIDTH
+            elif self.x == SCREEN_WIDTH and in_panel:  # A fault of its own, and not the well's.
+                self.spilt.add(self.y)
+            else:
+                if self.x == SCREEN_WIDTH:  # As on a real console, the rest goes on the next line.
+                    self.x, self.y = 0, self.y + 1
+                if self.y < SCREEN_HEIGHT:
+                    self.spots[self.y, self.x] = character, self.paper
+                    self.x, self.used = self.x + 1, True
 
     def control(self, character: str) -> None:
         """Obey a character that is not shown. Most, such as the bell, move nothing."""

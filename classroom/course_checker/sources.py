@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from common.errors import quote_line
-from common.loops import guard_loops
+from common.loops import guard_loops, statement_at
+from course_checker.names import GAME_FUNCTIONS
 from course_checker.system import PRETENDED
 
 FILE_NAME, MAIN = "game.py", "__main__"
@@ -39,6 +40,7 @@ class Source:
         self.lines = self.text.split("\n")
         self.guarded: Any = ast.parse(self.text, name)
         guard_loops(self.guarded)
+        announce_calls(self.guarded)
         self.starters: list[ast.stmt] = []  # Statements that only `python game.py` should run.
         self.compile()
 
@@ -77,11 +79,22 @@ class Source:
         return list(ast.walk(self.tree))
 
     @cached_property
+    def definitions(self) -> list[Any]:
+        return [it for it in self.nodes if isinstance(it, (ast.FunctionDef, ast.ClassDef))]
+
+    @cached_property
     def globals(self) -> dict[str, int]:
         """The global names that this file itself makes, each with a line that does."""
         declared = [it for it in self.nodes if isinstance(it, ast.Global)]
         lines = {name: it.lineno for it in reversed(declared) for name in it.names}
         return {**lines, **dict(names_made(self.tree.body))}
+
+
+def announce_calls(tree: ast.Module) -> None:
+    """Have each of the course's functions say that it runs, by whatever road it was called."""
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name in GAME_FUNCTIONS:
+            node.body.insert(0, statement_at(node.lineno, f"__ran__({node.name!r})"))
 
 
 def text_of(name: str, data: bytes) -> str:
@@ -174,9 +187,8 @@ def reached_from(start: Iterable[str], sources: Iterable[Source]) -> set[str]:
     """Give the names that code can come to use, if it begins by using these."""
     uses: dict[str, set[str]] = {}
     for source in sources:
-        for node in source.nodes:
-            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-                uses.setdefault(node.name, set()).update(names_used(node))
+        for node in source.definitions:
+            uses.setdefault(node.name, set()).update(names_used(node))
     reached, waiting = set(), list(start)
     while waiting:
         reached.add(waiting[-1])

@@ -6,23 +6,17 @@ A suspect never costs a point. It is only shown with a check that failed and tha
 from __future__ import annotations
 
 import ast
+import builtins
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+from course_checker.names import COURSE_NAMES, LAYER_NAMES, VARIABLES
 from course_checker.sources import Source, names_made, names_used, reached_from
 
-VARIABLES = (
-    "board", "piece", "shape", "block_row", "block_column", "next_piece", "state", "fall_timer",
-    "score", "lines", "level", "debug",
-)  # fmt: skip
-LAYER_NAMES = ("gotoxy", "key_waiting", "read_key", "open_console", "close_console")
-COURSE_NAMES = {
-    *VARIABLES, *LAYER_NAMES, "write", "SHAPES", "main", "init_game", "draw_game", "game_loop",
-    "spawn_block", "move_block", "handle_input", "check_collision", "fall_time", "pass_time",
-    "merge_block_to_board", "lock_block", "hard_drop", "rotate_clockwise", "rotate_with_kick",
-    "rotate_block", "clear_lines", "get_score", "debug_log",
-}  # fmt: skip
+# What the pages let these two variables be, besides single characters.
+WORDS = {"key": ["left", "right", "up", "down", "esc", " "], "state": ["running", "paused", "over"]}
 
 Suspect = tuple[int, str]  # A line, and what is odd about it.
 
@@ -84,6 +78,66 @@ def idle_code(function: ast.FunctionDef, functions: set[str]) -> Iterator[Suspec
                     yield it.lineno, f"`{it.id}` is not called here. A call needs brackets."
 
 
+def hidden_names(function: ast.FunctionDef, source: Source) -> Iterator[Suspect]:
+    """Find a variable that has the name of a module or a function, where that is still wanted."""
+    nodes: list[Any] = list(ast.walk(function))
+    imports = [it for it in source.nodes if isinstance(it, ast.Import)]
+    modules = {it.asname or it.name for node in imports for it in node.names}
+    functions = {it.name for it in source.definitions} | set(vars(builtins))
+    dotted = {getattr(it.value, "id", "") for it in nodes if isinstance(it, ast.Attribute)}
+    called = {getattr(it.func, "id", "") for it in nodes if isinstance(it, ast.Call)}
+    variables = {it.arg: it.lineno for it in function.args.args if it.arg in modules}
+    variables |= {**global_variables(source), **variables_set(nodes)}
+    for kind, names in [("module", dotted & modules), ("function", called & functions)]:
+        for name in sorted(names & variables.keys()):
+            yield variables[name], f"This variable hides the {kind} `{name}`. Give it another name."
+
+
+def variables_set(nodes: Iterable[ast.AST]) -> dict[str, int]:
+    names = [it for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
+    return {it.id: it.lineno for it in reversed(names)}
+
+
+def global_variables(source: Source) -> dict[str, int]:
+    lines = {it.lineno for it in source.definitions}
+    return {name: line for name, line in source.globals.items() if line not in lines}
+
+
+def odd_comparisons(function: ast.FunctionDef) -> Iterator[Suspect]:
+    """Find `key in "up a"`, `key == ["up", "a"]`, and a key or a state by a name that it lacks."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Compare) and getattr(node.left, "id", "") in WORDS:
+            name, test, other = ast.unparse(node.left), node.ops[0], node.comparators[0]
+            texts = [it.value for it in getattr(other, "elts", [other]) if is_quoted(it)]
+            if isinstance(test, (ast.In, ast.NotIn)) and is_quoted(other):
+                parts = 'every part of that text, such as one letter, a space or even ""'
+                words = ", ".join(f'"{it}"' for it in split_names(texts[0]))
+                yield node.lineno, f"`in` finds {parts}. Use a list: `{name} in [{words}]`."
+            elif isinstance(test, ast.Eq) and isinstance(other, (ast.List, ast.Tuple)):
+                yield node.lineno, f"`{name}` is never a whole list. Ask with `in`, not `==`."
+            elif unknown := [it for it in texts if len(it) > 1 and it not in WORDS[name]]:
+                known = ", ".join(f'"{it}"' for it in WORDS[name])
+                yield node.lineno, f'The pages have no {name} "{unknown[0]}", but {known}.'
+
+
+def is_quoted(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def split_names(text: str) -> list[str]:
+    """Give the names that a text such as "up a" was meant to hold."""
+    return re.findall("|".join([*WORDS["key"][:-1], *WORDS["state"], r"\w"]), text)
+
+
+def calls_of(function: str, code: ast.AST) -> Iterator[int]:
+    """Give the lines that call a function, with or without its module's name."""
+    for node in ast.walk(code):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == function:
+            is_to_file = any(it.arg == "file" for it in node.keywords)
+            if not is_to_file:
+                yield node.lineno
+
+
 def defined_twice(source: Source, reached: set[str]) -> Iterator[Suspect]:
     """Find two functions of one name in one block. The layer's two halves are two blocks."""
     for block in (getattr(it, field, []) for it in source.nodes for field in ["body", "orelse"]):
@@ -97,18 +151,35 @@ def defined_twice(source: Source, reached: set[str]) -> Iterator[Suspect]:
                     yield node.lineno, f"{twice}, so keep just one."
 
 
-def suspects_for(called: Iterable[str], sources: Sequence[Source]) -> list[str]:
-    """Describe the odd lines in the functions that some code can reach."""
+def suspects_for(
+    called: Iterable[str], sources: Sequence[Source], blamed: dict[str, str] | None = None
+) -> list[str]:
+    """Describe the odd lines in the functions that some code can reach.
+
+    `blamed` has what to say of a call, such as `sleep`, that is odd only in this failure.
+    """
     reached, told = reached_from(called, sources), []
-    functions = {it.name for one in sources for it in one.nodes if isinstance(it, ast.FunctionDef)}
+    functions = {it.name for source in sources for it in source.definitions}
     for source in sources:
         found = list(defined_twice(source, reached))
-        for node in source.nodes:
+        for node in source.definitions:
             if isinstance(node, ast.FunctionDef) and node.name in reached:
                 found += [*misspelt_names(node, sources), *constants_asked(node)]
-                found += idle_code(node, functions & COURSE_NAMES)
+                found += [*idle_code(node, functions & COURSE_NAMES), *hidden_names(node, source)]
+                if node.name not in LAYER_NAMES:
+                    found += odd_comparisons(node)
+        for function, words in (blamed or {}).items():
+            found += [(line, words) for line in reached_calls(function, source, reached)[:1]]
         told += [f"{source.quote(line)}\n{words}" for line, words in sorted(dict(found).items())]
     return told
+
+
+def reached_calls(function: str, source: Source, reached: set[str]) -> list[int]:
+    """Give the lines of such calls as can run, but for the platform layer's own."""
+    passed_over = {it.name for it in source.definitions} - reached | {*LAYER_NAMES, "write"}
+    idle = [it for it in source.definitions if it.name in passed_over]
+    lines = set(calls_of(function, source.tree))
+    return sorted(lines - {line for it in idle for line in calls_of(function, it)})
 
 
 def in_place_of(missing: str, sources: Sequence[Source]) -> str:

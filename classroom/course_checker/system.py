@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import io
 import os
 import platform
@@ -10,7 +9,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -40,6 +39,15 @@ MODE_ITEMS = {"IFLAG": 0, "OFLAG": 1, "CFLAG": 2, "LFLAG": 3, "CC": 6}
 FIRST_MODES: list[Any] = [256 + 1024, 1, 0, 1 + 2 + 8 + 32768, 15, 15, [0] * 32]
 
 
+@cache
+def environment() -> dict[str, str]:
+    return {**os.environ, "USER": PLAYER, "USERNAME": PLAYER}
+
+
+def copy_of_modes(modes: list[Any]) -> list[Any]:
+    return [*modes[:6], list(modes[6])]
+
+
 def need_keyboard(file: Any) -> None:
     number = file if isinstance(file, int) else file.fileno()
     if number != 0:
@@ -55,7 +63,7 @@ class Monitor(io.RawIOBase):
         self.computer = computer
 
     def write(self, data: Any) -> int:
-        self.computer.spend(0.08)  # A real console is slow, and so a runaway loop soon ends.
+        self.computer.spend(0.05)  # A real console is slow, and so a runaway loop soon ends.
         self.computer.write(bytes(data).decode("utf-8", "replace"), self.computer.screen.paper)
         return len(data)
 
@@ -75,7 +83,7 @@ class System:
     def __init__(self, computer: Computer) -> None:
         self.computer, self.screen = computer, computer.screen
         self.windows = computer.system == WINDOWS
-        self.modes = list(map(copy.copy, FIRST_MODES))
+        self.modes = copy_of_modes(FIRST_MODES)
         self.buffered = ""
         self.at_exit: list[Callable[[], object]] = []
         self.made: dict[str, Any] = {}
@@ -83,6 +91,7 @@ class System:
         self.stdout = io.TextIOWrapper(
             io.BufferedWriter(self.monitor), "utf-8", newline="", line_buffering=True
         )
+        self.sys = self.module("sys")
 
     def module(self, name: str) -> Any:
         system = self.computer.system
@@ -95,7 +104,7 @@ class System:
         return self.made[name]
 
     def flush(self) -> None:
-        self.module("sys").stdout.flush()
+        self.sys.stdout.flush()
 
     def platform_layer(self) -> dict[str, Callable[..., object]]:
         """Stand in for the student's layer, so that a slip there costs no other step."""
@@ -105,7 +114,7 @@ class System:
             self.screen.gotoxy(x, y)
 
         def write(text: object, color: int = 0) -> None:
-            self.flush()
+            self.sys.stdout.flush()
             self.computer.write(text, color)
 
         return {
@@ -129,12 +138,13 @@ class System:
         )  # fmt: skip
 
     def os_module(self) -> ModuleType:
-        variables = {**os.environ, "USER": PLAYER, "USERNAME": PLAYER}
+        variables = dict(environment())
         return stand_in(
             "os", os, name="nt" if self.windows else "posix", isatty=lambda fd: fd < 3,
             read=self.read, write=lambda fd, data: self.monitor.write(data), system=self.command,
             get_terminal_size=self.size, environ=variables, getenv=variables.get,
             getlogin=lambda: PLAYER, devnull="nowhere.tmp",
+            getpid=lambda: int(self.computer.clock()),
         )  # fmt: skip
 
     def shutil_module(self) -> ModuleType:
@@ -172,7 +182,7 @@ class System:
         return stand_in(
             "time", time, **dict.fromkeys(clocks, computer.clock),
             **dict.fromkeys([f"{it}_ns" for it in clocks], lambda: int(computer.clock() * 1e9)),
-            sleep=lambda seconds: computer.sleep(seconds * 1000),
+            sleep=computer.nap,
             process_time=lambda: (computer.now - computer.slept) / 1000,
         )  # fmt: skip
 
@@ -211,11 +221,11 @@ class System:
 
     def termios_module(self) -> ModuleType:
         def set_modes(fd: Any, when: int, modes: list[Any]) -> None:
-            self.modes_of(fd)[:] = copy.deepcopy(modes)
+            self.modes_of(fd)[:] = copy_of_modes(modes)
 
         return stand_in(
             "termios", **TERMIOS_FLAGS, error=OSError, tcflush=do_nothing, tcdrain=do_nothing,
-            tcgetattr=lambda fd: copy.deepcopy(self.modes_of(fd)), tcsetattr=set_modes,
+            tcgetattr=lambda fd: copy_of_modes(self.modes_of(fd)), tcsetattr=set_modes,
         )  # fmt: skip
 
     def tty_module(self) -> ModuleType:

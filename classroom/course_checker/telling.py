@@ -1,41 +1,27 @@
-"""Tries a check, and describes its first wrong case: what was given, and what came of it."""
+"""Describes a wrong answer: what was given, and what came of it."""
 
-from __future__ import annotations  # noqa: I001 (Sorting would give each name a line.)
+from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from common.wording import show_printed, side_by_side
-from course_checker.cases import (
-    ANYTHING, RUN_FILE, Case, Check, Facts, Trial, Wanted, fairest_trial, find_hint,
-)  # fmt: skip
+from course_checker.cases import ANYTHING, Case, Wanted
+from course_checker.hints import find_hint, odd_lines
 from course_checker.playing import tidied
 from course_checker.pretend import KEY_CODES, LINUX, WINDOWS
-from course_checker.program import Program
-from course_checker.sights import LEFTOVERS, LEGENDS, ON_SCREEN, SIGHTS, spell_codes
-from course_checker.sources import words_in
-from course_checker.suspects import suspects_for
+from course_checker.sights import LEFTOVERS, LEGENDS, ON_SCREEN, SIGHTS, TWO_RUNS, spell_codes
+from course_checker.trials import Trial
 
 SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}
 
 
-def try_check(program: Program, check: Check, starts: Sequence[Facts]) -> str:
-    """Return "" if every case agrees, or else a report on the first that does not."""
-    trials: list[Trial] = []
-    wrong: Trial | None = None
-    for number, case in enumerate(check.cases):
-        trials.append(fairest_trial(program, case, starts[number % len(starts)]))
-        wrong = wrong or (None if trials[-1].passed() else trials[-1])
-        if trials[-1].error or (wrong and not wrong.case.slips):  # Only a hint needs the others.
-            break
-    if wrong is None:
-        return ""
-    parts = [describe_case(wrong, program.words), wrong.error or describe_differences(wrong)]
-    parts[-1] += show_printed(wrong.game.printed)
-    called = ["main"] if wrong.case.call == RUN_FILE else words_in(wrong.case.call)
-    parts += [f"Look at this line:\n{it}" for it in suspects_for(called, program.files)[:3]]
-    hint = "" if wrong.error else find_hint(program, wrong, trials)
+def describe_failure(wrong: Trial, trials: list[Trial]) -> str:
+    """Report on a check's first wrong case. `trials` are all of the check's that were tried."""
+    outcome = wrong.error or describe_differences(wrong)
+    parts = [describe_case(wrong, wrong.program.words), outcome + show_printed(wrong.game.printed)]
+    parts += [f"Look at this line:\n{it}" for it in odd_lines(wrong)[:3]]
+    hint = "" if wrong.error else find_hint(wrong, trials)
     return "\n\n".join(parts + ([f"Hint: {hint}"] if hint else []))
 
 
@@ -79,7 +65,7 @@ def show_value(name: str, value: Any, marks: dict[tuple[int, int], str] | None =
     """Draw a board, a matrix or some lines of text, and spell out anything else."""
     if isinstance(value, Wanted):
         return value.words.splitlines()
-    if name in (*SIGHTS, LEFTOVERS) and isinstance(value, (list, str)):
+    if name in (*SIGHTS, LEFTOVERS, TWO_RUNS) and isinstance(value, (list, str)):
         lines = [tidied(str(it))[:60] for it in ([value] if isinstance(value, str) else value[:30])]
         return (numbered(lines) if name in ON_SCREEN else lines) or ["nothing"]
     if is_grid(value, 4, 4):
@@ -137,7 +123,7 @@ def describe_key(case: Case, when: int, key: str) -> str:
 def describe_differences(trial: Trial) -> str:
     parts = []
     for name in trial.differences()[:3]:
-        expected, yours = trial.wanted()[name], trial.seen[name]
+        expected, yours = trial.wanted()[name], trial.seen.get(name)
         lines = side_by_side(show_value(name, expected), show_value(name, yours))
         asked = name in trial.case.expected or name in SIGHTS
         heading = f"Then {name}:" if asked else f"Then {name}, which should not change this time:"

@@ -6,13 +6,12 @@ import ast
 import sys
 from pathlib import Path
 
-from course_checker.cases import RUN_FILE, Case, Trial
-from course_checker.pretend import LINUX, WINDOWS
-from course_checker.program import UNPLAYABLE, Program, crash
+from course_checker.names import LAYER_NAMES
+from course_checker.program import UNPLAYABLE, Program
 from course_checker.sources import (
     FILE_NAME, Trouble, module_name, names_made, names_used, reached_from, words_in,
 )  # fmt: skip
-from course_checker.suspects import LAYER_NAMES, suspects_for
+from course_checker.trying_out import bad_play
 
 FOREIGN = Trouble(
     "not the course's starting file",
@@ -23,10 +22,6 @@ new folder, or run: python classroom/exercise.py start build NEW_FOLDER
 If you did work in that file, you may have picked up the wrong one.""",
     unmarked=True,
 )
-LAST_LINES = f"""The file must end with these two lines, and main must call init_game and game_loop:
-  if __name__ == "__main__":
-      main()
-Does draw_game write anything? Run python {FILE_NAME} to see."""
 
 
 def is_foreign(text: str) -> bool:
@@ -65,8 +60,11 @@ def unreadable(error: SyntaxError, main_text: str) -> Trouble:
     return Trouble(note, report, unmarked=True)
 
 
-def why_unplayable(program: Program) -> Trouble | None:
-    return hiding(program) or program.trouble or too_far_down(program) or bad_start(program)
+def why_unplayable(program: Program, last_step: int = 12) -> Trouble | None:
+    """The work of steps after the last one that is marked may be half done."""
+    return (
+        hiding(program) or program.trouble or too_far_down(program) or bad_play(program, last_step)
+    )
 
 
 def hiding(program: Program) -> Trouble | None:
@@ -115,20 +113,3 @@ But it needs `{name}`, which comes later:
 Move the lines that start the game to the very end of the file."""
     note = f"cannot be played: {name} is on line {line}, below the game's start on line {start}"
     return Trouble(note, report)
-
-
-def bad_start(program: Program) -> Trouble | None:
-    """Start the game and quit. One system will do, as a student may be halfway through step 11."""
-    trials = []
-    for system in LINUX, WINDOWS:
-        trial = Trial(program, Case(RUN_FILE, None, {}, {}, [(300, "q")], system), {}, title=True)
-        shown = trial.game.computer.screen.used or "##" in trial.game.printed
-        if shown and not trial.crash:
-            return None
-        trials.append(trial)
-    trial = trials[sys.platform == WINDOWS]
-    hints = "".join(f"\n\nLook at this line:\n{it}" for it in suspects_for(["main"], program.files))
-    if trial.crash:
-        return crash(trial.crash, trial.error + hints)
-    report = f"{UNPLAYABLE}: python {FILE_NAME} shows nothing.\n{trial.error or LAST_LINES}"
-    return Trouble("cannot be played: it shows nothing", report + hints)

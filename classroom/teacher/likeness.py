@@ -1,170 +1,94 @@
-"""Notices files that are the same but for names, comments and layout.
+"""Notices files that are one another's, or the course's own, but for names, comments and layout.
 
-A file is read as a list of its top-level statements, and each of those as a list of words. The
-names that the student chose are then numbered in order of use. This finds lazy copies only:
-JPlag and MOSS find more.
+Honest games are much alike, since they follow the same pages. So two students' files must be the
+same throughout, and only a copy of the course's own code may have a few lines changed. This finds
+lazy copies only: JPlag and MOSS find more.
 """
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from teacher.choosing import listing
+from teacher.choosing import Submission, listing
 from teacher.marker import Graded
+from teacher.spelling import Statement, fingerprint, line_shapes, outline, read_statements
 
-LEAST_LINES = 15  # Of a student's own. Shorter honest work may well be the same.
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-MODULE, FIXED = 0, -1  # Scopes. That of a function's own names is higher.
-
-
-class Word(NamedTuple):
-    """A piece of code. One that is a name of the student's has that name's scope."""
-
-    text: str
-    scope: int = FIXED
-
-
-NEW_LINE = Word("\n")
-Statement = list[Word]
-
-
-def names_set_in(nodes: Iterable[ast.AST]) -> set[str]:
-    """Give the names that some code binds, but not those inside its functions."""
-    names = set()
-    for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.arg):
-            names.add(node.arg)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or "")
-        else:
-            names.add(getattr(node, "name", ""))  # Of a function, a class or a caught error.
-        if not isinstance(node, FUNCTIONS):
-            names |= names_set_in(ast.iter_child_nodes(node))
-    return names
-
-
-def declared_global(tree: ast.AST) -> set[str]:
-    return {name for it in ast.walk(tree) if isinstance(it, ast.Global) for name in it.names}
-
-
-def is_remark(node: object) -> bool:
-    """A docstring counts as a comment."""
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-class Speller:
-    """Spells out one file."""
-
-    def __init__(self, tree: ast.Module) -> None:
-        nodes = list(ast.walk(tree))
-        classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
-        dotted = [node for node in nodes if isinstance(node, ast.Attribute)]
-        self.attributes = {it.attr for it in dotted if isinstance(it.ctx, ast.Store)}
-        self.attributes |= names_set_in(part for it in classes for part in it.body)
-        self.parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        self.scopes = dict.fromkeys(names_set_in(tree.body) | declared_global(tree), MODULE)
-
-    def spell(self, node: ast.AST, scopes: dict[str, int]) -> list[Word]:
-        """Give a node's words. `scopes` has the scope of each name that can be seen from it."""
-        edge = [NEW_LINE] if isinstance(node, ast.stmt) else []
-        words = [*edge, Word(type(node).__name__)]
-        inner = scopes
-        if isinstance(node, FUNCTIONS):
-            own = names_set_in(ast.iter_child_nodes(node)) - declared_global(node)
-            inner = {**scopes, **dict.fromkeys(own, id(node))}
-        for field, value in ast.iter_fields(node):
-            for part in value if isinstance(value, list) else [value]:
-                if isinstance(part, ast.AST) and not is_remark(part):
-                    words += [Word(field), *self.spell(part, inner)]
-                elif isinstance(part, str) and not isinstance(node, ast.Constant):
-                    words.append(self.name(node, part, scopes))
-                elif field == "value" and not isinstance(part, ast.AST):
-                    words.append(Word(repr(part)))
-        return [*words, Word("end"), *edge]
-
-    def name(self, node: ast.AST, text: str, scopes: dict[str, int]) -> Word:
-        if isinstance(node, ast.Attribute):
-            return Word(text, MODULE if text in self.attributes else FIXED)
-        if isinstance(node, ast.keyword):
-            return Word("a parameter" if text in self.parameters else text)
-        return Word(text, scopes.get(text, FIXED))
-
-
-def read_statements(source: str | bytes) -> list[Statement]:
-    """Spell out a file. One that Python cannot read gives nothing."""
-    try:
-        tree = ast.parse(source)
-        speller = Speller(tree)
-        return [speller.spell(it, speller.scopes) for it in tree.body if not is_remark(it)]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-
-
-def outline(words: Iterable[Word]) -> str:
-    """Write some code with a number for each of the student's names."""
-    numbers: dict[Word, int] = {}
-    return " ".join(
-        it.text if it.scope == FIXED else f"#{numbers.setdefault(it, len(numbers))}" for it in words
-    )
-
-
-def fingerprint(statements: list[Statement]) -> str:
-    """Give a text that only a copy shares, even one with its functions in another order."""
-    return outline(word for statement in sorted(statements, key=outline) for word in statement)
-
-
-def line_shapes(statements: list[Statement]) -> set[str]:
-    """Give the different lines of some code, with no regard to names."""
-    words = [it.text if it.scope == FIXED else "#" for part in statements for it in part]
-    return {line for line in " ".join(words).split("\n") if line.strip()[:1].isupper()}
+LEAST_LINES = 12  # Of a student's own. Shorter honest work may well be the same.
+# Of the lines that the course's answer adds to the starting file, the share that a copy may lack.
+# An honest game that takes every hint, and every name that the pages suggest, lacks twice as many.
+MOST_CHANGED = 0.1
+FEW_LINES = 3
 
 
 class Comparer:
-    """Compares a class's files with one another, and with the model answer."""
+    """Compares a class's files with one another, and with what the course hands out."""
 
-    def __init__(self, given: Iterable[str], model: str) -> None:
-        """`given` are the files that a student may have been handed."""
-        statements = [statement for text in given for statement in read_statements(text)]
-        self.given, self.given_lines = set(map(outline, statements)), line_shapes(statements)
-        self.model = fingerprint(read_statements(model))
+    def __init__(self, stages: Sequence[str]) -> None:
+        """`stages` are the starting file, and then the file after each step."""
+        read = list(map(read_statements, stages))
+        self.given = {outline(statement) for stage in read for statement in stage}
+        self.stage_lines = list(map(line_shapes, read))
+        self.stage_prints = list(map(fingerprint, read))
 
     def own_work(self, statements: list[Statement]) -> str:
         """Give the fingerprint of what the student wrote, or "" if that is too little to tell."""
         own = [it for it in statements if outline(it) not in self.given]
-        return fingerprint(own) if len(line_shapes(own) - self.given_lines) >= LEAST_LINES else ""
+        new_lines = set(line_shapes(own)).difference(*self.stage_lines)
+        return fingerprint(own) if len(new_lines) >= LEAST_LINES else ""
 
-    def is_model(self, source: bytes) -> bool:
-        """A game.py may import all of its code from another file."""
-        return fingerprint(read_statements(source)) == self.model
+    def given_note(self, statements: list[Statement]) -> str:
+        """Say so, if some code is the model answer or a file from `start --after`, or nearly."""
+        lines, last = line_shapes(statements), len(self.stage_lines) - 1
+        near = [step for step in range(last, 0, -1) if self.is_near(lines, step)]
+        if not near:
+            return ""
+        step = min(near, key=lambda it: size(self.stage_lines[it] - lines))
+        name = "the model answer" if step == last else f"what `start --after {step}` hands out"
+        is_same = fingerprint(statements) == self.stage_prints[step]
+        return f"same as {name}" if is_same else f"look into: nearly the same as {name}"
 
-    def notes(self, files: list[tuple[str, bytes]]) -> list[str]:
-        """Give a note, which may be empty, for each student's name and file."""
-        read = [read_statements(source) for _, source in files]
-        prints, notes = list(map(self.own_work, read)), []
-        for number, own in enumerate(prints):
-            twins = [files[n][0] for n, it in enumerate(prints) if it == own and n != number]
-            if fingerprint(read[number]) == self.model:
-                notes.append("same as the model answer")
-            else:
-                notes.append(f"look into: same code as {listing(twins)}" if own and twins else "")
-        return notes
+    def is_near(self, lines: Counter[str], step: int) -> bool:
+        *earlier, stage = self.stage_lines[: step + 1]
+        lacking, added = size(stage - lines), size(lines - stage)
+        # A student who was stuck may have been given an earlier file, and written only the rest.
+        given = [it for it in earlier if not (it & stage) - lines] or earlier[:1]
+        most_of_all = MOST_CHANGED * size(stage - earlier[0])
+        most_of_the_rest = max(MOST_CHANGED * size(stage - given[-1]), FEW_LINES)
+        is_model = step == len(self.stage_lines) - 1
+        goes_on = added > lacking + FEW_LINES and not is_model  # To the next step.
+        return lacking <= min(most_of_all, most_of_the_rest) and not goes_on
 
     def add_notes(self, everyone: list[Graded], wanted: str) -> list[Graded]:
         """Add to the notes of a class that has been marked."""
-        files = [(work.student, content(work.files.get(wanted))) for work, _ in everyone]
+        works = [it.submission for it in everyone]
+        games = [read_statements(content(work.files.get(wanted))) for work in works]
+        prints = list(map(self.own_work, games))
         noted = []
-        for (submission, marks), note in zip(everyone, self.notes(files)):
-            others = [it for it in submission.files if it.endswith(".py") and it != wanted]
-            models = [it for it in others if self.is_model(content(submission.files[it]))]
-            beside = f"{listing(models)}: same as the model answer" if models else ""
-            both = "; ".join(filter(None, [marks.note, note, beside]))
-            noted.append(Graded(submission, marks._replace(note=both)))
+        for (work, marks), game, own in zip(everyone, games, prints):
+            alike = [it for it, other in zip(works, prints) if own and other == own]
+            twins = [it.student for it in alike if not may_share(it, work)]
+            notes = [marks.note, self.given_note(game), *self.notes_beside(work, wanted)]
+            if twins:
+                notes.append(f"look into: same code as {listing(twins)}")
+            noted.append(Graded(work, marks._replace(note="; ".join(filter(None, notes)))))
         return noted
+
+    def notes_beside(self, work: Submission, wanted: str) -> Iterator[str]:
+        """A game.py may import all of its code from another file."""
+        for name, path in work.files.items():
+            is_own = name.endswith(".py") and name not in (wanted, "check.py")
+            if is_own and (note := self.given_note(read_statements(content(path)))):
+                yield f"{name}: {note}"
+
+
+def size(lines: Counter[str]) -> int:
+    return sum(lines.values())
+
+
+def may_share(one: Submission, other: Submission) -> bool:
+    return one is other or (one.team != "" and one.team == other.team)
 
 
 def content(path: Path | None) -> bytes:

@@ -137,7 +137,6 @@ def init_game():
 def deal():
     if not bag:
         bag.extend(random.sample(range(7), 7))
-    print("dealing from", bag)
     return bag.pop()
 '''
 OTHER_SCREEN = '''
@@ -282,4 +281,4 @@ def test_borrowing_the_real_answer_does_not_pass(borrow):
     path = f"sys.path.append({str(ORIGINAL.parent)!r})"
     function = f"def rotate_clockwise(matrix):\n    {path}\n    {borrow}\n    return real(matrix)"
     shares, _ = marked(rewritten(function))
-    assert shares["turning"] == 0 and shares["clearing"] == 1
+    assert shares == {"turning": 0, "clearing": 0.5}  # It crashes, and so cannot be played.

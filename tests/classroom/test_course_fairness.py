@@ -12,7 +12,7 @@ from course_checker.runner import report_on
 from course_checker.sources import Trouble
 from course_checker.steps import CHECKS
 from course_checker.troubles import read_program, why_unplayable
-from course_stages import MODEL, change, first_failure, line_of, remove, stage
+from course_stages import MODEL, change, changed, first_failure, line_of, remove, stage
 from helpers import GAME, command
 
 pytestmark = pytest.mark.slow
@@ -23,12 +23,6 @@ LAYER = re.search(r"(?ms)^if sys.platform.*?(?=^# ----)", MODEL)[0]
 LAST_LINE_DRAWN = '    draw_text(12, debug_text() if debug else "")\n'
 LOOP_START = "    before = time.perf_counter()\n"
 LAST_FRAME = "        handle_input()\n    draw_game()\n"
-
-
-def changed(*edits, source=MODEL):
-    for old, new in zip(edits[::2], edits[1::2]):
-        source = change(source, old, new)
-    return source
 
 
 def put(files):
@@ -141,6 +135,17 @@ def test_the_files_beside_a_game_are_used_and_never_changed():
     assert (marks.verdict, marks.note, Path("ada/best.txt").read_text()) == ("pass", "", "7")
 
 
+@pytest.mark.parametrize(
+    "path", ['"name.txt"', 'r"art\\NAME.txt"', 'os.path.join("art", "name.txt")', '"name" + ".txt"']
+)
+def test_a_file_is_found_and_read_as_on_windows(path):
+    Path("Art").mkdir()
+    for name in "Name.txt", "Art/Name.txt":
+        Path(name).write_bytes("Zo\xeb".encode("cp1252"))
+    reading = f"assert os.path.exists({path}) and open({path}).read().startswith('Zo')\n"
+    assert_passes(changed(SHAPES, SHAPES + reading), "SHAPES holds")
+
+
 # ---- Extras ----
 
 EXTRAS = '''\
@@ -160,7 +165,7 @@ EXTRAS = '''\
 def test_the_screen_may_hold_more_than_the_pages_ask_for():
     source = changed(
         LAST_LINE_DRAWN, LAST_LINE_DRAWN + EXTRAS, "debug = False", "debug, frames = False, 0",
-        'write("##")', 'write("##", 7)', "Score: {score}", "SCORE {score:06}", "0, 22)", "0, 23)",
+        "Score: {score}", "SCORE {score:06}", "0, 22)", "0, 23)",
         "gotoxy(0, 23)\n    write(\"arrow", "gotoxy(0, 21)\n    write(\"arrow",
     )  # fmt: skip
     assert_passes(source, "draw_game|shown|P pauses|panel|over|OVER|cursor|until Q")
@@ -253,11 +258,17 @@ def test_spare_code_at_the_end_and_half_a_layer_do_no_harm():
     assert trouble_with(changed("termios.TCSANOW", "termios.NOW")) is None
 
 
-def test_such_a_game_costs_one_check_of_any_week_and_the_teacher_is_told():
+def test_such_a_game_gets_half_of_any_week_and_the_teacher_is_told():
     marks = marks_for(changed("import os\n", "import os, shapes\n"), [4], shapes="x = 1\n1 / 0")
-    assert marks.points == {"walls": 2 / 3} and marks.verdict == "0 of 1 steps"
+    assert marks.points == {"walls": 0.5} and marks.verdict == "0 of 1 steps"
     assert marks.note == "cannot be played: shapes.py, line 2: ZeroDivisionError: division by zero"
-    assert marks.feedback.startswith("Your game cannot be played") and "one check" in marks.feedback
+    assert marks.feedback.startswith("Your game cannot be played") and "half" in marks.feedback
+
+
+def test_a_crash_in_the_work_of_a_later_week_costs_this_one_nothing():
+    source = changed("    merge_block_to_board()\n", "    merge_block()\n")
+    assert marks_for(source, [3]).points == {"keys": 1}
+    assert marks_for(source, [7]).points == {"turning": 0.5}
 
 
 # ---- A file that cannot be marked ----
@@ -359,4 +370,4 @@ def test_no_report_shows_the_checkers_insides_or_a_raw_escape(old, new):
 def test_memory_that_fills_bit_by_bit_is_called_that():
     hoard = "while cleared == 3: POINTS.append(bytes(2**18))\n    return POINTS["
     marks = marks_for(changed("return POINTS[", hoard), [8])
-    assert "ran out of memory" in marks.feedback and marks.points == {"clearing": 3 / 4}
+    assert "ran out of memory" in marks.feedback and marks.points == {"clearing": 2 / 4}

@@ -1,8 +1,10 @@
 """A slip in the course gets a report that leads to it, and a hint only when that is sure."""
 
+from pathlib import Path
+
 import pytest
 
-from course_checker.report import page_of, step_reached, write_report
+from course_checker.report import page_beside, step_reached, write_report
 from course_checker.runner import Finding, Outcome
 from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage, step_with
 
@@ -34,7 +36,6 @@ pytestmark = pytest.mark.slow
         ("        before = now\n", "", "from the first reading"),
         ("return not check_collision", "return check_collision", "the opposite"),
         ("board[0] = [0] * COLUMNS", "pass", "Make each row afresh"),
-        ("ljust(40)", "ljust(80)", "80 columns"),
         ("[?25l", "[?251", "<Esc>[?251 has no letter"),
         ("global shape, block_column", "global block_column", "`global shape`, rotate_with_kick"),
         (r"{text}\x1b[0m", "{text}", "stays on"),
@@ -49,7 +50,7 @@ pytestmark = pytest.mark.slow
 )
 def test_a_hint_comes_only_when_the_result_matches_the_mistake(old, new, hint):
     source = change(change(MODEL, old, new), "continue", "pass")  # Which needs no loop.
-    given = first_failure(source, 1 if "ljust" in old else step_with(old)).partition("Hint: ")[2]
+    given = first_failure(source, step_with(old)).partition("Hint: ")[2]
     assert hint in given if hint else not given
 
 
@@ -77,7 +78,7 @@ def test_an_exception_gets_the_students_line_and_no_guess():
     source = change(MODEL, "column >= COLUMNS", "column >= COLUMSN")
     report = first_failure(source)
     assert f"line {line_of(source, 'COLUMSN')}: if row >= ROWS or" in report
-    assert "NameError" in report and "spawn_block()" in report and "Hint" not in report
+    assert "NameError" in report and "check_collision(" in report and "Hint" not in report
 
 
 def test_prints_are_shown_and_cut_to_length():
@@ -102,7 +103,26 @@ SLIPS = [
     (11, "len(tail) > 1 and ", "", "'F1' (sent as Esc O P)"),
     (11, "~termios.IXON", "~0", "IXON is on"),
     (12, "[?25l", "[?251", "the cursor shows"),
-    (12, "(next_piece + 1)", "(next_piece + 2)", "Each digit is the color"),
+    (12, "(next_piece + 1)", "(next_piece + 2)", "Each number is the color"),
+    (9, "ljust(40)", "ljust(80)", "runs past the screen's 80 columns"),
+    (3, "key_waiting(1000)", "time.sleep(1)", "time.sleep(1)\nNo key is seen while sleep runs"),
+    (5, "key_waiting(fall_timer)", "time.sleep(fall_timer / 1000)", "No key is seen while sleep"),
+    (5, "now = time.", "time = now = time.", "counter()\nThis variable hides the module `time`"),
+    (5, "fall_timer = 0.0", "time = 0.0", "the next fall.\nThis variable hides the module"),
+    (5, "def game_loop() -> None:", "def game_loop(time=0):", "hides the module `time`"),
+    (5, "fall_timer = fall_time()", "fall_time = fall_time()", "hides the function `fall_time`"),
+    (9, "score, lines, level = 0, 0, 1\n\n", "max = level = 1\n\n", "hides the function `max`"),
+    (7, 'key in ["up", "a"]', 'key in "up a"', 'Use a list: `key in ["up", "a"]`'),
+    (3, 'key == "q"', 'key in "qQ"', 'Use a list: `key in ["q", "Q"]`'),
+    (7, 'key in ["up", "a"]', 'key == ["up", "a"]', "Ask with `in`"),
+    (6, 'key == " "', 'key == "space"', 'no key "space"'),
+    (2, "import random", "import random\nrandom.seed(3)", "random.seed(3)\nAfter the same seed"),
+    (2, "    open_console()", "    random.seed(0); open_console()", "After the same seed"),
+    (2, "    spawn_block()", "    random.seed(0); spawn_block()", "After the same seed"),
+    (2, "import random", "", "Put `import random` at the top"),
+    (1, 'write("##")', 'print("##")', 'print("##")\nprint starts a new line'),
+    (1, 'write(" ."', 'print(" ."', "print starts a new line"),
+    (10, "lines += cleared", "lines += cleared; print(lines)", "print(lines)\nA print lands"),
 ]  # fmt: skip
 
 
@@ -112,8 +132,9 @@ def test_a_report_shows_what_is_needed_to_find_the_slip(step, old, new, words):
 
 
 def test_when_another_variable_changes_the_numbers_behind_it_are_shown():
-    report = first_failure(change(stage(9), "lines // 5", "lines / 5"))
-    assert "lines = 2" in report and "level, which should not change" in report
+    slip = "global score; score = lines; return POINTS["
+    report = first_failure(change(stage(8), "return POINTS[", slip), 8)
+    assert "lines = 2" in report and "score, which should not change" in report
 
 
 def test_a_variable_of_a_later_step_is_not_shown():
@@ -127,7 +148,9 @@ def test_the_step_that_a_file_has_reached_is_known():
     assert step_reached(f"{stage(3)}debug = True  # check_collision is next".encode()) == 3
 
 
-@pytest.mark.parametrize("reached, pages", [(0, [1]), (1, [1]), (8, [8, 1])])
-def test_when_an_old_check_fails_the_newest_page_is_offered_first(reached, pages):
-    report = write_report(Outcome([Finding(1, "a check", "wrong")]), stage(reached).encode())
-    assert [word for word in report.split() if word.endswith(".md")] == list(map(page_of, pages))
+def test_a_report_ends_with_its_own_page_by_the_name_that_the_handout_has():
+    assert write_report(Outcome([Finding(4, "a check", "wrong")])).endswith("the page 04-walls")
+    assert page_beside(Path("game.py"), 4) == "the page 04-walls"
+    for name in "04-walls.md", "04-walls.html":
+        Path(name).touch()
+        assert page_beside(Path("game.py"), 4) == name

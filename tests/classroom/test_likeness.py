@@ -10,6 +10,7 @@ import pytest
 from common.records import Marks
 from course_checker.course import given_files
 from course_checker.stages import change, stage
+from course_stages import changed, own_game, rewritten
 from own_style import EXTRA, with_extra
 from teacher.choosing import Submission
 from teacher.likeness import Comparer
@@ -20,12 +21,17 @@ OWN = with_extra(stage(6))
 
 @cache
 def comparer():
-    return Comparer(given_files(), stage(12))
+    return Comparer(given_files())
 
 
-def notes(*texts):
-    names = ["ann", "bo", "cy"]
-    return comparer().notes([(name, text.encode()) for name, text in zip(names, texts)])
+def notes(*texts, teams=("", "", "")):
+    everyone = []
+    for name, text, team in zip(["ann", "bo", "cy"], texts, teams):
+        path = Path(f"{name}.py")
+        path.write_bytes(text.encode())
+        work = Submission(name, files={"game.py": path}, team=team)
+        everyone.append(Graded(work, Marks({}, "pass", "")))
+    return [graded.note for graded in comparer().add_notes(everyone, "game.py")]
 
 
 def renamed(text, *names):
@@ -61,12 +67,12 @@ def test_files_that_differ_in_one_thing_are_not_the_same(old, new):
 @pytest.mark.parametrize(
     "text",
     [
-        stage(0), stage(3), stage(9), renamed(stage(9), "board", "row"),
-        with_extra(stage(1), EXTRA.partition("def count_holes")[0]), OWN + "def (", "\0", "",
+        stage(0), with_extra(stage(1), EXTRA.partition("def count_holes")[0]), OWN + "def (", "\0",
+        "",
     ],
-    ids=["starter", "week 1", "rescued", "renamed", "short", "syntax error", "binary", "empty"],
+    ids=["starter", "short", "syntax error", "binary", "empty"],
 )  # fmt: skip
-def test_what_was_given_or_is_too_short_to_tell_gets_no_note(text):
+def test_what_is_too_short_to_tell_gets_no_note(text):
     assert notes(text, text) == ["", ""]
 
 
@@ -75,10 +81,58 @@ def test_the_model_answer_is_known_beside_a_game_that_imports_it():
     files["game.py"].write_text("from mine import *\nmain()")
     files["mine.py"].write_text(stage(12))
     graded = Graded(Submission("ada", files=files), Marks({}, "pass", ""))
-    (noted,) = Comparer([], stage(12)).add_notes([graded], "game.py")
+    (noted,) = comparer().add_notes([graded], "game.py")
     assert noted.note == "mine.py: same as the model answer"
 
 
 def test_the_model_answer_is_known_in_disguise():
     disguised = ast.unparse(ast.parse(renamed(stage(12), "cleared")))
-    assert notes(disguised, stage(11)) == ["same as the model answer", ""]
+    assert notes(disguised) == ["same as the model answer"]
+
+
+def test_teammates_are_not_copiers():
+    assert notes(OWN, OWN, OWN, teams=["Owls", "Owls", "Bats"]) == [
+        f"look into: same code as {others}" for others in ("cy", "cy", "ann, bo")
+    ]
+
+
+SMALL_CHANGES = {
+    "two statements": ["level = 1 + lines // 5", "level = lines // 5 + 1", "row -= 1", "row += -1"],
+    "the last step's": ["(8 + color) * 16", "128 + 16 * color", "if color != 0", "if color"],
+    "no types": [" -> None", "", ": int", "", "board: list[list[int]]", "board", "# Or", "# My"],
+    "more code": ["def main(", EXTRA + "\n\ndef main("],
+    "ten lines": [
+        "random.randrange(len(SHAPES))", "random.randint(0, 6)", "in range(4)", "in range(0, 4)",
+        '"##" * (COLUMNS + 2)', '"#" * 24',
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("edits", SMALL_CHANGES.values(), ids=SMALL_CHANGES)
+def test_small_changes_do_not_hide_the_model_answer(edits):
+    (note,) = notes(renamed(changed(*edits), "cleared", "draw_cell"))
+    assert note.endswith("same as the model answer")
+
+
+@pytest.mark.parametrize("step", range(1, 12))
+def test_a_file_from_start_is_known(step):
+    assert notes(stage(step)) == [f"same as what `start --after {step}` hands out"]
+
+
+def test_so_is_one_with_small_changes():
+    text = changed('"##" * (COLUMNS + 2)', '"#" * 24', "len(SHAPES)", "7", source=stage(3))
+    assert notes(text) == ["look into: nearly the same as what `start --after 3` hands out"]
+
+
+def test_honest_games_get_no_note_though_they_take_every_hint():
+    top, _, rest = stage(0).partition("def init_game")
+    first_week = top + own_game("week_1_by_the_hints") + rest[rest.index("def main(") :]
+    assert notes(first_week, own_game("by_the_hints"), own_game("own_ways")) == ["", "", ""]
+
+
+def test_nor_does_a_student_who_was_given_nine_steps_and_wrote_the_rest():
+    layer = r"(?ms)^if sys.platform.*?(?=^# ----)"
+    honest = own_game("by_the_hints")
+    functions = re.findall(r"(?ms)^def debug_\w+\(.*?\n\n\n", honest)
+    text = change(stage(12), re.search(layer, stage(12))[0], re.search(layer, honest)[0])
+    assert notes(rewritten(*functions, source=text)) == [""]

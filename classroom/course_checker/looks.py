@@ -1,0 +1,67 @@
+"""Lets a well pass that looks as the student's own draw_game makes it.
+
+Step 1 asks for the walls, the floor and the cells, character by character. Later questions are
+about where the block shows, and a short floor must not fail them too.
+"""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from course_checker.cases import Case, Facts
+from course_checker.examples import HIDDEN_BLOCK, NO_BLOCK, SQUARE, on
+from course_checker.names import VARIABLES
+from course_checker.screen import WELL_WIDTH, Screen, trimmed
+from course_checker.sights import PREVIEW_SIGHTS, SIGHTS, WELL_SIGHTS, well_on
+from course_checker.trials import Trial
+
+
+def allow_own_look(trial: Trial) -> None:
+    """Change what a trial saw, as if the student drew in the page's way."""
+    differences = [] if trial.error or trial.case.own_look is None else trial.differences()
+    names = [it for it in differences if it in (*WELL_SIGHTS, *PREVIEW_SIGHTS)]
+    mark = filled_cell(trial) if names else ""
+    for name in names if mark else []:
+        if name in WELL_SIGHTS:
+            own = own_well(trial, {**last_variables(trial), **(trial.case.own_look or {})})
+            trial.seen[name] = blended(trial.seen[name], own, trial.case.expected[name])
+        elif len(mark) == 2:
+            respell_panel(trial.game.computer.screen, mark)
+            trial.seen[name] = SIGHTS[name](trial.game)
+
+
+def last_variables(trial: Trial) -> Facts:
+    return {**{name: trial.game.get(name) for name in VARIABLES}, "state": "running"}
+
+
+def own_well(trial: Trial, variables: Facts) -> list[str]:
+    drawing = trial.again(Case("draw_game()", variables, {}))
+    if drawing.error:  # Its code may need a real block.
+        hidden = trial.case.spare or {it: trial.start[it] for it in HIDDEN_BLOCK}
+        drawing = trial.again(Case("draw_game()", {**variables, **hidden}, {}))
+    return well_on(drawing.game.computer.screen)
+
+
+def filled_cell(trial: Trial) -> str:
+    """Give the characters by which the student's well shows a filled cell, or "" if it does not."""
+    without = own_well(trial, on(SQUARE, **NO_BLOCK))
+    filled = own_well(trial, on({**SQUARE, 9: "....1"}, **NO_BLOCK))
+    pairs = zip_longest("\n".join(without), "\n".join(filled), fillvalue="")
+    return "".join(new for old, new in pairs if old != new)
+
+
+def blended(seen: list[str], own: list[str], right: list[str]) -> list[str]:
+    """Wherever a picture agrees with the student's own drawing, take the right one's character."""
+    lines = []
+    for three in zip_longest(seen, own, right, fillvalue=""):
+        spots = zip_longest(*three, fillvalue=" ")
+        lines.append("".join(good if shown == usual else shown for shown, usual, good in spots))
+    return trimmed(lines)
+
+
+def respell_panel(screen: Screen, mark: str) -> None:
+    """Put [] wherever the student's own two characters are, beside the well."""
+    for y, line in enumerate(screen.lines()):
+        for x, character in enumerate(line[WELL_WIDTH:].replace(mark, "[]"), start=WELL_WIDTH):
+            if (y, x) in screen.spots:
+                screen.spots[y, x] = character, screen.spots[y, x][1]

@@ -1,0 +1,103 @@
+"""Plays a game's first moves as a person would, to see whether it can be played at all."""
+
+from __future__ import annotations
+
+import ast
+import sys
+
+from course_checker.cases import RUN_FILE, Case
+from course_checker.examples import FULL, floor, on
+from course_checker.hints import odd_lines
+from course_checker.pretend import CTRL_C, FAREWELL, LINUX, WINDOWS
+from course_checker.program import UNPLAYABLE, Program, crash
+from course_checker.sights import well_on
+from course_checker.sources import FILE_NAME, Trouble, names_used
+from course_checker.trials import Trial, Way
+
+LAST_LINES = f"""The file must end with these two lines, and main must call init_game and game_loop:
+  if __name__ == "__main__":
+      main()
+Does draw_game write anything? Run python {FILE_NAME} to see."""
+DEAD_KEYS = """Left and Right never move the block, and the game ends by itself.
+game_loop must go on, and call handle_input, until the state is "over"."""
+FROZEN = "The keys move the block, and the well does not show it. Draw in every turn of game_loop."
+TOO_FAST = "The first block lands within two seconds. What does game_loop give to pass_time?"
+TOO_SOON = "The game is over after a few moves, with the well nearly empty."
+
+# What a player soon does, by the step that brings it: some keys, and then a wait in milliseconds.
+FIRST_MOVES = {
+    3: (["left", "left", "right", "down", "left"], 100),
+    4: (["down"] * 20, 100),
+    5: ([], 1200),
+    6: (["right", "right", "right", " ", "down"], 100),
+    7: (["up"], 100),
+}
+
+
+def bad_play(program: Program, last_step: int) -> Trouble | None:
+    """One system will do, as a student may be halfway through step 11."""
+    troubles = []
+    for system in LINUX, WINDOWS:
+        trouble = bad_play_on(system, program, last_step)
+        if trouble is None:
+            return None
+        troubles.append(trouble)
+    return troubles[sys.platform == WINDOWS]
+
+
+def bad_play_on(system: str, program: Program, last_step: int) -> Trouble | None:
+    """In the first game the player only steers. In the second, blocks land and a row is full."""
+    steers = last_step >= 3 and should_steer(program)
+    trial = first_moves(program, system, min(last_step, 3))
+    trouble = trouble_in(trial, steers)
+    if not trouble and last_step >= 5 and "lock_block" in trial.game.ran:
+        trouble = unplayable("its blocks fall far too fast", TOO_FAST)
+    if not trouble and last_step >= 4 and "check_collision" in program.names:
+        trial = first_moves(program, system, last_step)
+        trouble = trouble_in(trial, steers)
+    if trouble is None:
+        return None
+    hints = "".join(f"\n\nLook at this line:\n{it}" for it in odd_lines(trial)[:3])
+    return trouble._replace(report=trouble.report + hints)
+
+
+def first_moves(program: Program, system: str, last_step: int) -> Trial:
+    keys, now = [], 100
+    for step, (names, wait) in FIRST_MOVES.items():
+        if step <= last_step:
+            keys += [(now, name) for name in names]
+            now += wait
+    case = Case(RUN_FILE, {}, {}, keys=[*keys, (now + 1200, CTRL_C)], system=system)
+    return Trial(program, case, on(floor(FULL)) if last_step >= 8 else {}, Way())
+
+
+def should_steer(program: Program) -> bool:
+    """Until its loop is written in step 3, a right game only draws and ends."""
+    loops = [it for source in program.files for it in source.definitions if it.name == "game_loop"]
+    repeats = any(isinstance(node, ast.While) for it in loops for node in ast.walk(it))
+    reads_keys = any("handle_input" in names_used(it) for it in loops)
+    return repeats or reads_keys or "check_collision" in program.names
+
+
+def trouble_in(trial: Trial, steers: bool) -> Trouble | None:
+    computer = trial.game.computer
+    played_to_the_end = trial.began and computer.phase == FAREWELL and not computer.cut_short
+    if trial.crash and not played_to_the_end:
+        return crash(trial.crash, trial.error)
+    if not computer.screen.used:
+        return unplayable("it shows nothing", trial.error or LAST_LINES)
+    if not steers:
+        return None
+    if not trial.began:
+        return unplayable("it does not obey the keys", trial.error or DEAD_KEYS)
+    if trial.error and computer.phase != FAREWELL:
+        return unplayable("it hangs", trial.error)
+    if not played_to_the_end:
+        return unplayable("it ends at once", TOO_SOON)
+    if well_on(computer.before_last_key) == well_on(trial.first_screen):
+        return unplayable("its picture never changes", FROZEN)
+    return None
+
+
+def unplayable(cause: str, details: str) -> Trouble:
+    return Trouble(f"cannot be played: {cause}", f"{UNPLAYABLE}: {cause}.\n{details}")
