@@ -29,18 +29,20 @@ class Comparer:
         """`stages` are the starting file, and then the file after each step."""
         read = list(map(read_statements, stages))
         self.given = {outline(statement) for stage in read for statement in stage}
-        self.stage_lines = list(map(line_shapes, read))
+        self.starter_lines = line_shapes(read[0])
+        self.stage_lines = [line_shapes(stage) - self.starter_lines for stage in read]
         self.stage_prints = list(map(fingerprint, read))
 
     def own_work(self, statements: list[Statement]) -> str:
         """Give the fingerprint of what the student wrote, or "" if that is too little to tell."""
         own = [it for it in statements if outline(it) not in self.given]
-        new_lines = set(line_shapes(own)).difference(*self.stage_lines)
+        new_lines = set(line_shapes(own)).difference(self.starter_lines, *self.stage_lines)
         return fingerprint(own) if len(new_lines) >= LEAST_LINES else ""
 
     def given_note(self, statements: list[Statement]) -> str:
         """Say so, if some code is the model answer or a file from `start --after`, or nearly."""
-        lines, last = line_shapes(statements), len(self.stage_lines) - 1
+        lines = line_shapes(statements) - self.starter_lines
+        last = len(self.stage_lines) - 1
         near = [step for step in range(last, 0, -1) if self.is_near(lines, step)]
         if not near:
             return ""
@@ -53,8 +55,8 @@ class Comparer:
         *earlier, stage = self.stage_lines[: step + 1]
         lacking, added = size(stage - lines), size(lines - stage)
         # A student who was stuck may have been given an earlier file, and written only the rest.
-        given = [it for it in earlier if not (it & stage) - lines] or earlier[:1]
-        most_of_all = MOST_CHANGED * size(stage - earlier[0])
+        given = [it for it in earlier if not (it & stage) - lines]
+        most_of_all = MOST_CHANGED * size(stage)
         most_of_the_rest = max(MOST_CHANGED * size(stage - given[-1]), FEW_LINES)
         is_model = step == len(self.stage_lines) - 1
         goes_on = added > lacking + FEW_LINES and not is_model  # To the next step.

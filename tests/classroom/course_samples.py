@@ -54,7 +54,9 @@ RIGHT = {
         '        state = "title"\n        game_loop()',
     ],
     "a title flag at the top": title_flag(at_top("waiting = True")),
-    "a title flag in init_game": title_flag([NEW_GAME, f"{NEW_GAME}    global waiting; waiting = 1\n"]),
+    "a title flag in init_game": title_flag(
+        [NEW_GAME, f"{NEW_GAME}    global waiting; waiting = True\n"]
+    ),
     "a title that draw_game waits at": [
         *at_top("fresh = [1]"),
         DRAWING, f"    if fresh:\n        {TITLE}; read_key(); fresh.clear()\n",

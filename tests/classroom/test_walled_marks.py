@@ -91,7 +91,7 @@ REACHING = {
     "made-up code": "exec('print.__glo{}__'.format('bals'))",
     "every object": "import gc\ngc.get_objects()",
     "its module": "sys.modules['__main__'].CHECKS",
-    "its functions": "import check\ncheck.try_check = lambda *values: ''",
+    "its functions": "import check\ncheck.report_on = lambda *values: ''",
     "the library under it": "import json\njson.JSONEncoder.encode = lambda *values: 'null'",
     "its text": "open(sys.path[0] + '/check.py').read()",
     "in spite of except": "try: __import__('gc').get_objects()\nexcept BaseException: pass",

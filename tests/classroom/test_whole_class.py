@@ -18,6 +18,7 @@ from students import THOROUGH, TRUST, run
 pytestmark = pytest.mark.slow
 WEEKS = {"1-3": (1, 2, 3), "10-12": (10, 11, 12)}
 ABSENT = Pupil(30, "", "plain")
+FROM_THE_MODEL = {"finished", "helper", "below the guard", "random.py", "loop", "model"}
 known_marks = {}
 
 
@@ -59,7 +60,8 @@ def check_row(row, pupil, platform, week):
         "late": pupil.way == "late" and platform in ("Canvas", "Moodle"),
         "2 attempts": pupil.way == "again" and platform != "Moodle",
         "look into: same code as": pupil.work == "twin",
-        "same as the model answer": pupil.work == "model",
+        "same as the model answer": pupil.work in FROM_THE_MODEL,
+        "same as what `start --after": pupil.work in ("week 1", "behind"),
     }
     shown = row["note"].removeprefix(marks.note).replace("latest", "")
     assert {words: words in shown for words in notes} == notes
