@@ -1,4 +1,4 @@
-"""A bot alone in a well, for benchmarks and tests."""
+"""A bot alone in a well."""
 
 from collections.abc import Iterator
 
@@ -7,21 +7,30 @@ from tetris import RUNNING, Game, next_due, play
 from .hands import Hands
 from .levels import Level, choose
 from .position import finish, see
+from .routes import Keys
 
 
-def play_alone(game: Game, level: Level) -> Iterator[tuple[int, str]]:
-    """Play a game until it ends, and give each event once it has been played."""
+def play_alone(game: Game, level: Level, mode: str = "") -> Iterator[tuple[int, str]]:
+    """Play a game until it ends, and give each event once it has been played.
+
+    The bot plays for the game's own mode, unless it is given another, such as "versus".
+    """
     hands = Hands(level, f"alone {game.setup.seed}")
     while game.state == RUNNING:
         hands.begin(game)
         routes = {route.place: route for route in hands.routes(game)}
-        ranked = finish(choose(see(game), level, hands.luck, list(routes), game.setup.mode))
-        locked = game.locked
-        for time, action in hands.keys(routes[ranked[0]]):
-            while game.state == RUNNING and game.locked == locked and next_due(game) <= time:
-                play(game, next_due(game))
+        steps = choose(see(game), level, hands.luck, list(routes), mode or game.setup.mode)
+        yield from press_keys(game, hands.keys(routes[finish(steps)[0]]))
+
+
+def press_keys(game: Game, keys: Keys) -> Iterator[tuple[int, str]]:
+    """Play one block's events, but leave the rest if it locks by itself."""
+    locked = game.locked
+    for time, action in keys:
+        while next_due(game) <= time:
+            play(game, int(next_due(game)))
             if game.state != RUNNING or game.locked != locked:
-                yield game.time, "end"  # The block has locked by itself.
-                break
-            play(game, time, action)
-            yield time, action
+                yield game.time, "end"
+                return
+        play(game, time, action)
+        yield time, action
