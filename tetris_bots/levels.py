@@ -31,17 +31,17 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "bot1": Level(2200, 200, blur=2400, about="Slow and careless: a first opponent."),
-    "bot2": Level(1600, 160, blur=650, about="Steadier, but clears a row or two at a time."),
+    "bot1": Level(2200, 200, blur=2800, about="Slow and careless: a first opponent."),
+    "bot2": Level(1600, 160, blur=750, about="Steadier, but clears a row or two at a time."),
     "bot3": Level(1150, 120, beam=4, previews=1, blur=300, fours=True,
                   about="Looks a piece ahead; stacks for fours."),
     "bot4": Level(800, 90, beam=4, previews=1, blur=150, fours=True, hold=True,
                   about="Quick, tidy, and uses hold."),
     "bot5": Level(540, 60, beam=4, previews=2, fours=True, hold=True,
                   about="Fast, and plans further ahead."),
-    "bot6": Level(500, 35, beam=8, previews=3, hold=True, tucks=True,
+    "bot6": Level(500, 35, beam=4, previews=2, hold=True, tucks=True,
                   about="Plays T-spins, back to back."),
-    "bot7": Level(333, 20, beam=70, previews=5, hold=True, tucks=True,
+    "bot7": Level(333, 20, beam=50, previews=5, hold=True, tucks=True,
                   about="The widest search, at an expert's pace."),
 }  # fmt: skip
 

@@ -59,11 +59,13 @@ SCORING = Taste(
     clear=(0, 0, 50, 200, 1100), spin=(0, 300, 1000, 1500), back_to_back=150, held_i=50,
 )  # fmt: skip
 ATTACK = Taste(
-    hole=60, roof=81, cover=32, split=70, step=32, cliff=3, pit=72, height=22, danger=10, risk=1,
-    ready=33, most_ready=6, across=27, side_shaft=130,
-    double_slot=(45, 182, 393), triple_slot=(-92, 40, 167, 840),
-    clear=(0, -29, -89, 57, 249), spin=(0, -15, 101, 348), mini=18, sent=100, haste=5,
-    wasted_t=234, combo=56, back_to_back=156, held_t=69, held_i=66,
+    hole=54, roof=115, cover=21, split=87, step=36, cliff=-11, pit=97,
+    height=31, danger=11, risk=2,
+    ready=50, most_ready=6, across=28, side_shaft=83,
+    double_slot=(107, 201, 474), triple_slot=(-310, -25, 123, 965),
+    clear=(0, -54, -66, 30, 264), spin=(0, -8, 118, 265), mini=68,
+    sent=100, haste=7, wasted_t=221,
+    combo=84, back_to_back=172, held_t=57, held_i=56,
 )  # fmt: skip
 
 
