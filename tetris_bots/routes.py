@@ -43,7 +43,7 @@ def press(trial: Trial, time: int, move: str) -> Optional[Trial]:
     while next_due(game) <= time:
         if not fall:
             return None
-        play(game, next_due(game))
+        play(game, int(next_due(game)))
         fall -= 1
     if move in (SINK, "down") and not fall:
         return None
@@ -105,7 +105,10 @@ def find_routes(
 
 def find_route(game: Game, wanted: Sequence[Place], start: int, gap: int) -> Steps[Optional[Route]]:
     """Find the way to the first of some places that keys can reach, with its spin if they can."""
-    choices = list(stand_ins(wanted, find_places(see(game))))
+    possible = find_places(see(game))
+    if all(place.hold for place in possible):  # Garbage has lifted the block above its spawn.
+        possible = [route.place for route in find_routes(game, start, gap)]
+    choices = list(stand_ins(wanted, possible))
     found: dict[Place, Route] = {}
     searches = (find_routes(game, start, gap, reach=reach) for reach in (TUCKS, ANYWHERE))
     for route in chain.from_iterable(searches):

@@ -37,11 +37,11 @@ def rows_cleared(game, level, waiting):
 
 @pytest.mark.parametrize("level", ["bot4", "bot5", "bot6", "bot7"])
 def test_a_bot_stacks_on_in_peace_but_clears_when_rows_wait(level):
-    game = modern_game("XXXXXXX... " + "XXXXXXXXX. " * 9, "JOOOOO")
+    game = modern_game("XXXXXXXXX. " * 4, "JLILJI")
     game.may_hold = False
     game.back_to_back = True
     assert rows_cleared(game, level, waiting=0) == 0
-    assert rows_cleared(game, level, waiting=10) > 0
+    assert rows_cleared(game, level, waiting=17) > 0
 
 
 def test_a_first_hold_uses_up_a_preview():

@@ -32,7 +32,7 @@ def test_bot6_spins_back_to_back():
 @pytest.mark.system
 def test_a_seed_gives_the_same_game_on_every_python_and_system():
     game, events = play(LEVELS["bot7"], 10, purpose="versus", seed=2)
-    assert (game.score, game.time, len(events)) == (0, 0, 0)
+    assert (game.score, game.time, len(events)) == (1519, 3339, 81)
 
 
 @pytest.mark.parametrize("rules", tetris.OUR_RULES, ids=lambda rules: rules.name)

@@ -104,3 +104,12 @@ def test_a_tuck_half_way_down_is_found():
     game = modern_game("XXXX..XXXX XX....XXXX XX....XXXX XXXX..XXXX XXXX..XXXX", "O")
     cave = Place("O", ((16, 2), (16, 3), (17, 2), (17, 3)))
     assert lock_by(game, finish(find_route(game, [cave], 100, 20)).keys).cells == cave.cells
+
+
+def test_a_block_that_garbage_has_lifted_above_its_spawn_still_has_routes():
+    game = modern_game("...XXXX... " * 19, "O")
+    for _ in range(3):
+        tetris.play(game, 0, "garbage 0")
+    assert find_places(see(game)) == []
+    in_the_corner = Place("O", ((15, 8), (15, 9), (16, 8), (16, 9)))
+    assert finish(find_route(game, [in_the_corner], 100, 40)).place == in_the_corner

@@ -58,6 +58,12 @@ SCORING = Taste(
     height=10, ready=50, across=30, double_slot=(0, 250, 700), triple_slot=(-500, -300, 200, 1000),
     clear=(0, 0, 50, 200, 1100), spin=(0, 300, 1000, 1500), back_to_back=150, held_i=50,
 )  # fmt: skip
+
+# These two were tuned by play, as docs/bots.md tells. Their weights make sense only together.
+PLAIN_ATTACK = Taste(
+    hole=120, roof=236, cover=92, split=116, step=0, cliff=13, pit=104, height=52, danger=8,
+    ready=36, across=0, clear=(0, -210, -19, -84, -41), sent=100,
+)  # fmt: skip
 ATTACK = Taste(
     hole=54, roof=115, cover=21, split=87, step=36, cliff=-11, pit=97,
     height=31, danger=11, risk=2,
@@ -76,5 +82,5 @@ def taste_for(rules: Rules, mode: str) -> Taste:
     if mode == "dig":
         return DIG
     if mode == "versus":
-        return ATTACK if rules.bonuses else STEADY
+        return ATTACK if rules.bonuses else PLAIN_ATTACK
     return SCORING if rules.bonuses else STEADY
