@@ -2,7 +2,9 @@
 
 import pytest
 
-from handing_in import write
+from course_checker.stages import stage
+from handing_in import read_sheet, write
+from own_style import with_extra
 from uploading import (
     BRIGHTSPACE,
     CANVAS,
@@ -24,6 +26,7 @@ TEAMS_WORK = {
     "Default group_assignsubmission_file/game.py": "0",
 }
 TEAMS_MARKS = {"Kim Lee": "10", "Bo Wu": "5", "Mary-Jane Ng": "10", "Di Oz": "0"}
+ALIKE = "3\n" + with_extra(stage(6))
 
 
 def to_canvas(rows, *flags):
@@ -64,6 +67,23 @@ def test_a_row_added_for_one_member_overrides_the_teams():
     assert run("upload", "week.csv", "--gradebook", "export.csv") == 0
     assert moodle_marks() == {**TEAMS_MARKS, "Kim Lee": "5"}
     assert "gives you 1.5 of 3. The checker's report follows.\n\nOwls\n" in cells()[1][-1]
+
+
+@pytest.mark.parametrize("flags", [WEEK_1, WEEK_1[:2]], ids=["worksheet", "no worksheet"])
+def test_older_moodles_copies_for_each_member_are_no_copying(flags):
+    write({"export.csv": TEAMS})
+    names = ["Owls-Kim Lee_7", "Owls-Mary-Jane Ng_9"]
+    grade({f"{name}_assignsubmission_file_/game.py": ALIKE for name in names}, *flags)
+    assert [row["note"] for row in read_sheet("week.csv").values()] == ["", ""]
+    assert moodle_marks() == ({"Kim Lee": "10", "Mary-Jane Ng": "10"} if flags == WEEK_1 else {})
+
+
+def test_another_team_with_the_same_code_is_still_noticed():
+    names = ["Team-1-Kim Lee_7", "Team-1-Mary-Jane Ng_9", "Team-2-Bo Wu_8"]
+    grade({f"{name}_assignsubmission_file_/game.py": ALIKE for name in names})
+    note = read_sheet("week.csv")["Team-1-Kim Lee"]["note"]
+    assert "Bo Wu" in note
+    assert "Mary-Jane" not in note
 
 
 # ---- Ids and names -------------------------------------------------------------------------------
@@ -151,3 +171,11 @@ def test_a_roster_that_cannot_be_read_is_refused(roster, words, capsys):
     write({"roster.csv": roster})
     assert upload("student,total\nowls,5", MOODLE, "--roster", "roster.csv") == 2
     assert words in capsys.readouterr().err
+
+
+def test_teammates_who_each_hand_in_the_teams_file_are_no_copiers():
+    roster = "work,student\nkim,4711\nkim,4712\nbo,4712\nbo,4711"
+    write({"export.csv": EMPTY_CANVAS, "roster.csv": roster})
+    grade({"kim.py": ALIKE, "bo.py": ALIKE}, *WEEK_1, "--column", "77", "--roster", "roster.csv")
+    assert [row["note"] for row in read_sheet("week.csv").values()] == ["", ""]
+    assert canvas_marks() == {"4711": "10", "4712": "10"}

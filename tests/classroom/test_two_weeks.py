@@ -1,5 +1,6 @@
 """Two weeks of a class in teams, by the real commands and behind each wall."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -46,11 +47,11 @@ def test_teams_late_work_an_edited_mark_and_a_game_that_deletes_files():
     write({"keep.txt": "mine", "roster.csv": ROSTER, "export.csv": EXPORT.format("", "", "", "")})
     write({"first.zip": zipped(first), "late.zip": zipped({"ngcy_LATE_13_904_game.py": stage(3)})})
     said = run("grade build first.zip late.zip --steps 1-3 --csv week1.csv --column 77")
-    assert "ngcy: in two downloads: the later one counts, which is late.zip; late" in said
+    assert "in two downloads: the later one counts, which is late.zip; late" in said
     assert [row[-1] for row in cells("week1-upload.csv")[2:]] == ["10", "10", "10", "10"]
 
     sheet = Path("week1.csv").read_text("utf-8")
-    write({"week1.csv": sheet.replace('3,"pass","in two', '2.4,"pass","in two')})
+    write({"week1.csv": re.sub(r'(?m)^("ngcy".*),3,', r"\1,2.4,", sheet)})
     run("upload week1.csv --column 77")
     assert cells("week1-upload-2.csv") == [
         ["Student", "ID", "Section", "Week 1 (77)"],
