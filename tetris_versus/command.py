@@ -4,26 +4,27 @@ import json
 import sys
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from time import perf_counter, sleep
 from typing import NoReturn, Optional
 
 from tetris import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
 
 from .match.kept_rounds import Keeper
+from .match.past_rounds import read_round, side_named
 from .match.referee import Referee
-from .match.rules import SIDE_NAMES, TIME_LIMIT
-from .options import TERMS_FLAGS, Options, parse_options
-from .pages.current_match import CurrentMatch
-from .pages.menu import Lobby, open_menu, open_round
+from .match.rules import TIME_LIMIT
+from .network.addresses import parse_address
+from .network.joining import Guest
+from .options import PROGRAM, TERMS_FLAGS, Options, parse_options
+from .pages.menu import VersusMenu
 from .pages.viewer import Viewer
-
-PROGRAM = "tetris-versus"
 
 
 def play_headless(options: Options) -> None:
     """Play a match between two bots with no waiting, and print each round's outcome."""
     keeper = Keeper(options.record, keep=False)
-    referee = Referee(options.terms(), (options.left, options.right), keeper, wait=True)
+    players = options.left, options.right
+    referee = Referee(options.terms(), players, keeper, wait=True, pace=options.pace)
     while not referee.match.is_over():
         with closing(referee):
             referee.begin()
@@ -33,45 +34,57 @@ def play_headless(options: Options) -> None:
             raise BadInput(keeper.problems[0])
 
 
-def begin(current: CurrentMatch, app: App) -> None:
-    """Make the first page. Whatever can be refused is refused before the screen changes."""
-    options = current.options
-    if options.command == "watch":
-        app.push(Viewer, options.words[0])
-    elif options.command == "host":
-        current.host(options.own_player())
-        app.push(Lobby, current)
-    elif options.command == "join":
-        current.join()
-        app.push(Lobby, current)
-    elif options.given.keys() & {*SIDE_NAMES, *TERMS_FLAGS}:
-        current.play_here()
-        open_round(app, current)
-    else:
-        open_menu(app, current)
+def call_host(options: Options) -> Guest:
+    """Wait until a host has let us in, so that a refusal is printed like any other mistake."""
+    address, code = options.words
+    guest = Guest(*parse_address(address, options.port), code)
+    while not guest.has_joined:
+        guest.attend(1000 * perf_counter())
+        sleep(0.005)
+    return guest
 
 
-def play_on_screen(options: Options) -> None:
-    """Run the pages, and afterwards say what could not be said on them."""
-    preferences = Preferences(options.game_flags())
-    with closing(CurrentMatch(options)) as current:
-        run(preferences, partial(begin, current))
-    if options.command == "join" and options.given.keys() & TERMS_FLAGS:
-        complain("the host's flags decide the rules, so yours were not used", PROGRAM)
-    if current.shared_keys and "bind" in options.given:
-        complain("--bind is for a lone player: two have their keys in versus.txt", PROGRAM)
-    for problem in dict.fromkeys(current.keeper.problems):
-        complain(problem, PROGRAM)
-    if current.failure:
-        path = current.keeper.path()
-        raise BadInput(current.failure + (f". It is kept: {path}" if path else ""))
+class Screen:
+    """One run of the command on the screen."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.menu: Optional[VersusMenu] = None
+
+    def begin(self, app: App) -> None:
+        """Make the first pages. Whatever can be refused is refused before the screen changes."""
+        options = self.options
+        if options.command == "watch":
+            path = options.words[0]
+            app.push(Viewer, read_round(path), side_named(path))
+            return
+        menu = self.menu = VersusMenu(app, options)
+        app.push(lambda app: menu)  # It lies under every match, to come back to.
+        if options.command == "host":
+            menu.host(options.own_player())
+        elif options.command == "join":
+            player = options.own_player()
+            menu.join(call_host(options), player)
+            if any(name in options.given for name in TERMS_FLAGS):
+                app.problems.append("the host's flags decide the rules, so yours were not used")
+        elif options.sets_up_a_match():
+            menu.play()
+
+    def run(self) -> None:
+        """Run the pages. A match that the line broke off is a failure, for a script to see."""
+        run(Preferences(self.options.game_flags()), self.begin, PROGRAM)
+        if self.menu and (failure := self.menu.failure()):
+            raise BadInput(failure)
 
 
 def run_command_line(arguments: Sequence[str]) -> int:
     """Do what the command line asks, and return the exit status."""
     try:
         options = parse_options(arguments)
-        (play_headless if options.headless else play_on_screen)(options)
+        if options.headless:
+            play_headless(options)
+        else:
+            Screen(options).run()
     except SystemExit as done:  # That is how argparse ends --help and --version.
         return int(done.code or 0)
     except BadInput as error:

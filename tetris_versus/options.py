@@ -4,32 +4,60 @@ import argparse
 import random
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple, NoReturn, Optional
+from typing import NamedTuple, Optional
 
 from tetris import (
+    COMMON_FLAGS,
     FLAGS,
-    RULES,
+    MODERN,
     BadInput,
+    Flag,
     Rules,
     Setup,
-    __version__,
+    Values,
+    add_flags,
+    make_parser,
     parse_choice,
     parse_number,
+    parse_switch,
     quote,
 )
 
-from .match.referee import HUMAN, parse_player
+from .computer.players import ABOUT_BOTS, parse_pace
+from .match.players import HUMAN, parse_name, parse_player
 from .match.rules import SIDE_NAMES, WINS_LIMIT, Terms, most_handicap
-from .network.admission import PORT
+from .network.addresses import PORT
 
+PROGRAM = "tetris-versus"
 USUAL_BOT = "bot2"
 COMMANDS = {"host": [], "join": ["ADDRESS", "CODE"], "watch": ["FILE"]}  # With what follows each.
-TERMS_FLAGS = ("rules", "level", "rounds", "handicap", "seed")
-GAME_FLAGS = ("bind", "das", "arr", "soft-drop", "ghost", "no-color", "legacy-console")
 USAGE = """tetris-versus [flags]                    play; with no flags, open the menu
        tetris-versus host [flags]               wait for a player on another machine
        tetris-versus join ADDRESS CODE [flags]  play a host
        tetris-versus watch FILE                 watch a kept or recorded round"""
+PLAYERS = f"human, {min(ABOUT_BOTS)} to {max(ABOUT_BOTS)}, a rating file, or tbp:COMMAND"
+
+PLAYER_FLAGS = {
+    "left": Flag("PLAYER", parse_player, f"{PLAYERS} ({HUMAN})"),
+    "right": Flag("PLAYER", parse_player, f"the same ({USUAL_BOT})"),
+    "pace": Flag("N", parse_pace, "the pieces a second of every computer player"),
+}
+TERMS_FLAGS = {  # Across a network, the host's decide.
+    "rules": FLAGS["rules"]._replace(help="modern (the default), classic, ascii, tiny or csharp"),
+    "level": FLAGS["level"]._replace(help="the level whose gravity both wells keep, 1 to 99"),
+    "rounds": Flag("N", partial(parse_number, "rounds", 1, WINS_LIMIT),
+                   "play until one side has this many wins (1)"),
+    "handicap": Flag("SIDE=ROWS", str, "start a side on garbage, as in left=4", paired=True),
+    "seed": FLAGS["seed"],
+}  # fmt: skip
+OTHER_FLAGS = {
+    "name": Flag("NAME", parse_name, "your name; give it twice for two on one keyboard", True),
+    "headless": Flag("", parse_switch, "play two bots flat out, and print JSON"),
+    "record": Flag("DIR", FLAGS["record"].parse, "write 1-left.txt, 1-right.txt and so on there"),
+    "listen": Flag("ADDRESS", str, "as the host, listen on this address alone"),
+    "port": Flag("N", partial(parse_number, "the port", 0, 65535),
+                 f"the host's port ({PORT}); with 0, the host takes any that is free"),
+}  # fmt: skip
 
 
 class Options(NamedTuple):
@@ -37,14 +65,16 @@ class Options(NamedTuple):
 
     command: str = ""
     words: Sequence[str] = ()  # Those after the command.
-    given: dict[str, Any] = {}  # Only the flags that were typed.
+    given: Values = {}  # Only the flags that were typed.
     left: str = HUMAN
     right: str = USUAL_BOT
-    rules: Rules = RULES["modern"]
+    pace: float = 0.0  # With 0, each bot has its own.
+    rules: Rules = MODERN
     level: int = 1
     rounds: int = 1
     handicap: tuple[int, int] = (0, 0)
     seed: Optional[int] = None
+    name: Sequence[str] = ()  # Of each human, from the left.
     headless: bool = False
     record: str = ""
     listen: str = ""
@@ -55,84 +85,64 @@ class Options(NamedTuple):
         seed = random.randrange(10**9) if self.seed is None else self.seed
         return Terms(Setup(self.rules, level=self.level, seed=seed), self.rounds, self.handicap)
 
+    def sets_up_a_match(self) -> bool:
+        """Does any flag choose the players or the terms?"""
+        return any(name in self.given for name in [*PLAYER_FLAGS, *TERMS_FLAGS])
+
     def own_player(self) -> str:
         """Tell who plays on this machine, against another. Either flag may name a bot."""
-        bots = [it for it in map(self.given.get, SIDE_NAMES) if it and it != HUMAN]
+        players = [self.given.get(side, HUMAN) for side in SIDE_NAMES]
+        bots: list[str] = [player for player in players if player != HUMAN]
         if len(bots) > 1:
             raise BadInput("one side is played on the other machine: give --left or --right alone")
-        return str(bots[0]) if bots else HUMAN
+        return bots[0] if bots else HUMAN
 
-    def game_flags(self) -> dict[str, Any]:
+    def game_flags(self) -> Values:
         """Pick out the flags that are the game's own settings."""
-        return {name: it for name, it in self.given.items() if name in (*GAME_FLAGS, "config")}
+        return {name: value for name, value in self.given.items() if name in COMMON_FLAGS}
 
 
-class Parser(argparse.ArgumentParser):
-    """Complains in one line, instead of a page."""
-
-    def error(self, message: str) -> NoReturn:
-        raise BadInput(f"{message} (see --help)")
-
-
-def make_parser() -> Parser:
-    """List the flags."""
-    parser = Parser(
-        prog="tetris-versus", usage=USAGE, argument_default=argparse.SUPPRESS, allow_abbrev=False,
-        description="Tetris against the computer, on one keyboard, or across a network.",
-        epilog="For example: tetris-versus --right bot3 --rounds 2",
-    )  # fmt: skip
-    add = parser.add_argument
-    add("words", nargs="*", default=[], help=argparse.SUPPRESS)
-    for side in SIDE_NAMES:
-        add(f"--{side}", metavar="PLAYER", type=parse_player,
-            help=f"human, bot1 to bot5, or a rating file ({getattr(Options(), side)})")  # fmt: skip
-    add("--rules", metavar="NAME", type=FLAGS["rules"].parse,
-        help="modern (the default), classic, ascii, tiny or csharp")  # fmt: skip
-    add("--rounds", metavar="N", type=partial(parse_number, "rounds", 1, WINS_LIMIT),
-        help="play until one side has this many wins (1)")  # fmt: skip
-    add("--handicap", metavar="SIDE=ROWS", action="append",
-        help="start a side on garbage, as in left=4")  # fmt: skip
-    add("--headless", action="store_true", help="play two bots flat out, and print JSON")
-    add("--record", metavar="DIR", type=FLAGS["record"].parse,
-        help="write 1-left.txt, 1-right.txt and so on there")  # fmt: skip
-    add("--listen", metavar="ADDRESS", help="as the host, listen on this address alone")
-    add("--port", metavar="N", type=partial(parse_number, "the port", 0, 65535),
-        help=f"the host's port ({PORT}); with 0, the host takes any that is free")  # fmt: skip
-    for name in "seed", "level", *GAME_FLAGS:
-        flag, how = FLAGS[name], "append" if name == "bind" else "store"
-        if flag.value:
-            add(f"--{name}", dest=name, help=flag.help, metavar=flag.value, type=flag.parse,
-                action=how)  # fmt: skip
-        else:
-            add(f"--{name}", dest=name, help=flag.help, action="store_true")
-    add("--config", metavar="FILE", help="use this in place of the game's settings.txt")
-    add("--version", action="version", version=f"tetris-versus {__version__}")
-    return parser
+def read_flags(arguments: Sequence[str]) -> Values:
+    """Read the flags that were given, and under "words", what stands among them."""
+    parser = make_parser(
+        PROGRAM,
+        USAGE,
+        "Tetris against the computer, on one keyboard, or across a network.",
+        "For example: tetris-versus --right bot3 --rounds 2",
+    )
+    parser.add_argument("words", nargs="*", default=[], help=argparse.SUPPRESS)
+    add_flags(parser, PLAYER_FLAGS | TERMS_FLAGS | OTHER_FLAGS | COMMON_FLAGS)
+    return vars(parser.parse_intermixed_args(arguments))
 
 
 def parse_handicap(texts: Sequence[str], rules: Rules) -> tuple[int, int]:
-    """Read texts such as left=4."""
-    rows = dict.fromkeys(SIDE_NAMES, 0)
-    for text in ",".join(texts).split(",") if texts else []:
-        side, equals, number = (part.strip() for part in text.partition("="))
-        if not equals:
-            raise BadInput(f"--handicap needs a side and its rows, as in left=4, not {quote(text)}")
-        most = most_handicap(rules)
-        rows[parse_choice("side", SIDE_NAMES, side)] = parse_number("a handicap", 0, most, number)
+    """Read texts such as left=4, or left=4,right=2."""
+    rows = {"left": 0, "right": 0}
+    for text in texts:
+        for part in text.split(","):
+            side, equals, number = part.replace(" ", "").partition("=")
+            if not equals:
+                wanted = "--handicap needs a side and its rows, as in left=4"
+                raise BadInput(f"{wanted}, not {quote(part)}")
+            side = parse_choice("side", SIDE_NAMES, side)
+            rows[side] = parse_number("a handicap", 0, most_handicap(rules), number)
     return rows["left"], rows["right"]
 
 
 def parse_options(arguments: Sequence[str]) -> Options:
     """Read the command line, and refuse what does not go together."""
-    given = vars(make_parser().parse_intermixed_args(arguments))
+    given = read_flags(arguments)
     command, *words = given.pop("words") or [""]
-    command = command and parse_choice("command", COMMANDS, command)
-    if len(words) != len(COMMANDS.get(command, [])):
-        raise BadInput(f"write it as: tetris-versus {' '.join([command, *COMMANDS[command]])}")
+    if command:
+        command = parse_choice("command", COMMANDS, command)
+    wanted = COMMANDS.get(command, [])
+    if len(words) != len(wanted):
+        raise BadInput(f"write it as: {' '.join([PROGRAM, command, *wanted])}")
     fields = {name: value for name, value in given.items() if name in Options._fields}
-    rules = given.get("rules", Options().rules)
-    fields["handicap"] = parse_handicap(given.get("handicap", []), rules)
+    fields["handicap"] = parse_handicap(given.get("handicap", []), given.get("rules", MODERN))
     options = Options(command, words, given, **fields)
     if options.headless and (command or HUMAN in (options.left, options.right)):
         raise BadInput("--headless plays two bots on this machine, as in --left bot4 --right bot5")
+    if len(options.name) > len(SIDE_NAMES):
+        raise BadInput("a match has two players: give --name twice at most")
     return options

@@ -3,15 +3,14 @@
 import contextlib
 import io
 import json
-from functools import partial
 
 import tetris
 from player import Player
-from tetris_versus.command import begin, main
+from tetris_versus.command import Screen, main
 from tetris_versus.match.rules import Round, Terms
 from tetris_versus.options import parse_options
-from tetris_versus.pages.current_match import CurrentMatch
 
+LITTER = ("X.........",)  # Keeps a clear from emptying the board.
 FOUR_READY = ("XXXXX.XXXX",) * 4  # An I that is turned once, and dropped, clears these.
 
 
@@ -44,13 +43,23 @@ class Versus(Player):
     """The command's real pages, on a console and a clock that a test moves by hand."""
 
     def __init__(self, flags="", **options):
-        self.current = CurrentMatch(parse_options(["--listen", "127.0.0.1", *flags.split()]))
-        preferences = tetris.Preferences(self.current.options.game_flags())
-        super().__init__(lambda: self.begin(preferences, partial(begin, self.current)), **options)
+        self.screen = Screen(parse_options(["--listen", "127.0.0.1", *flags.split()]))
+        preferences = tetris.Preferences(self.screen.options.game_flags())
+        super().__init__(lambda: self.begin(preferences, self.screen.begin), **options)
+
+    @property
+    def match(self):
+        return self.screen.menu.match
 
     @property
     def round(self):
-        return self.current.referee.round
+        return self.match.referee.round
+
+    @property
+    def words(self):
+        """The screen's text without its layout, and without the wells on either side of a list."""
+        frame = [row[2:3] if len(row) == 4 else row for row in self.app.draw()]
+        return " ".join(tetris.frame_text(frame).replace("|", " ").split())
 
     def actions_of(self, index):
         return [action for _, action in self.round.sides[index].events if action != "end"]
@@ -58,3 +67,16 @@ class Versus(Player):
     def lose(self, key="space"):
         """Sit out any countdown, pile pieces up, and wait until the results take keys."""
         return self.do(3001, [key] * 30, 1100)
+
+
+DUO = "--right human --seed 1"
+COUNTDOWN = 3001
+
+
+def playing(flags=DUO, **options):
+    return Versus(flags, **options).do(COUNTDOWN)
+
+
+def write_keys(home, text):
+    home.mkdir(exist_ok=True)
+    (home / "versus.txt").write_bytes(text.encode())

@@ -1,6 +1,7 @@
 """Whole matches through real consoles. The network is the loopback address, through the relay."""
 
 import json
+import math
 import os
 import re
 import signal
@@ -18,13 +19,13 @@ from relay import LOOPBACK, Relay
 
 @pytest.fixture
 def versus(console):
-    """Give a function that runs the command, with a shorter countdown unless it is to be real."""
+    """Give a function that runs the command, with a shorter countdown."""
 
-    def start(flags, first="Q quit", changes="remote.COUNTDOWN = 300"):
+    def start(flags, first="Q quit"):
         script = Path(f"versus-{len(os.listdir())}.py").resolve()
         script.write_text(
             f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
-            f"from tetris_versus.network import remote_round as remote; {changes}\n"
+            "from tetris_versus.match import live_match; live_match.COUNTDOWN = 300\n"
             "from tetris_versus.command import run_and_exit; run_and_exit()\n"
         )
         words = ["--listen", LOOPBACK, *flags.split()]
@@ -37,16 +38,12 @@ def versus(console):
 
 
 def wait_for_play(screen):
-    screen.wait_until(lambda text: "NEXT" in text and "READY" not in text and "SENT" in text)
+    screen.wait_until(lambda text: "NEXT" in text and "PIECES/S" in text)
 
 
 def press_until(screen, key, wanted):
     """Press a key until the results take it: at first they take none."""
     screen.wait_until(lambda text: wanted in text or screen.press(key))
-
-
-def words(screen):
-    return "".join(screen.text().split())  # A long message may be broken anywhere.
 
 
 def outcomes(home):
@@ -61,7 +58,8 @@ def test_from_the_menu_to_a_match_against_the_computer(versus, console, home):
     screen.wait_for("bot2 wins the match", "Pieces/s", "Sent/min", "GAME OVER")
     screen.quit()
     screen.wait_for("You 0 - 1 bot2")
-    assert screen.modes() == screen.modes_before and outcomes(home)[0]["winner"] == "right"
+    assert screen.modes() == screen.modes_before
+    assert outcomes(home)[0]["winner"] == "right"
 
 
 def test_two_on_one_keyboard_play_a_match_and_quit_the_next(versus, home):
@@ -88,13 +86,13 @@ def test_a_rating_file_forfeits_on_the_screen(versus):
 def pair(versus):
     """Give a function that seats a host and a guest, with the relay between them."""
 
-    def connect(flags="", before=lambda host, port: None, **options):
-        host = versus(f"host --port 0 {flags}", first="Stop waiting", **options)
+    def connect(flags="", before=lambda host, port: None):
+        host = versus(f"host --port 0 {flags}", first="Stop waiting")
         text = host.wait_until(lambda text: re.search(r"join \S+:\d+ \w{4}", text))
         port, code = re.search(r"join 127.0.0.1:(\d+) (\w+)", text).groups()
         before(host, int(port))
         relay = undo.enter_context(closing(Relay(int(port)).run()))
-        guest = versus(f"join {LOOPBACK}:{relay.port} {code.lower()}", first="NEXT", **options)
+        guest = versus(f"join {LOOPBACK}:{relay.port} {code.lower()}", first="NEXT")
         wait_for_play(host)
         wait_for_play(guest)
         return host, guest, relay
@@ -113,7 +111,7 @@ def test_two_machines_play_a_match_by_the_hosts_rules_and_agree(pair, home):
     guest.press("p", *["space"] * 30)
     host.wait_for("You win round 1")
     guest.wait_for("Host wins round 1")
-    press_until(host, "enter", "Waiting for the other")
+    press_until(host, "enter", "Waiting for Guest")
     press_until(guest, "enter", "NEXT")
     wait_for_play(guest)
     guest.press(*["space"] * 30)
@@ -123,37 +121,43 @@ def test_two_machines_play_a_match_by_the_hosts_rules_and_agree(pair, home):
     host.wait_for("The match is over")
     host.quit()
     kept = [(it["round"], it["rules"], it["winner"], it["time_ms"]) for it in outcomes(home)]
-    assert len(kept) == 4 and len(set(kept)) == 2
+    assert len(kept) == 4
+    assert len(set(kept)) == 2
     assert {it[:3] for it in kept} == {(1, "classic", "left"), (2, "classic", "left")}
 
 
-def is_broken_off(screen, cause):
-    assert screen.wait_for_exit() == 2
-    screen.wait_until(lambda text: "withnowinner" in words(screen) and cause in words(screen))
-    assert screen.modes() == screen.modes_before
-
-
-def test_a_cut_line_ends_the_round_on_both_and_the_replays_are_kept(pair, home):
-    host, guest, relay = pair(changes="remote.COUNTDOWN, remote.SILENCE_LIMIT = 300, 2500")
-    relay.is_cut = True
+def test_a_round_outlasts_a_stall_and_a_cut_and_to_quit_it_is_to_lose(pair, home):
+    host, guest, relay = pair()
+    relay.stall(math.inf)
     for screen in host, guest:
         screen.press("space")
     for screen in host, guest:
-        is_broken_off(screen, "nothingcamefromtheothermachine")
-    assert [(it["winner"], it["finished"]) for it in outcomes(home)] == [(None, False)] * 2
-    assert sorted(replayed(it)["locked"] for it in home.glob("versus/*.txt")) == [0, 0, 1, 1]
-
-
-def test_a_killed_guest_ends_the_round(pair):
-    host, guest, _ = pair()
-    guest.kill()
-    is_broken_off(host, "")
+        screen.wait_for("WAITING")
+    relay.cut()
+    relay.stall(0)
+    for screen in host, guest:
+        wait_for_play(screen)
+    guest.press("q")
+    guest.wait_for("Leave this round?")
+    guest.press("y")
+    assert guest.wait_for_exit() == 0
+    host.wait_for("You win the match", "Watch it", "Menu")
+    host.quit()
+    assert [outcome["cause"] for outcome in outcomes(home)] == ["right quit the round"] * 2
+    assert [replayed(path)["locked"] for path in home.glob("versus/*.txt")] == [1] * 4
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
-def test_nobody_can_pause_even_by_a_short_stop(pair):
+def test_a_game_that_is_suspended_is_waited_for(pair):
     host, guest, _ = pair()
     guest.process.send_signal(signal.SIGSTOP)
+    host.wait_for("WAITING")
     guest.process.send_signal(signal.SIGCONT)
-    is_broken_off(host, "itsgamewassuspended")
-    is_broken_off(guest, "thisgamewassuspended")
+    wait_for_play(host)
+
+
+def test_a_wrong_code_is_refused_before_the_screen_changes(versus):
+    host = versus("host --port 0", first="Stop waiting")
+    address = re.search(r"127.0.0.1:\d+", host.text())[0]
+    guest = versus(f"join {address} OOOO", first="the code is wrong")
+    assert guest.wait_for_exit() == 2

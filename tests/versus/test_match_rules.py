@@ -7,7 +7,7 @@ import pytest
 
 import tetris
 from helpers import ROOT
-from matches import FOUR_READY, garbage, new_round, press
+from matches import FOUR_READY, LITTER, garbage, new_round, press
 from tetris_versus.match.kept_rounds import Keeper
 from tetris_versus.match.referee import Referee
 from tetris_versus.match.rules import (
@@ -19,8 +19,6 @@ from tetris_versus.match.rules import (
     Terms,
     Verdict,
 )
-
-LITTER = ("X.........",)  # Keeps a clear from emptying the board.
 
 
 @pytest.mark.parametrize("cleared, sent", [(1, 0), (2, 1), (3, 2), (4, 4)])
@@ -39,6 +37,21 @@ def test_a_t_spin_double_sends_four():
     assert round.sides[LEFT].sent == 4
 
 
+def test_back_to_back_and_a_run_of_clears_add_to_what_is_sent():
+    round = new_round(pieces="I", rows=LITTER + FOUR_READY * 3)
+    press(round, LEFT, 10, "rotate drop " * 3)
+    assert round.sides[LEFT].sent == 4 + (4 + 1) + (4 + 1 + 1)
+
+
+@pytest.mark.parametrize("rules", tetris.RULES)
+def test_both_wells_keep_the_gravity_of_the_starting_level(rules):
+    round = new_round(rules, level=3)
+    at_the_start = tetris.fall_time(tetris.init_game(tetris.Setup(tetris.RULES[rules], level=3)))
+    round.sides[LEFT].game.level = 7
+    assert [tetris.fall_time(side.game) for side in round.sides] == [at_the_start] * 2
+    assert f"gravity {at_the_start}\n".encode() in round.sides[LEFT].replay
+
+
 @pytest.mark.parametrize("rules, sent", [("modern", 4 + 10), ("classic", 4 + 4)])
 def test_only_modern_pays_for_an_empty_board(rules, sent):
     round = new_round(rules, pieces="I", rows=FOUR_READY * 2)
@@ -53,7 +66,9 @@ def test_sent_rows_first_cancel_the_oldest_that_wait():
     left.receive(0, 2)
     later = left.waiting[-1]
     press(round, LEFT, 10, "rotate drop")
-    assert (left.waiting, right.waiting, left.sent) == ([later], [], 4)
+    assert left.waiting == [later]
+    assert right.waiting == []
+    assert (left.sent, left.received, left.cancelled) == (4, 5, 4)
     assert garbage(left) == []  # A lock that clears raises nothing.
 
 
@@ -64,7 +79,8 @@ def test_eight_rows_rise_after_a_lock_and_a_batch_has_one_hole():
     left.receive(0, 4)
     first, second = left.waiting[0].hole, left.waiting[-1].hole
     press(round, LEFT, 10, "left")
-    assert garbage(left) == [] and first != second
+    assert garbage(left) == []
+    assert first != second
     press(round, LEFT, 500, "drop")
     assert garbage(left) == [(500, first)] * 6 + [(500, second)] * 2
     assert left.rows_waiting() == 2
@@ -131,14 +147,17 @@ def test_a_win_between_draws_starts_their_count_again():
         assert not match.is_over()
         match.rounds.append(new_round())
         match.rounds[-1].finish(Verdict(winner, 0, ""))
-    assert match.is_over() and match.winner() == LEFT
+    assert match.is_over()
+    assert match.winner() == LEFT
 
 
 def test_a_handicap_is_rows_whose_holes_do_not_line_up():
     left, right = new_round(handicap=(15, 0)).sides
     holes = [hole for _, hole in garbage(left)]
-    assert len(holes) == 15 and all(a != b for a, b in zip(holes, holes[1:]))
-    assert left.is_running() and garbage(right) == []
+    assert len(holes) == 15
+    assert all(a != b for a, b in zip(holes, holes[1:]))
+    assert left.is_running()
+    assert garbage(right) == []
 
 
 @pytest.mark.parametrize("rules", tetris.RULES)
@@ -152,17 +171,26 @@ def test_any_keys_give_replays_that_end_on_the_same_boards(rules):
         round.play(round.sides.index(side), time, chance.choice(list(tetris.ACTIONS)))
         round.pass_time(time)
     for side in round.sides:
-        lines = [tetris.format_setup(side.game.setup), *(f"{t} {it}\n" for t, it in side.events)]
-        again = tetris.run_replay("".join(lines).encode())
+        again = tetris.run_replay(bytes(side.replay))
         assert tetris.summarize(again) == tetris.summarize(side.game)
 
 
-def imports(name):
-    """List each module that one of the package's files imports from."""
-    nodes = list(ast.walk(ast.parse((ROOT / "tetris_versus" / name).read_text())))
-    plain = [it.name for node in nodes if isinstance(node, ast.Import) for it in node.names]
-    return {*plain, *(node.module for node in nodes if isinstance(node, ast.ImportFrom))}
+def imports(path):
+    """List each module that a file imports, or imports from."""
+    modules = []
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules.append(node.module)
+    return {module.split(".")[0] for module in modules}
 
 
-def test_the_rules_have_no_clock_screen_or_socket():
-    assert imports("match/rules.py") == {"math", "random", "typing", "tetris", "tetris_bots.attack"}
+@pytest.mark.parametrize("room, barred", [
+    ("match", {"socket", "time", "network", "pages"}), ("network", {"pages"}),
+])  # fmt: skip
+def test_a_room_uses_only_those_below_it(room, barred):
+    paths = list((ROOT / "tetris_versus" / room).glob("*.py"))
+    assert paths
+    for path in paths:
+        assert not imports(path) & barred, path.name

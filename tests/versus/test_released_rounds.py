@@ -35,7 +35,8 @@ def test_a_round_is_watched_to_its_end(home, name, last_word):
     viewer = Versus(f"watch rounds/{name}-left.txt").do(30_000)
     assert last_word in viewer.text
     for track, side in zip(viewer.page.tracks, ["left", "right"]):
-        assert ENDINGS[f"{name}-{side}.txt"].items() <= tetris.summarize(track.side.game).items()
+        ending = ENDINGS[f"{name}-{side}.txt"]
+        assert ending.items() <= tetris.summarize(track.playback.game).items()
 
 
 def test_the_keys_of_versus_txt_play():

@@ -1,33 +1,15 @@
 """Round after round between the same two players, with their bots seated and every round kept."""
 
-import os
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, Optional
 
-from ..computer.players import Bot, parse_bot, play_until, seat_bot
-from .kept_rounds import Keeper, describe
-from .rules import Match, Round, Terms
+from ..computer.players import Bot, check_rules, play_until, seat_bot
+from .kept_rounds import Keeper
+from .outcomes import describe
+from .players import HUMAN, REMOTE, YOU, Players, kind_of, usual_names
+from .rules import LEFT, RIGHT, Match, Round, Terms
 
-HUMAN = "human"
-REMOTE = ""  # Whoever plays on the other machine.
-Players = tuple[str, str]  # Each is one of these two, or a bot as parse_bot gives it.
-
-
-def parse_player(text: str) -> str:
-    """Read what --left or --right was given."""
-    return HUMAN if text.lower() == HUMAN else parse_bot(text)
-
-
-def name_players(players: Players) -> list[str]:
-    """Say what the screen and the files call each player."""
-    humans = ("Left", "Right") if players == (HUMAN, HUMAN) else ("You", "You")
-    names = [os.path.basename(player) for player in players]
-    if names[0] == names[1] and players[0] != players[1]:  # As in ada/mine.py and bo/mine.py.
-        names = ["/".join(Path(player).absolute().parts[-2:]) for player in players]
-    return [
-        {HUMAN: human, REMOTE: remote}.get(player, name)
-        for player, name, human, remote in zip(players, names, humans, ("Host", "Guest"))
-    ]
+Seating = Callable[[str, Round, int, float, bool], Bot]  # As seat_bot does it.
 
 
 class Referee:
@@ -35,42 +17,80 @@ class Referee:
 
     round: Round  # The latest one.
 
-    def __init__(self, terms: Terms, players: Players, keeper: Keeper, wait: bool = False) -> None:
-        """`wait` tells whether a round can stand still while a rating file thinks."""
-        self.match, self.keeper, self.wait = Match(terms), keeper, wait
-        self.players, self.names = players, name_players(players)
-        self.bots: list[Bot] = []
+    def __init__(
+        self,
+        terms: Terms,
+        players: Players,
+        keeper: Keeper,
+        wait: bool = False,
+        pace: float = 0.0,
+        seat: Seating = seat_bot,
+    ) -> None:
+        """`wait` tells whether a round can stand still while a bot thinks."""
+        for player in players:
+            check_rules(player, terms.setup.rules)
+        self.match = Match(terms)
+        self.players = players
+        self.keeper = keeper
+        self.wait = wait
+        self.pace = pace  # The bots' pieces a second. With 0, each has its own.
+        self.seat = seat
+        self.usual_names = usual_names(players)
+        self.given_names = ["", ""]
+        self.bots: list[Bot] = []  # Those of the latest round.
         self.is_open = False  # Whether a round has begun, and is not yet put away.
+
+    def name_of(self, index: int) -> str:
+        """Give the name by which another machine is to know a player here, if they have one."""
+        for bot in self.bots:
+            if bot.index == index:
+                return bot.name or self.usual_names[index]
+        return self.given_names[index]
+
+    def names(self) -> list[str]:
+        """Say what the screen and the files call each player."""
+        names = [self.name_of(index) or self.usual_names[index] for index in (LEFT, RIGHT)]
+        if REMOTE in self.players:  # The other machine's player must not pass for ours.
+            other = self.players.index(REMOTE)
+            if names[other].lower() in (YOU.lower(), names[1 - other].lower()):
+                names[other] = f"{self.usual_names[other]} {names[other]}"
+        return names
+
+    def humans(self) -> list[int]:
+        """List the sides that are played from this keyboard."""
+        return [index for index in (LEFT, RIGHT) if self.players[index] == HUMAN]
 
     def begin(self, round: Optional[Round] = None) -> None:
         """Begin the next round, or one that has been agreed on with another machine."""
         if self.match.is_over():
             self.match = Match(self.match.next_terms())
-        self.round, self.is_open = round or Round(self.match.next_terms()), True
+        self.round = round or Round(self.match.next_terms())
+        self.is_open = True
         self.match.rounds.append(self.round)
         self.keeper.begin(self.round)
+        self.bots = []
         for index, player in enumerate(self.players):
             if player not in (HUMAN, REMOTE):
-                self.bots.append(seat_bot(player, self.round, index, wait=self.wait))
+                self.bots.append(self.seat(player, self.round, index, self.pace, self.wait))
 
     def play_until(self, time: int) -> None:
         """Let the round go on to a time of play."""
         play_until(self.round, self.bots, time)
 
-    def has_work(self) -> bool:
-        """Is there anything to write, or to think about?"""
-        return self.keeper.is_behind() or any(bot.is_busy for bot in self.bots)
+    def pause(self, paused: bool) -> None:
+        """Tell the bots that the clock has stopped, or goes on."""
+        if self.is_open:
+            for bot in self.bots:
+                bot.pause(paused)
 
-    def work(self) -> None:
-        """Do a millisecond or so of that. What a bot chooses does not depend on when it thinks."""
-        if self.keeper.is_behind():
-            self.keeper.write()
-        elif busy := [bot for bot in self.bots if bot.is_busy]:
-            busy[0].think()
+    def thinkers(self) -> list[Bot]:
+        """List the bots that could use some time. What one chooses does not depend on when."""
+        return [bot for bot in self.bots if self.is_open and bot.is_busy]
 
     def outcome(self) -> dict[str, Any]:
         """Describe the round that has ended."""
-        return describe(self.round, len(self.match.rounds), self.names)
+        seats = [kind_of(player) for player in self.players]
+        return describe(self.round, len(self.match.rounds), self.names(), seats)
 
     def close(self, cause: str = "the match was stopped") -> None:
         """Put the round away. If it has not ended, it is broken off for a cause."""
@@ -78,5 +98,5 @@ class Referee:
             self.is_open = False
             self.round.break_off(cause)
             self.keeper.finish(self.outcome())
-            while self.bots:
-                self.bots.pop().close()
+            for bot in self.bots:
+                bot.close()

@@ -9,9 +9,22 @@ match    rounds, until one side has enough wins              Match(terms)
 
 import math
 import random
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from tetris import GARBAGE, RUNNING, Rules, Setup, fall_time, init_game, next_due, play
+from tetris import (
+    GARBAGE,
+    RUNNING,
+    Event,
+    Rules,
+    Setup,
+    fall_time,
+    format_event,
+    format_setup,
+    init_game,
+    next_due,
+    play,
+)
 from tetris_bots.attack import rows_sent
 
 LEFT, RIGHT = 0, 1
@@ -59,16 +72,17 @@ def fix_gravity(setup: Setup) -> Setup:
 
 
 class Side:
-    """One player's game, the rows that wait for it, and the events that replay it."""
+    """One player's game, the rows that wait for it, and its replay."""
 
     def __init__(self, setup: Setup, handicap: int = 0) -> None:
         self.game = init_game(setup)
         self.holes = random.Random(f"holes {setup.seed}")  # Both sides get the same, in turn.
         self.waiting: list[WaitingRow] = []  # The oldest comes first.
-        self.events: list[tuple[int, str]] = []
-        self.waits: list[tuple[int, int]] = []  # Each time that the rows waiting changed, to what.
-        self.sent = 0
-        self.last_sent, self.cleared_at = 0, -math.inf  # Of the latest clear.
+        self.events: list[Event] = []
+        self.replay = bytearray(f"{format_setup(setup)}# a side of a match\n".encode())
+        self.sent = 0  # Rows, before any cancelling.
+        self.received = 0  # Those that began to wait here,
+        self.cancelled = 0  # and those of them that never rose.
         self.raise_handicap(handicap)
 
     def raise_handicap(self, rows: int) -> None:
@@ -95,54 +109,68 @@ class Side:
         """Play as the engine does, and give the rows that each lock sends on to the other well."""
         attacks = []
         while self.is_running() and next_due(self.game) <= time:  # Rows may rise after any lock.
-            attacks.append(self.step(next_due(self.game), "end"))
+            attacks.append(self.step(int(next_due(self.game)), "end"))
         if self.is_running():
             attacks.append(self.step(time, action))
         return [rows for rows in attacks if rows]
 
     def step(self, time: int, action: str) -> int:
         """Play one fall or one action, and give the rows that it sends on."""
-        game, locked, lines = self.game, self.game.locked, self.game.lines
-        play(game, time, action)
-        if action != "end" or game.locked > locked:
-            self.events.append((time, action))
-        if game.lines > lines:
-            return self.attack(rows_sent(game.new_locks[0]))
-        if game.locked > locked:
-            for hole in self.take_waiting(min(RISE_LIMIT, self.rows_ready(time))):
-                self.play(time, f"{GARBAGE}{hole}")
+        play(self.game, time, action)
+        if action != "end" or self.game.new_locks:
+            self.record(action)
+        if not self.game.new_locks:
+            return 0
+        lock = self.game.new_locks[0]
+        if lock.rows:
+            return self.attack(rows_sent(lock))
+        for row in self.take_waiting(min(RISE_LIMIT, self.rows_ready(time))):
+            self.play(time, f"{GARBAGE}{row.hole}")
         return 0
 
     def attack(self, rows: int) -> int:
         """Cancel what waits here, and give the rows that are left over."""
-        self.sent, self.last_sent, self.cleared_at = self.sent + rows, rows, self.game.time
-        return rows - len(self.take_waiting(rows))
+        cancelled = len(self.take_waiting(rows))
+        self.sent += rows
+        self.cancelled += cancelled
+        return rows - cancelled
 
     def receive(self, time: int, rows: int) -> None:
         """Have a batch start waiting."""
         hole = int(self.holes.random() * self.game.width)
         self.waiting += [WaitingRow(time, hole)] * rows
-        self.waits.append((time, self.rows_waiting()))
+        self.received += rows
+        self.record_waiting(time)
 
-    def take_waiting(self, most: int) -> list[int]:
-        """Take the oldest waiting rows away, and give the hole of each."""
-        holes = [row.hole for row in self.waiting[:most]]
+    def take_waiting(self, most: int) -> list[WaitingRow]:
+        """Take the oldest waiting rows away."""
+        taken = self.waiting[:most]
         del self.waiting[:most]
-        if holes:
-            self.waits.append((self.game.time, self.rows_waiting()))
-        return holes
+        if taken:
+            self.record_waiting(self.game.time)
+        return taken
+
+    def record(self, action: str) -> None:
+        """Add to the replay what has just been played."""
+        self.events.append((self.game.time, action))
+        self.replay += format_event(self.game.time, action).encode()
+
+    def record_waiting(self, time: int) -> None:
+        """A replay has no word for the rows that wait, so a comment tells the viewer."""
+        self.replay += f"# {time} waiting {len(self.waiting)}\n".encode()
 
     def close(self, time: int) -> None:
         """End the replay where the game stands at a time."""
         self.play(max(time, self.game.time))
-        self.events.append((self.game.time, "end"))
+        self.record("end")
 
 
 class Round:
     """Two games on one clock. Within a millisecond, the left well goes before the right."""
 
     def __init__(self, terms: Terms) -> None:
-        self.sides = [Side(fix_gravity(terms.setup), rows) for rows in terms.handicap]
+        setup = fix_gravity(terms.setup)
+        self.sides = [Side(setup, rows) for rows in terms.handicap]
         self.time = 0
         self.turn = LEFT  # Whose part of this millisecond it is.
         self.losses: dict[int, tuple[int, str]] = {}  # When and why each side ended, if it has.
@@ -161,7 +189,8 @@ class Round:
     def play(self, index: int, time: int, action: str = "end") -> None:
         """Do one side's action, after all that is due before it. A late one is done at once."""
         if (time, index) < (self.time, self.turn):
-            time = self.time + (index < self.turn)
+            has_missed_its_turn = index < self.turn
+            time = self.time + 1 if has_missed_its_turn else self.time
         self.fall_until(time, index)
         if not self.verdict and time <= self.end_time() and index not in self.losses:
             self.move(index, time, action)
@@ -172,17 +201,21 @@ class Round:
         if not self.verdict and time >= self.end_time():
             self.finish(self.judge())
         elif not self.verdict and time > self.time:
-            self.time, self.turn = time, LEFT
+            self.time = time
+            self.turn = LEFT
 
     def fall_until(self, time: int, index: int) -> None:
         """Play the falls and locks of both wells in order, up to one side's part of a time."""
-        while not self.verdict and self.next_due() <= min((time, index), (self.end_time(), RIGHT)):
+        while not self.verdict:
             due, whose = self.next_due()
+            if (due, whose) > (time, index) or due > self.end_time():
+                break
             self.move(whose, int(due), "end")
 
     def move(self, index: int, time: int, action: str) -> None:
         """Play in one well, and pass on what it sends."""
-        self.time, self.turn = time, index
+        self.time = time
+        self.turn = index
         for rows in self.sides[index].play(time, action):
             self.sides[1 - index].receive(time, rows)
         self.note_top_out(index)
@@ -197,13 +230,21 @@ class Round:
         self.play(index, time)
         self.losses.setdefault(index, (self.time, f"forfeits: {cause}"))
 
+    def losers(self) -> list[int]:
+        """List the side that was the first to end; or both, if that was in one millisecond."""
+        end = self.end_time()
+        return [index for index, (time, _) in sorted(self.losses.items()) if time == end]
+
     def judge(self) -> Verdict:
         """The first to end loses. If both end in the same millisecond, or neither, it is a draw."""
-        time = self.end_time()
-        losers = [index for index, loss in sorted(self.losses.items()) if loss[0] == time]
-        causes = [f"{SIDE_NAMES[index]} {self.losses[index][1]}" for index in losers]
+        losers = self.losers()
         winner = 1 - losers[0] if len(losers) == 1 else None
-        return Verdict(winner, time, "; ".join(causes) or "ten minutes have passed")
+        return Verdict(winner, self.end_time(), self.tell_end(SIDE_NAMES))
+
+    def tell_end(self, names: Sequence[str]) -> str:
+        """Say how a round ended that was played to its end, calling the sides by some names."""
+        causes = [f"{names[index]} {self.losses[index][1]}" for index in self.losers()]
+        return "; ".join(causes) or "ten minutes have passed"
 
     def break_off(self, cause: str) -> None:
         """End the round with no winner, unless it has ended already."""
@@ -212,7 +253,8 @@ class Round:
 
     def finish(self, verdict: Verdict) -> None:
         """Stop both games."""
-        self.verdict, self.time = verdict, verdict.time
+        self.verdict = verdict
+        self.time = verdict.time
         for side in self.sides:
             side.close(verdict.time)
 

@@ -1,176 +1,177 @@
-"""A match across a network. Each machine plays its own side, and replays the other's events.
+"""A round on two clocks. Each machine plays its own side, and replays the other's events.
 
-The host is the left side. Once the guest is in, these are all the lines that there are:
+The lines of a round begin with the sender's own time of play:
 
-    ready           from the guest, who would begin the next round
-    start 481516    from the host: the countdown begins, for a round with this seed
-    1500 left       a move, at the sender's own time of play; "1550 end" only tells the time
-    1620 arrive     the oldest batch that was on its way to the sender has begun to wait
-    done            the sender's side of the round has ended
-    ping            the sender is still there
-    bye CAUSE       the sender is hanging up
+    1500 left         a move; "1550 end" only tells the time
+    1620 arrive       the oldest batch that was on its way to the sender has begun to wait
+    9000 quit         the sender's player has left the round, and so loses it
+    9000 forfeit WHY  the sender's bot has failed
+    9000 done         the sender has played up to the end of the round, and has not lost
 
-No line says that rows were sent or rose. Both machines work that out from the moves.
+No line says that rows were sent, that they rose, or that a well topped out. Both machines work
+that out from the moves, so nobody can send rows that their game did not earn.
 """
 
 import math
+from collections import deque
 from collections.abc import Callable
-from typing import Optional
+from typing import NamedTuple
 
-from tetris import ACTIONS, BadInput, next_due, parse_number, quote
+from tetris import ACTIONS, HELD, BadInput, next_due, parse_number, quote, spell_out
 
-from ..match.rules import LEFT, TIME_LIMIT, Round, Terms, Verdict
-from .connection import Wire
+from ..match.rules import TIME_LIMIT, Round, Terms, Verdict
 
 TICK = 50  # Milliseconds between tellings of the time, so that the other screen shows falls.
-PING_GAP = 500
-SILENCE_LIMIT = 5000
-LEAD_LIMIT = 2000  # How far the other side's time of play may be ahead of our clock.
-LAG_LIMIT = 7000  # How long anything that it owes may take: its time, an arrival, or its end.
-COUNTDOWN = 3000
+LEAD_LIMIT = 5000  # Neither game may run further ahead of the latest time that it has heard.
+QUIT = "quit the round"
+
+
+class Batch(NamedTuple):
+    """Rows that we have sent, and that the other side has not yet said have arrived."""
+
+    sent_at: int
+    rows: int
 
 
 class RemoteRound(Round):
-    """A round with two clocks. Ours never waits, and the other well is a little behind."""
+    """Our side never waits for a line, and the other well is a little behind."""
 
     def __init__(self, terms: Terms, own: int, say: Callable[[str], None]) -> None:
         super().__init__(terms)
-        self.own, self.other, self.say = own, 1 - own, say
-        self.on_the_way: list[tuple[int, int]] = []  # When we sent each batch, and its rows.
+        self.own = own
+        self.other = 1 - own
+        self.say = say
+        self.on_the_way: deque[Batch] = deque()
         self.told = 0  # The latest time that the other side has from us.
-        self.done: dict[int, int] = {}  # For each side that has ended, when by our clock.
+        self.done: set[int] = set()  # The sides that have played to the end without losing.
+
+    def has_ended(self, index: int) -> bool:
+        """Will nothing more happen in a side's well?"""
+        return index in self.losses or index in self.done
+
+    def lead(self) -> float:
+        """Tell how far our game is ahead of the other, as long as that is still being played."""
+        if self.has_ended(self.other):
+            return -math.inf
+        return self.time - self.sides[self.other].game.time
+
+    # Our own side.
 
     def next_due(self) -> tuple[float, int]:
-        game = self.sides[self.own].game
-        return math.inf if self.own in self.losses else next_due(game), self.own
+        if self.has_ended(self.own):
+            return math.inf, self.own
+        return next_due(self.sides[self.own].game), self.own
 
     def play(self, index: int, time: int, action: str = "end") -> None:
         self.turn = index  # With a clock each, neither side waits for its turn.
-        if self.own not in self.done:
+        if not self.has_ended(self.own):
             super().play(index, time, action)
 
     def move(self, index: int, time: int, action: str) -> None:
         side = self.sides[index]
-        locked, self.time = side.game.locked, time
-        self.on_the_way += [(time, rows) for rows in side.play(time, action)]
+        self.time = time
+        locks_before = side.game.locked
+        for rows in side.play(time, action):
+            self.on_the_way.append(Batch(time, rows))
         self.note_top_out(index)
-        if action != "end" or side.game.locked > locked or time >= self.told + TICK:
+        if action != "end" or side.game.locked > locks_before or time >= self.told + TICK:
             self.tell(action)
 
-    def tell(self, word: str) -> None:
+    def tell(self, words: str) -> None:
         """Send something that has just happened in our game."""
         self.told = self.sides[self.own].game.time
-        self.say(f"{self.told} {word}")
+        self.say(f"{self.told} {words}")
 
     def pass_time(self, time: int) -> None:
-        if self.verdict:
-            return
-        self.play(self.own, max(self.time, min(time, self.end_time())))
-        self.time = max(self.time, time)
-        if self.own not in self.done and self.time >= self.end_time():
-            self.done[self.own] = self.time
-            self.tell("end" if self.own not in self.losses or self.is_over(self.own) else "forfeit")
-            self.say("done")
-        if len(self.done) == 2:
+        self.play(self.own, min(time, self.end_time()))
+        self.conclude()
+
+    def forfeit(self, index: int, time: int, cause: str) -> None:
+        self.play(index, time)
+        if not self.has_ended(self.own):
+            self.losses[self.own] = self.time, f"forfeits: {cause}"
+            self.tell(f"forfeit {cause}")
+
+    def quit(self) -> None:
+        """Leave the round. That is to lose it, unless the other side is known to have lost."""
+        if not self.losses and not self.has_ended(self.own):
+            self.losses[self.own] = self.time, QUIT
+            self.tell("quit")
+        self.stop_playing()
+
+    def stop_playing(self) -> None:
+        """End our side where it stands."""
+        if not self.has_ended(self.own):
+            self.done.add(self.own)
+            self.tell("done")
+        if self.has_ended(self.other) and not self.verdict:
             self.finish(self.judge())
 
-    def is_over(self, index: int) -> bool:
-        """Has a side topped out?"""
-        return not self.sides[index].is_running()
+    def conclude(self) -> None:
+        """End our side if it has come to the end of the round, and the round if both have."""
+        if self.has_ended(self.own) or self.time >= self.end_time():
+            self.stop_playing()
 
-    def check_pace(self) -> None:
-        """Refuse another side that keeps us waiting, since it could win by standing still."""
-        owed = list(self.done.values())
-        if self.other not in self.done:
-            owed += [self.sides[self.other].game.time, *(time for time, _ in self.on_the_way)]
-        if not self.verdict and self.time > min(owed) + LAG_LIMIT:
-            raise BadInput(f"the other game fell more than {LAG_LIMIT // 1000} seconds behind")
+    # The other side.
 
-    def hear(self, line: str, clock: float) -> None:
-        """Replay one line of the other side's. `clock` is negative during our countdown."""
-        side, (first, _, word) = self.sides[self.other], line.partition(" ")
-        if line == "done" and self.other not in self.done and side.game.time >= self.end_time():
-            self.done[self.other] = self.time
-            return self.pass_time(self.time)  # At once, since its next line may be a goodbye.
-        known = word in ACTIONS or word == "forfeit" or (word == "arrive" and self.on_the_way)
-        if not known or self.other in self.done or (self.other in self.losses and word != "end"):
+    def hear(self, line: str) -> None:
+        """Replay one line of the other side's."""
+        first, _, words = line.partition(" ")
+        word, _, cause = words.partition(" ")
+        if self.has_ended(self.other) or not first.isdigit():
             raise BadInput(f"{quote(line)} is nonsense")
-        time = parse_number("an event's time", side.game.time, TIME_LIMIT, first)
-        if time > clock + LEAD_LIMIT:
-            raise BadInput(f"the other game ran more than {LEAD_LIMIT // 1000} seconds ahead")
-        if self.other not in self.losses:
-            self.replay(time, word)
+        time = self.parse_time(first)
+        is_move = words.removesuffix(HELD) in ACTIONS
+        if not is_move and not self.is_possible(word, time):
+            raise BadInput(f"{quote(line)} is nonsense")
+        self.replay(time, words if is_move else "end")
+        if word == "arrive":
+            self.sides[self.other].receive(time, self.on_the_way.popleft().rows)
+        elif word == "forfeit":
+            self.losses.setdefault(self.other, (time, f"forfeits: {spell_out(cause)}"))
+        elif word == "done":
+            self.done.add(self.other)
+        elif word == "quit":
+            self.losses.setdefault(self.other, (time, QUIT))
+            self.stop_playing()
+        self.conclude()
 
-    def replay(self, time: int, word: str) -> None:
+    def is_possible(self, word: str, time: int) -> bool:
+        """Could an honest game say this now?"""
+        if word == "arrive":
+            return bool(self.on_the_way)
+        if word == "done":  # It stops only for our loss, or for the clock.
+            return self.own in self.losses or time == TIME_LIMIT
+        return word in ("quit", "forfeit")
+
+    def parse_time(self, text: str) -> int:
+        """Read an event's time. A game that keeps to the lead limit cannot fail these checks."""
+        time = parse_number("an event's time", self.sides[self.other].game.time, TIME_LIMIT, text)
+        if time > self.told + LEAD_LIMIT:
+            raise BadInput(f"the other game ran more than {LEAD_LIMIT // 1000} seconds ahead")
+        if self.on_the_way and time > self.on_the_way[0].sent_at + LEAD_LIMIT:
+            raise BadInput("the other game took no notice of the rows that were sent to it")
+        return time
+
+    def replay(self, time: int, action: str) -> None:
         """Play an event in the other well, and take the rows that it sends."""
-        own, other = self.sides[self.own], self.sides[self.other]
-        for rows in other.play(time, word if word in ACTIONS else "end"):
-            if self.own not in self.done and self.own not in self.losses:
-                own.receive(own.game.time, rows)
+        for rows in self.sides[self.other].play(time, action):
+            if not self.has_ended(self.own):
+                self.sides[self.own].receive(self.time, rows)
                 self.tell("arrive")
         self.note_top_out(self.other)
-        if word == "arrive":
-            other.receive(time, self.on_the_way.pop(0)[1])
-        elif word == "forfeit":
-            self.losses.setdefault(self.other, (time, "forfeits: its rating file failed"))
+
+    # The end.
+
+    def break_off(self, cause: str) -> None:
+        """End the round with what is known. A loss stands, whatever has become of the line."""
+        if self.losses and not self.verdict:
+            self.finish(self.judge())
+        super().break_off(cause)
 
     def finish(self, verdict: Verdict) -> None:
         """Stop both games where they stand: nobody knows what the other did after its last line."""
-        self.verdict, self.time = verdict, verdict.time
+        self.verdict = verdict
+        self.time = verdict.time
         for side in self.sides:
             side.close(side.game.time)
-
-
-class Peer:
-    """The other machine, from round to round. Whatever ends the match is BadInput."""
-
-    def __init__(self, wire: Wire, own: int, terms: Terms) -> None:
-        self.wire, self.own, self.terms = wire, own, terms
-        self.round: Optional[RemoteRound] = None
-        self.started = 0.0  # The real time at which the round's own time is 0.
-        self.seed: Optional[int] = None  # Of the round that this side is ready for, if it is.
-        self.guest_is_ready = False
-        self.pinged = wire.heard
-
-    def get_ready(self, seed: int) -> None:
-        """Ask for the next round. The guest's seed counts for nothing."""
-        if self.own != LEFT and self.seed is None:
-            self.wire.say("ready")
-        self.seed = seed
-
-    def attend(self, now: float) -> None:
-        """Take all that has come, and see that the other side keeps to the limits."""
-        for line in self.wire.listen(now):
-            self.hear(line, now)
-        if now > self.wire.heard + SILENCE_LIMIT:
-            raise BadInput(f"nothing came from the other machine for {SILENCE_LIMIT // 1000} s")
-        if self.round:
-            self.round.check_pace()
-        if self.guest_is_ready and self.seed is not None:
-            self.wire.say(f"start {self.seed}")
-            self.start(self.seed, now)
-        if now >= self.pinged + PING_GAP:
-            self.pinged = now
-            self.wire.say("ping")
-
-    def hear(self, line: str, now: float) -> None:
-        """Obey one line."""
-        word, _, rest = line.partition(" ")
-        if word == "bye":
-            raise BadInput(f"the other side hung up: {rest}")
-        if line == "ping":
-            return
-        if self.round and self.round.other not in self.round.done:
-            self.round.hear(line, now - self.started)
-        elif line == "ready" and self.own == LEFT and not self.guest_is_ready:
-            self.guest_is_ready = True
-        elif word == "start" and self.own != LEFT and self.seed is not None:
-            self.start(parse_number("the seed", 0, math.inf, rest), now)
-        else:
-            raise BadInput(f"{quote(line)} is nonsense")
-
-    def start(self, seed: int, now: float) -> None:
-        """Begin a round's countdown."""
-        terms = self.terms._replace(setup=self.terms.setup._replace(seed=seed))
-        self.round = RemoteRound(terms, self.own, self.wire.say)
-        self.started, self.seed, self.guest_is_ready = now + COUNTDOWN, None, False

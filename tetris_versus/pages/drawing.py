@@ -1,42 +1,37 @@
-"""From two sides to a frame, with the game's own wells and boxes. Drawing changes nothing.
-
-bar | well | panel | centre | panel | well | bar
-"""
+"""From a scene to a frame, with the game's own wells and boxes. Drawing changes nothing."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 from tetris import (
     BLANK,
-    CLEAR_NAMES,
     FEAT_TIME,
     FLASH_TIME,
-    OVER,
-    PAUSED,
+    PAGE_WIDTH,
     RUNNING,
     Frame,
-    Layout,
     Line,
-    Rules,
+    Phrase,
     View,
     draw_box,
+    draw_floor,
     draw_help,
-    draw_page,
     draw_well,
-    format_time,
+    draw_words,
+    format_seconds,
+    join,
     name_feat,
     pad,
     paint,
-    wrap,
 )
 
-from ..match.rules import LEFT, RIGHT, RISE_LIMIT, Side
+from ..match.rules import LEFT, RIGHT
+from .layout import MatchLayout, layout_for
+from .scene import WINNER, Half, Scene, list_news, list_rates, plain_letters
 
-SIDE_COLORS, ARROWS = ("cyan", "orange"), (">> {} >>", "<< {} <<")
-LEAST_LIST = 28  # The width that the results need.
-NEWS_TIME = 2500  # For which a clear is told of.
-WINNER = "winner"  # A state of a well, beside those that the game has.
+Column = list[Line]  # As high as the layout, and all of one width.
+
+SIDE_COLORS = "cyan", "orange"
+CARD_WIDTH = 20
 DIGITS = {
     3: ("###", "..#", "###", "..#", "###"),
     2: ("###", "..#", "###", "#..", "###"),
@@ -44,239 +39,233 @@ DIGITS = {
 }
 
 
-class Half(NamedTuple):
-    """What is shown of one side."""
-
-    side: Side
-    name: str
-    clock: float  # Its time of play, from which its flash and its news are worked out.
-    waiting: int
-    state: str  # RUNNING, WINNER, or one for which the game has a banner.
-    card: tuple[tuple[str, str], ...] = ()  # Moves and their keys, to lay over the well.
-
-
-class Scene(NamedTuple):
-    """All that a match shows."""
-
-    halves: Sequence[Half]
-    time: float
-    tally: str = ""
-    goal: str = ""  # Under the tally.
-    length: str = ""  # Under the time.
-    countdown: int = 0  # The seconds that are left.
-    warning: str = ""  # In place of the help line.
-
-
-class MatchLayout(Layout):
-    """Where two wells stand. Each has one panel, so that both fit in 80 columns."""
-
-    def __init__(
-        self, rules: Rules, size: tuple[int, int], window: tuple[int, int], palette: int
-    ) -> None:
-        super().__init__(rules, size, window, palette)
-        spare = window[0] - self.needed[0]
-        self.side = self.least_panel + 2 * min(2, max(0, spare - 2) // 4)
-        outer = self.bar_width + self.well_width + self.scale + self.side
-        self.centre = min(14 + 4 * self.scale, window[0] - 2 - 2 * outer) // 2 * 2
-        self.margin = (window[0] - self.centre) // 2 - outer
-        self.spare_rows = window[1] - self.height
-
-    def measure(self, scale: int) -> None:
-        super().measure(scale)
-        self.bar_width, self.least_panel = scale, (8 if self.rules.previews else 6) * scale
-        outer = self.bar_width + self.well_width + scale + self.least_panel
-        self.needed = 2 * outer + 10, max(self.height, self.needed[1] * (scale > 1))
-        self.too_small = self.needed[0] > self.window[0] or self.needed[1] > self.window[1]
-
-
-make_layout = lru_cache(maxsize=4)(MatchLayout)
-
-
-def layout_for(side: Side, view: View) -> MatchLayout:
-    """Lay a match out in a view's window."""
-    size = side.game.width, side.game.height
-    return make_layout(side.game.rules, size, view.window, view.palette * view.color)
-
-
-def ask_for_room(rules: Rules, window: tuple[int, int]) -> str:
-    """Say what size a match needs, if the window is smaller."""
-    layout = make_layout(rules, rules.size, window, 0)
-    return "Enlarge the window to {}x{}.".format(*layout.needed) if layout.too_small else ""
+def layout_of(scene: Scene, view: View) -> MatchLayout:
+    """Lay a scene out in a view's window."""
+    game = scene.halves[LEFT].game
+    return layout_for(game.rules, (game.width, game.height), view)
 
 
 def draw_match(scene: Scene, view: View) -> Frame:
     """Draw both sides, with the numbers between them."""
-    (width, height), layout = view.window, layout_for(scene.halves[LEFT].side, view)
-    if layout.too_small:
-        paused = "PAUSED" * (scene.halves[LEFT].state == PAUSED)
-        notice = ["Need {}x{}".format(*layout.needed), "Window too small", paused, "Ctrl-C quits."]
-        return [(paint(0, text[: width - 1]),) for text in notice[:height]]
-    left, right = (draw_half(half, it, view, layout) for it, half in enumerate(scene.halves))
-    words = list_numbers(scene), *map(list_news, scene.halves, (LEFT, RIGHT))
-    help = () if layout.spare_rows else view.help[-2:]  # In place of the help line.
-    centre = draw_centre(layout, scene.countdown, *words, help)
-    margin = [(BLANK,) * layout.margin] * layout.height
-    frame: Frame = [()] * (max(0, layout.spare_rows - 1) // 2)
-    frame += zip(margin, *left, centre, *right[::-1])
+    layout = layout_of(scene, view)
+    columns = [
+        blank_column(layout, layout.margin),
+        *draw_side(scene.halves[LEFT], LEFT, view, layout),
+        draw_centre(scene, view, layout),
+        *draw_side(scene.halves[RIGHT], RIGHT, view, layout),
+    ]
+    frame: Frame = [()] * rows_above(layout)
+    frame += zip(*columns)
     if layout.spare_rows:
-        frame.append((draw_help(layout.palette, view.help, width),))
+        frame.append((draw_help(layout.palette, view.help, view.window[0]),))
     if scene.warning:
-        text = scene.warning[: width - 2].center(width).rstrip()
+        width = view.window[0] - 1
+        text = scene.warning[:width].center(width).rstrip()
         frame[-1] = (paint(layout.palette, text, "orange", bold=True),)
     return frame
 
 
-def fadings(side: Side) -> list[float]:
-    """List the times at which a side's flash, feat and news go away."""
-    locked_at = side.game.locks[-1].time if side.game.locks else 0
-    return [locked_at + FLASH_TIME, locked_at + FEAT_TIME, side.cleared_at + NEWS_TIME]
+def rows_above(layout: MatchLayout) -> int:
+    """Count the empty rows that put a match in the middle of the window."""
+    return max(0, layout.spare_rows - 1) // 2
 
 
-def draw_half(half: Half, index: int, view: View, layout: MatchLayout) -> list[list[Line]]:
-    """Draw one side's columns, from the window's edge inward."""
-    game, since_lock = half.side.game, half.clock + FLASH_TIME - fadings(half.side)[0]
-    feat = (
-        name_feat(game.locks[-1])
-        if game.locks and half.state == RUNNING and since_lock < FEAT_TIME
-        else ""
-    )
-    view = view._replace(
-        state=half.state, flash=half.state == RUNNING and since_lock < FLASH_TIME,
-        feat="WINNER" if half.state == WINNER else feat,
-    )  # fmt: skip
-    well = draw_well(game, view, layout)
-    if half.card:
-        well = lay_card(layout, well, half.card)
-    held = game.held if game.may_hold else game.held.lower()
-    panel = draw_panel(layout, half.name, SIDE_COLORS[index], held, tuple(game.queue))
-    gap = [(BLANK,) * layout.scale] * layout.height
-    return [draw_waiting(layout, half.waiting), well, gap, panel]
+def blank_column(layout: MatchLayout, width: int) -> Column:
+    """Draw nothing, of some width."""
+    return [(BLANK,) * width] * layout.height
 
 
-@lru_cache(maxsize=8)
-def draw_waiting(layout: MatchLayout, rows: int) -> list[Line]:
-    """Draw a bar as high as the rows that wait. Those that the next lock would raise are red."""
-    floor, lines = (layout.sky * layout.scale or 1) + layout.size[1] * layout.scale, []
-    for line in range(layout.height):
-        row = (floor - 1 - line) // layout.scale
-        if 0 <= row < min(rows, layout.size[1]):
-            text = (" " if layout.palette == 256 else "!") * layout.bar_width
-            lines.append(paint(layout.palette, text, paper="red" if row < RISE_LIMIT else "yellow"))
-        else:
-            lines.append((BLANK,) * layout.bar_width)
-    return lines
-
-
-@lru_cache(maxsize=8)
-def draw_panel(
-    layout: MatchLayout, name: str, color: str, held: str, queue: tuple[str, ...]
-) -> list[Line]:
-    """Draw a player's name, the coming pieces and the held one."""
-    title = name.removesuffix(".py")[: layout.side].center(layout.side)
-    lines = pad([paint(layout.palette, title, paper=color)], 2 * layout.scale)
-    if queue:
-        lines += draw_box(layout, "NEXT", queue)
-    if layout.rules.hold:
-        box = draw_box(layout, "HOLD", [held])
-        if len(lines + box) > layout.height:  # Give up the gap above the piece, and no preview.
-            del box[1]
-        lines += [()] * (len(lines + box) < layout.height) + box
-    return [centred(line, layout.side) for line in pad(lines, layout.height)[: layout.height]]
-
-
-def lay_card(layout: MatchLayout, well: list[Line], card: Sequence[tuple[str, str]]) -> list[Line]:
-    """Lay a list of keys over the middle of a well."""
-    lines = []
-    for move, key in [("", ""), *card, ("", "")]:
-        label = paint(layout.palette, f" {move}"[: 18 - len(key)], "faint", "page")
-        value = f"{key} ".rjust(20 - len(label))
-        lines.append(label + paint(layout.palette, value, "text", "page", bold=True))
-    top, left = (layout.height - len(lines)) // 2, (layout.well_width - 20) // 2
-    for row, line in enumerate(lines, start=top):
-        well[row] = well[row][:left] + line + well[row][left + len(line) :]
-    return well
-
-
-Words = tuple[tuple[str, str], ...]  # Lines of text, each with its ink. With none, it is bold.
-
-
-def list_numbers(scene: Scene) -> Words:
-    """List what stands at the top of the centre."""
-    left, right = (half.side for half in scene.halves)
-    return (
-        (scene.tally, ""), (scene.goal, "grey"), ("", ""),
-        ("TIME", "grey"), (format_time(scene.time)[:-3], ""),
-        *[(scene.length, "grey")] * bool(scene.length), ("", ""),
-        ("SENT", "grey"), (f"{left.sent} - {right.sent}", ""), ("", ""),
-    )  # fmt: skip
-
-
-def list_news(half: Half, index: int) -> Words:
-    """List what a side's latest clear was, and what it sent, while that is new."""
-    side, game = half.side, half.side.game
-    if half.clock >= side.cleared_at + NEWS_TIME or half.state == OVER:
-        return ()
-    names = game.awards or [CLEAR_NAMES[min(game.locks[-1].rows, 4)]]
-    texts = [name.replace("BACK-TO-BACK", "B2B") for name in names]
-    texts = [ARROWS[index].format(side.last_sent)] * bool(side.last_sent) + texts
-    return tuple((text, SIDE_COLORS[index]) for text in texts)
-
-
-@lru_cache(maxsize=4)
-def draw_centre(
-    layout: MatchLayout, count: int, numbers: Words, left: Words, right: Words, help: Sequence[str]
-) -> list[Line]:
-    """Draw the numbers; under them the countdown, or each side's news; and any help."""
-    lines = draw_words(layout, numbers)
-    foot = draw_words(layout, tuple((text, "grey") for text in help))
-    room = (layout.height - len(lines) - len(foot)) // 2
-    if count:
-        lines += [(), *draw_digit(layout, count)]
-    for news in left, right:
-        lines += pad(draw_words(layout, news), min(room, 6))[:room]
-    lines = pad(lines, layout.height)[: layout.height - len(foot)] + foot
-    return [centred(line, layout.centre) for line in lines]
-
-
-def draw_words(layout: MatchLayout, words: Words) -> list[Line]:
-    """Draw texts, each on as many lines as it needs."""
-    parts = [(part, ink) for text, ink in words for part in wrap(text, layout.centre) or [""]]
-    return [paint(layout.palette, part, ink, bold=ink != "grey") for part, ink in parts]
-
-
-def draw_digit(layout: MatchLayout, number: int) -> list[Line]:
-    """Draw a digit out of cells."""
-    size = min(layout.scale, layout.centre // 7)
-    tile = paint(layout.palette, ("  " if layout.palette else "[]") * size, paper="yellow")
-    tiles = {"#": tile, ".": (BLANK,) * len(tile)}
-    return [sum(map(tiles.__getitem__, row), ()) for row in DIGITS[number] for _ in range(size)]
+def make_column(layout: MatchLayout, lines: list[Line], width: int) -> Column:
+    """Make a column of some lines, with each in the middle of it."""
+    return [centred(line, width) for line in pad(lines, layout.height)[: layout.height]]
 
 
 def centred(line: Line, width: int) -> Line:
     """Put a line in the middle of a column."""
-    return ((BLANK,) * ((width - len(line)) // 2) + line + (BLANK,) * width)[:width]
+    before = (BLANK,) * ((width - len(line)) // 2)
+    return (before + line + (BLANK,) * width)[:width]
 
 
-def list_view(side: Side, view: View) -> View:
-    """Give the view in which to draw a list, so that it fits between the wells."""
-    layout = layout_for(side, view)
-    width = max(2 * layout.side + layout.centre, LEAST_LIST)
-    return view if layout.too_small else view._replace(window=(width + 1, view.window[1]))
+def lay_over(line: Line, patch: Line) -> Line:
+    """Replace the middle of a line."""
+    start = (len(line) - len(patch)) // 2
+    return line[:start] + patch + line[start + len(patch) :]
 
 
-def lay_list(frame: Frame, lines: list[Line], side: Side, view: View) -> Frame:
-    """Put a list in place of all that is between the wells, which move apart if they must."""
-    layout, (width, height) = layout_for(side, view), view.window
-    between = max(2 * (layout.scale + layout.side) + layout.centre, len(lines[0]))
-    margin = (width - between) // 2 - layout.well_width
-    if layout.too_small or margin < 0:
-        return draw_page(view, lines)
-    no_well = (BLANK,) * layout.well_width
-    wells = [(row[2], row[-2]) if len(row) > 1 else (no_well, ()) for row in frame]
-    wells += [(no_well, ())] * (height - len(wells))
-    boxed = [(line + (BLANK,) * width)[: len(lines[0])] for line in lines]  # Even the help line.
-    middle = pad(pad([], (height - len(lines)) // 2) + boxed, height)
-    return [
-        ((BLANK,) * margin, left, centred(line, between), right)
-        for (left, right), line in zip(wells, middle)
+def draw_text(layout: MatchLayout, width: int, text: str, ink: str = "") -> list[Line]:
+    """Draw a text, or for none, an empty line. Labels are grey, and all else is bold."""
+    return draw_words(layout.palette, width, Phrase(text, ink, bold=ink != "grey")) or [()]
+
+
+# ---- One side ------------------------------------------------------------------------------------
+
+
+def draw_side(half: Half, index: int, view: View, layout: MatchLayout) -> list[Column]:
+    """Draw one side's columns, from the left."""
+    well = draw_own_well(half, index, view, layout)
+    columns = [well, draw_garbage(half, layout), draw_queue(half, layout)]
+    if layout.is_wide:
+        return [draw_numbers(half, index, layout), blank_column(layout, layout.gap), *columns]
+    return columns
+
+
+def draw_own_well(half: Half, index: int, view: View, layout: MatchLayout) -> Column:
+    """Draw a side's well, with its player's name on the floor unless a banner is there."""
+    view = view._replace(state=half.state)
+    if half.state == WINNER:
+        view = view._replace(feat="WINNER")
+    elif half.state == RUNNING and half.game.locks:
+        lock = half.game.locks[-1]
+        feat = name_feat(lock) if half.clock < lock.time + FEAT_TIME else ""
+        view = view._replace(flash=half.clock < lock.time + FLASH_TIME, feat=feat)
+    well = draw_well(half.game, view, layout.well)
+    floor = well[layout.floor]
+    if floor == draw_floor(layout.well):
+        name = plain_letters(half.name)[: len(floor) - 4]
+        plate = paint(layout.palette, f" {name} ", paper=SIDE_COLORS[index])
+        well[layout.floor] = lay_over(floor, plate)
+    card = draw_card(layout, half.card)
+    for row, line in enumerate(card, start=(layout.floor + 1 - len(card)) // 2):
+        well[row] = lay_over(well[row], line)
+    return well
+
+
+def draw_card(layout: MatchLayout, card: Sequence[tuple[str, str]]) -> list[Line]:
+    """Draw a list of moves and their keys, with an empty line above and below."""
+    lines = []
+    for move, key in [("", ""), *card, ("", "")] if card else []:
+        label = f" {move}"[: CARD_WIDTH - 2 - len(key)]
+        value = f"{key} ".rjust(CARD_WIDTH - len(label))
+        line = paint(layout.palette, label, "faint", "page")
+        lines.append(line + paint(layout.palette, value, "text", "page", bold=True))
+    return lines
+
+
+def draw_garbage(half: Half, layout: MatchLayout) -> Column:
+    """Draw a bar as high as the rows that wait: red where they are ready, and yellow above."""
+    column = blank_column(layout, layout.bar)
+    scale = layout.well.scale
+    for line in range(min(half.waiting, half.game.height) * scale):
+        mark, color = ("!", "red") if line < half.ready * scale else (":", "yellow")
+        if layout.palette == 256:
+            mark = " "
+        column[layout.floor - 1 - line] = paint(layout.palette, mark * layout.bar, paper=color)
+    return column
+
+
+def draw_queue(half: Half, layout: MatchLayout) -> Column:
+    """Draw the coming pieces, and under them the held one if it has no other place."""
+    lines = pad([], layout.well.sky * layout.well.scale)
+    if half.game.queue:
+        lines += draw_box(layout.boxes, "NEXT", half.game.queue)
+    if half.game.rules.hold and not layout.is_wide:
+        title, _, *piece = draw_hold(half, layout)
+        lines += [title, *piece]
+    return make_column(layout, lines, layout.panel)
+
+
+def draw_hold(half: Half, layout: MatchLayout) -> list[Line]:
+    """Draw the held piece. One that cannot be swapped now comes as its ghost."""
+    game = half.game
+    return draw_box(layout.boxes, "HOLD", [game.held if game.may_hold else game.held.lower()])
+
+
+def draw_numbers(half: Half, index: int, layout: MatchLayout) -> Column:
+    """Draw the held piece, a side's figures and its news, against its well."""
+    lines = pad([], layout.well.sky * layout.well.scale)
+    if half.game.rules.hold:
+        lines += draw_hold(half, layout)
+    for label, value in list_rates(half).items():
+        lines += [(), *draw_text(layout, layout.panel, label, "grey")]
+        lines += draw_text(layout, layout.panel, value)
+    lines.append(())
+    for text in list_news(half, index):
+        lines += draw_text(layout, layout.panel, text, SIDE_COLORS[index])
+    flush_right = [(BLANK,) * (layout.panel - len(line)) + line for line in lines]
+    return make_column(layout, flush_right, layout.panel)
+
+
+# ---- Between the sides ---------------------------------------------------------------------------
+
+
+def draw_centre(scene: Scene, view: View, layout: MatchLayout) -> Column:
+    """Draw the tally and the time; then the countdown, or what the sides have no room for."""
+    texts = [
+        (scene.tally, ""),
+        (scene.goal, "grey"),
+        ("", ""),
+        ("TIME", "grey"),
+        (format_seconds(scene.time), ""),
+        (scene.length, "grey"),
     ]
+    lines = pad([], layout.well.sky * layout.well.scale if layout.is_wide else 0)
+    for text, ink in texts:
+        lines += draw_text(layout, layout.centre, text, ink)
+    if scene.countdown:
+        lines += [(), *draw_digit(layout, scene.countdown)]
+    elif not layout.is_wide:
+        lines += draw_both_numbers(scene, layout)
+    help = []
+    if not layout.spare_rows:  # In place of the help line.
+        for text in view.help[-2:]:
+            help += draw_text(layout, layout.centre, text, "grey")
+    room = layout.height - len(help)
+    return make_column(layout, pad(lines, room)[:room] + help, layout.centre)
+
+
+def draw_both_numbers(scene: Scene, layout: MatchLayout) -> list[Line]:
+    """Draw the two sides' figures next to each other, and under them each side's news."""
+    left, right = (list_rates(half) for half in scene.halves)
+    space = (BLANK,) * (2 if layout.centre > 11 else 1)
+    lines = []
+    for label in left:
+        ours = paint(layout.palette, left[label].rjust(4), SIDE_COLORS[LEFT], bold=True)
+        theirs = paint(layout.palette, right[label].ljust(4), SIDE_COLORS[RIGHT], bold=True)
+        lines += [*draw_text(layout, layout.centre, label, "grey"), ours + space + theirs, ()]
+    for index, half in enumerate(scene.halves):
+        news = []
+        for text in list_news(half, index):
+            news += draw_text(layout, layout.centre, text, SIDE_COLORS[index])
+        lines += pad(news, 5)[:5]
+    return lines
+
+
+def draw_digit(layout: MatchLayout, number: int) -> list[Line]:
+    """Draw a digit out of cells."""
+    size = min(layout.well.scale, layout.centre // 7)
+    tile = paint(layout.palette, ("  " if layout.palette else "[]") * size, paper="yellow")
+    gap = (BLANK,) * len(tile)
+    lines = []
+    for row in DIGITS[number]:
+        lines += [join(tile if mark == "#" else gap for mark in row)] * size
+    return lines
+
+
+# ---- A list between the wells --------------------------------------------------------------------
+
+
+def list_view(scene: Scene, view: View, wanted: int) -> View:
+    """Give the view in which to draw a list: as wide as is wanted, if the wells can make room."""
+    layout = layout_of(scene, view)
+    most = view.window[0] - 1 - 2 * layout.well.well_width
+    width = min(max(wanted, layout.between_wells() - 2), most, PAGE_WIDTH)
+    return view._replace(window=(width + 1, view.window[1]))
+
+
+def draw_between(scene: Scene, view: View, lines: list[Line]) -> Frame:
+    """Draw a list in place of all but the wells, which move apart only if they must."""
+    layout = layout_of(scene, view)
+    width, height = view.window
+    margin = layout.margin + layout.before_well()
+    between = layout.between_wells()
+    if len(lines[0]) > between:
+        between = min(len(lines[0]) + 2, width - 1 - 2 * layout.well.well_width)
+        margin = (width - between) // 2 - layout.well.well_width
+    columns = [[(BLANK,) * margin] * height]
+    for index, half in enumerate(scene.halves):
+        well = pad([], rows_above(layout)) + draw_own_well(half, index, view, layout)
+        columns.append([centred(line, layout.well.well_width) for line in pad(well, height)])
+    boxed = [line + (BLANK,) * (len(lines[0]) - len(line)) for line in lines]  # The help line too.
+    middle = pad(pad([], (height - len(lines)) // 2) + boxed, height)
+    columns.insert(2, [centred(line, between) for line in middle])
+    return list(zip(*columns))

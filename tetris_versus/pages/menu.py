@@ -1,8 +1,8 @@
-"""The pages before a match: the menu, and the wait for another machine."""
+"""The menu: who plays, by what terms, and the way to the other pages."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Optional
 
 from tetris import (
     RULES,
@@ -13,148 +13,202 @@ from tetris import (
     Row,
     SettingsPage,
     View,
-    counted,
     draw_menu,
-    wrap,
+    format_value,
+    spell_out,
 )
 
-from ..computer.players import ABOUT_BOTS
-from ..match.referee import HUMAN
-from ..match.rules import SIDE_NAMES, most_handicap
-from .current_match import CurrentMatch
-from .drawing import ask_for_room
-from .round import LOOK_GAP, RoundPage
-from .viewer import RoundsPage
+from ..computer.players import ABOUT_BOTS, check_rules
+from ..match.kept_rounds import Keeper
+from ..match.live_match import LiveMatch
+from ..match.players import HUMAN, REMOTE, Players, give_names, parse_name
+from ..match.referee import Referee
+from ..match.rules import SIDE_NAMES, Terms, most_handicap
+from ..network.hosting import Host
+from ..network.joining import Guest
+from ..network.link import End, Link
+from ..network.remote_match import RemoteMatch
+from ..options import Options
+from .keys import list_lacks, read_keys
+from .lobby import GuestLobby, HostLobby, JoinPage
+from .memory import Standing, recall_options, remember
+from .round import RoundPage
+from .round_list import RoundList
+from .scene import plain_letters
+from .words import tell_end, tell_goal, tell_handicap, tell_tally
 
-ABOUT_PLAYERS = ABOUT_BOTS | {
-    HUMAN: "You. Two humans share this keyboard. To play a rating file, start with --right FILE."
-}
-
-
-def open_menu(app: App, current: CurrentMatch) -> None:
-    """Leave any match, for the menu."""
-    current.close()
-    app.pages = [Menu(app, current)]
-
-
-def open_round(app: App, current: CurrentMatch) -> None:
-    """Show the round that has begun, in place of every page."""
-    app.pages = [RoundPage(app, current, partial(open_menu, app, current))]
-
-
-def tell_handicap(handicap: tuple[int, int]) -> str:
-    """Write who starts on garbage."""
-    return ", ".join(f"{name} {rows}" for name, rows in zip(SIDE_NAMES, handicap) if rows) or "none"
+ABOUT_PLAYERS = {HUMAN: "You. If both sides are human, they share this keyboard."} | ABOUT_BOTS
+PACES = 0.0, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0
 
 
-class Menu(ListPage):
-    """Who plays, and by what terms."""
+class VersusMenu(ListPage):
+    """It lies under every match, and keeps the rounds of them all."""
 
     title = "VERSUS"
 
-    def __init__(self, app: App, current: CurrentMatch) -> None:
+    def __init__(self, app: App, options: Options) -> None:
+        self.options = recall_options(options)
+        self.keeper = Keeper(options.record)
+        self.match: Optional[LiveMatch] = None  # The latest one.
+        self.standing = Standing()
+        self.is_stale = True  # Whether rounds may have been kept since the standing was read.
         super().__init__(app)
-        self.current = current
         del self.commands["menu"]
 
+    def bind(self) -> None:
+        super().bind()
+        self.is_stale = True
+
+    def work(self) -> bool:
+        if self.is_stale:
+            self.is_stale = False
+            self.keeper.write()
+            self.standing.look_for_rounds()
+        if not self.standing.unread:
+            return False
+        self.standing.read_some()
+        return True
+
+    # The rows.
+
     def rows(self) -> list[Row]:
-        app, options = self.app, self.current.options
-        players = [HUMAN, *ABOUT_BOTS, *filter(None, map(options.given.get, SIDE_NAMES))]
-        about = [ABOUT_PLAYERS.get(it, "A rating file.") for it in (options.left, options.right)]
-        most = range(1, most_handicap(options.rules) + 1)
-        handicaps = [(0, 0), *((0, it) for it in most), *((it, 0) for it in reversed(most))]
+        app, options = self.app, self.options
+        name = plain_letters(options.name[0]) if options.name else ""
         return [
             Row("Play", "", self.play, "Clear rows to send garbage. The first to top out loses."),
-            self.choice("Left", players, options.left, about[0]),
-            self.choice("Right", players, options.right, about[1]),
-            self.choice("Rules", [*RULES.values()], options.rules.name, options.rules.about),
-            self.choice("Rounds", range(1, 10), f"first to {counted(options.rounds, 'win')}", ""),
-            self.choice("Handicap", handicaps, tell_handicap(options.handicap),
-                        "Rows of garbage on which the stronger side starts."),
-            Row("Host a match", "", self.host,
-                "For a friend on a network that you trust, who runs: tetris-versus join"),
-            Row("Watch a round", "", partial(app.push, RoundsPage), "Every round is kept."),
+            self.player_row("Left", options.left),
+            self.player_row("Right", options.right),
+            *self.terms_rows(),
+            self.field("Your name", name, self.take_name, "Type it, or leave it empty."),
+            Row("Host a match", "", self.host, "For a friend on a network that you trust."),
+            Row("Join a match", "", self.ask_for_host, "With the address and the code of a host."),
+            Row("Watch a round", "", partial(app.push, RoundList), "Every round is kept."),
             Row("Settings and keys", "", partial(app.push, SettingsPage, options.rules),
                 "Those of the solo game. Two on one keyboard have their keys in versus.txt."),
+            *self.standing_rows(),
         ]  # fmt: skip
+
+    def player_row(self, label: str, player: str) -> Row:
+        """Make the row of a side. A player that only a flag can name is offered if one did."""
+        given = [self.options.given[side] for side in SIDE_NAMES if side in self.options.given]
+        about = ABOUT_PLAYERS.get(player, "A bot that the command line named.")
+        return self.choice(label, [*(ABOUT_PLAYERS | dict.fromkeys(given))], player, about)
+
+    def terms_rows(self) -> list[Row]:
+        """Make the rows for the pace, the rules, the rounds and the handicap."""
+        options = self.options
+        heights = range(1, most_handicap(options.rules) + 1)
+        handicaps = [(0, 0)]
+        handicaps += [(0, rows) for rows in heights]
+        handicaps += [(rows, 0) for rows in reversed(heights)]
+        pace = f"{options.pace:g} pieces a second" if options.pace else "the bot's own"
+        return [
+            self.choice("Pace", PACES, pace, "How fast the computer plays."),
+            self.choice("Rules", [*RULES.values()], options.rules.name, options.rules.about),
+            self.choice("Rounds", range(1, 10), tell_goal(options.rounds), ""),
+            self.choice("Handicap", handicaps, tell_handicap(options.handicap),
+                        "Rows of garbage on which the stronger side starts."),
+        ]  # fmt: skip
+
+    def standing_rows(self) -> list[Row]:
+        """Make a table of the rounds won and lost against each bot, once there are any."""
+        won, lost = self.standing.won, self.standing.lost
+        if not won and not lost:
+            return []
+        lines = ["Rounds", "won   ", "lost  "]
+        for bot in ABOUT_BOTS:
+            cells = (bot, won[bot], lost[bot]) if won[bot] or lost[bot] else (bot, "-", "-")
+            lines = [f"{line} {cell:>4}" for line, cell in zip(lines, cells)]
+        return [Row(), *map(Row, lines)]
 
     def choice(self, label: str, values: Sequence[Any], text: str, about: str) -> Row:
         """Make a row that steps through the values of the option that it is named after."""
         return Row(label, text, self.play, about, partial(self.step, label.lower(), values))
 
     def step(self, name: str, values: Sequence[Any], step: int) -> None:
-        """Go to an option's next or previous value."""
-        options, values = self.current.options, [*dict.fromkeys(values)]
-        now = getattr(options, name)
+        """Go to an option's next or previous value, and remember it."""
+        now = getattr(self.options, name)
         index = values.index(now) + step if now in values else 0
-        options = options._replace(**{name: values[index % len(values)]})
+        value = values[index % len(values)]
+        options = self.options._replace(**{name: value})
         left, right = (min(rows, most_handicap(options.rules)) for rows in options.handicap)
-        self.current.options = options._replace(handicap=(left, right))
+        self.options = options._replace(handicap=(left, right))
+        if name == "handicap":
+            remember(name, f"left={left},right={right}")
+        elif name not in SIDE_NAMES or value in ABOUT_PLAYERS:  # A flag is never remembered.
+            remember(name, format_value(value))
 
-    def play(self) -> None:
-        """Begin the match that is chosen."""
-        self.current.play_here()
-        open_round(self.app, self.current)
-
-    def host(self) -> None:
-        """Wait for a guest, who will play the right side."""
-        self.current.host(self.current.options.left)
-        self.app.push(Lobby, self.current)
+    def take_name(self, text: str) -> None:
+        """Use the name that has been typed, and remember it. Keys tell no capitals."""
+        name = parse_name(text.title() if text.islower() else text)
+        self.options = self.options._replace(name=[name, *self.options.name[1:]])
+        self.stop_typing()  # It holds for this run, even if it cannot be remembered.
+        remember("name", name)
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         return draw_menu(view, lines)
 
+    # Beginning a match.
 
-class Lobby(ListPage):
-    """A host waits here for a guest, and a guest for the first round."""
+    def make_referee(self, terms: Terms, players: Players) -> Referee:
+        """Set a match up."""
+        referee = Referee(terms, players, self.keeper, pace=self.options.pace)
+        referee.given_names = give_names(players, self.options.name)
+        return referee
 
-    def __init__(self, app: App, current: CurrentMatch) -> None:
-        super().__init__(app)
-        self.current, self.title = current, "WAITING FOR A GUEST" if current.door else "JOINING"
-        self.commands |= {"back": self.leave, "menu": self.leave}
+    def play(self) -> None:
+        """Begin the match that is chosen, on this machine."""
+        players = self.options.left, self.options.right
+        shared_keys = read_keys() if players == (HUMAN, HUMAN) else []
+        self.app.problems += list_lacks(shared_keys)
+        if shared_keys and "bind" in self.options.given:
+            self.app.problems.append("--bind is for a lone player: two use versus.txt")
+        self.match = LiveMatch(self.make_referee(self.options.terms(), players))
+        self.match.get_ready()
+        self.app.push(RoundPage, self.match, self, shared_keys)
 
-    def leave(self) -> None:
-        """Stop waiting."""
-        self.current.close()
-        self.app.back()
+    def host(self, player: str = HUMAN) -> None:
+        """Wait for a guest, who will play the right side."""
+        terms = self.options.terms()
+        check_rules(player, terms.setup.rules)
+        host = Host(terms, self.options.listen, self.options.port)
+        self.app.push(HostLobby, host, partial(self.meet, (player, REMOTE)), self)
 
-    def rows(self) -> list[Row]:
-        door, terms = self.current.door, self.current.referee.match.terms
-        if self.current.peer or not door:
-            news = "A guest has come." if door else "The host has let you in."
-            about = self.wanted_room() or "The round begins once both windows are large enough."
-            return [Row(news), Row(), Row("Stop waiting", "", self.leave, about)]
-        command = f"tetris-versus join {door.address} {door.code}"
-        return [
-            Row("On the other machine, run:"),
-            Row(),
-            *(Row("", line) for line in wrap(command, 41)),
-            Row(),
-            Row(f"That is your address, and the code {door.code}."),
-            Row(f"Rules: {terms.setup.rules.name}, first to {counted(terms.wins, 'win')}"),
-            Row(f"Handicap: {tell_handicap(terms.handicap)}"),
-            Row(),
-            Row("Stop waiting", "", self.leave, self.remark(door.refusal)),
-        ]
+    def ask_for_host(self) -> None:
+        """Have the address and the code typed."""
+        self.app.push(JoinPage, self.options.port, self.join)
 
-    def wanted_room(self) -> str:
-        """Nobody can pause this match, so it waits until it can be seen."""
-        return ask_for_room(self.current.referee.match.terms.setup.rules, self.app.window)
+    def join(self, guest: Guest, player: str = HUMAN) -> None:
+        """Wait for a host to let us in and begin."""
+        self.app.push(GuestLobby, guest, partial(self.meet, (REMOTE, player)), self)
 
-    def remark(self, refusal: str) -> str:
-        """Say who was last turned away, or else what a host should know."""
-        if refusal:
-            return f"A caller was refused: {refusal}."
-        return "You play on the left. Nothing is encrypted, so this is for a network you trust."
+    def meet(self, players: Players, end: End) -> RemoteMatch:
+        """Set a match up with the machine that has been found."""
+        now = self.app.now
+        self.match = RemoteMatch(self.make_referee(end.terms, players), Link(end, now), now)
+        return self.match
 
-    def fall(self, elapsed: float) -> None:
-        self.current.attend(self.app.now)
-        if self.current.failure:
-            self.app.quit()
-        elif self.current.referee.is_open:
-            open_round(self.app, self.current)
-        elif self.current.peer and not self.wanted_room():
-            self.current.go_on()
+    # The end.
 
-    def wait(self) -> float:
-        return 3 * LOOK_GAP
+    def close(self) -> None:
+        self.keeper.write()
+        self.app.problems += self.keeper.problems
+
+    def goodbye(self) -> str:
+        if not self.match or not self.match.referee.match.rounds:
+            return ""
+        referee = self.match.referee
+        left, right = referee.names()
+        line = f"{left} {tell_tally(referee.match)} {right}"
+        if referee.round.verdict and referee.round.verdict.finished:
+            line += f": {tell_end(referee)}."
+        return spell_out(line)
+
+    def failure(self) -> str:
+        """Say why the latest match ended with a round that has no winner, if the line did that."""
+        if not self.match or not self.match.parting or not self.match.referee.match.rounds:
+            return ""
+        verdict = self.match.referee.round.verdict
+        if verdict and not verdict.finished:
+            return f"the round was broken off, with no winner: {verdict.cause}"
+        return ""

@@ -1,7 +1,6 @@
-"""The pages of a match: the round that is being played, and its results."""
+"""The page on which a match's rounds are played. It owns the match, and lies under its results."""
 
 import math
-from collections.abc import Callable, Iterator
 from functools import partial
 
 from tetris import (
@@ -12,116 +11,133 @@ from tetris import (
     READY,
     RUNNING,
     App,
-    BadInput,
     Frame,
     Key,
-    ListPage,
+    Keys,
     Page,
     Row,
     View,
     bind_keys,
     draw_list,
     format_help,
-    format_pace,
-    format_time,
-    spell_out,
+    next_second,
 )
 
-from ..match.referee import HUMAN, REMOTE, Referee
-from ..match.rules import LEFT, RIGHT
-from ..network.remote_round import COUNTDOWN
-from .current_match import CurrentMatch
-from .drawing import (
-    WINNER,
-    Half,
-    Scene,
-    ask_for_room,
-    draw_match,
-    fadings,
-    lay_list,
-    layout_for,
-    list_view,
-)  # fmt: skip
-from .keys import SHARED_KEYS, Seat, list_moves
-from .viewer import Viewer
+from ..match.live_match import COUNTDOWN, PAUSE, WINDOW, LiveMatch
+from ..match.players import REMOTE
+from ..match.rules import LEFT, RIGHT, TRAVEL_TIME
+from ..network.remote_match import RemoteMatch
+from .drawing import draw_between, draw_match, list_view
+from .keys import SHARED_KEYS, list_lacks
+from .layout import window_for
+from .results import Results
+from .scene import Half, Scene, list_fadings
+from .seat import Seat
+from .words import tell_tally, tell_wait
 
-LOOK_GAP = 15  # Milliseconds between looks at the network.
-LONGEST_GRACE = 3000  # Whoever still presses Enter after so long on the results means it.
 NO_RELEASES = "No key releases are reported: one player's key ends the other's repeat."
-ANSWERS = {"y": "quit", "m": "menu", "n": "go-on", "esc": "go-on"}
-
-
-def tally(referee: Referee) -> str:
-    """Write the wins of both sides."""
-    return f"{referee.match.wins(LEFT)} - {referee.match.wins(RIGHT)}"
-
-
-def tell_tally(referee: Referee) -> str:
-    """Write the line that is printed at the end."""
-    left, right = referee.names
-    return spell_out(f"{left} {tally(referee)} {right}") if referee.match.rounds else ""
+ANSWERS = {"y": "quit", "m": "leave", "n": "stay", "esc": "stay"}
+BOX_WIDTH = 22  # Of a question or a notice between the wells.
 
 
 class RoundPage(Page):
-    """Both wells fall by one clock, and each human's keys play in their own."""
+    """Both wells fall, and each human's keys play in their own."""
 
-    def __init__(self, app: App, current: CurrentMatch, menu: Callable[[], object]) -> None:
+    def __init__(self, app: App, match: LiveMatch, menu: Page, shared_keys: list[Keys]) -> None:
+        """`shared_keys` has each side's keys, if two play on this keyboard."""
         super().__init__(app)
-        self.current, self.referee, self.round = current, current.referee, current.referee.round
-        self.rules, self.menu = self.round.sides[LEFT].game.rules, menu
-        self.clock = -float(COUNTDOWN)  # The time of play.
-        self.paused = self.asking = self.shows_keys = self.has_chore = False
-        self.asked_at = 0.0
+        self.match = match
+        self.referee = match.referee
+        self.menu = menu
+        self.shared_keys = shared_keys
+        self.is_remote = isinstance(match, RemoteMatch)
+        self.can_pause = not self.is_remote
+        self.rules = self.referee.match.terms.setup.rules
         self.has_releases = app.keyboard.has_releases
-        self.take_seats()
-        self.commands |= {"ask": self.ask, "go-on": self.go_on}
-        if not current.is_remote():
+        self.asked_at = 0.0
+        self.commands |= {
+            "ask": self.ask,
+            "menu": self.ask,
+            "stay": self.stay,
+            "leave": partial(app.back_to, menu),
+            "ghost": self.toggle_ghost,
+        }
+        if self.can_pause:
             self.commands |= {
-                "pause": lambda: self.pause(not self.paused),
-                "look-away": lambda: self.pause(self.paused or bool(self.seats)),
-                "keys": self.show_keys,
-                "menu": lambda: menu() if self.asking else self.ask(),
+                "pause": self.toggle_pause,
+                "look-away": self.look_away,
+                "keys": self.toggle_keys,
             }
-        self.commands["ghost"] = self.toggle_ghost
-        self.resize()
+        self.begin_round()
 
-    def take_seats(self) -> None:
-        """Share the keys out. A lone human has those of the solo game."""
-        usual, shared = bind_keys(self.rules, self.app.settings), self.current.shared_keys
-        humans = [index for index, player in enumerate(self.referee.players) if player == HUMAN]
-        self.seats = [
-            Seat(self.app, self.round, index, shared[index] if shared else usual, self.is_running)
-            for index in humans
-        ]
-        self.keyboards += [seat.keyboard for seat in self.seats]
-        self.keys = SHARED_KEYS | shared[LEFT] | shared[RIGHT] if shared else usual
+    def begin_round(self) -> None:
+        """Seat the humans at the round that has begun. A lone one has the solo game's keys."""
+        self.round = self.referee.round
+        self.paused = False
+        self.asking = False
+        self.shows_keys = False
+        if self.shared_keys:
+            keys = self.shared_keys
+            self.keys = SHARED_KEYS | keys[LEFT] | keys[RIGHT]
+        else:
+            self.keys = bind_keys(self.rules, self.app.settings)
+            keys = [self.keys, self.keys]
+        self.seats = [Seat(self.app, self.match, it, keys[it]) for it in self.referee.humans()]
+        self.keyboards = [self.app.keyboard, *(seat.keyboard for seat in self.seats)]
+        self.hold_match()
+
+    def bind(self) -> None:
+        if self.round is not self.referee.round:
+            self.begin_round()
+
+    def window_needed(self) -> tuple[int, int]:
+        return window_for(self.rules)
+
+    def close(self) -> None:
+        self.match.close()
 
     # The keys.
 
     def take(self, key: Key) -> None:
         super().take(key)
         # KEYS_LOST comes as the kitty protocol is turned on, so before anybody has pressed a key.
-        self.has_releases |= key == KEYS_LOST or self.app.keyboard.has_releases
+        if key == KEYS_LOST or self.app.keyboard.has_releases:
+            self.has_releases = True
 
     def meaning(self, name: str) -> str:
-        if self.asking and name in ANSWERS:
+        is_played = self.is_remote and any(name in seat.keys for seat in self.seats)
+        if self.asking and name in ANSWERS and not is_played:
             return ANSWERS[name]
         if self.shows_keys and name == "esc":
             return "keys"
-        return "ask" if self.keys.get(name) == "quit" else super().meaning(name)
+        if self.keys.get(name) == "quit":
+            return "ask"
+        return super().meaning(name)
 
     def ask(self) -> None:
-        """Ask before quitting. Q again means yes, but not in a flurry, nor where W and A play."""
+        """Ask before leaving. Q again means yes, but not in a flurry, nor where W and A play."""
         is_again = self.asking and self.app.now > self.asked_at + ENTER_GRACE
-        if is_again and not self.current.shared_keys:
+        if is_again and not self.shared_keys:
             self.app.quit()
-        self.asking, self.asked_at = True, self.app.now
+        self.asking = True
+        self.asked_at = self.app.now
+        self.hold_match()
 
-    def go_on(self) -> None:
+    def stay(self) -> None:
         """Take the question away."""
         self.asking = False
+        self.hold_match()
 
-    def show_keys(self) -> None:
+    def toggle_pause(self) -> None:
+        """Stop both wells, or let them go on."""
+        self.pause(not self.paused)
+
+    def look_away(self) -> None:
+        """Pause for a player who has gone to another window. Two bots play on."""
+        if self.seats:
+            self.pause()
+
+    def toggle_keys(self) -> None:
         """Pause and show each player's keys, or play on."""
         self.pause(not self.shows_keys)
         self.shows_keys = self.paused
@@ -133,209 +149,123 @@ class RoundPage(Page):
 
     # The clock.
 
-    def is_stopped(self) -> bool:
-        """Does the clock stand still? Across a network it never does."""
-        return not self.current.is_remote() and (self.paused or self.asking)
-
-    def is_running(self) -> bool:
-        """Are the blocks falling?"""
-        return self.clock >= 0 and not self.is_stopped() and not self.app.done
-
     def pause(self, paused: bool = True) -> None:
-        if self.current.is_remote():  # Only Ctrl-Z gets here. We have stood still, and may not.
-            self.current.part("this game was suspended", told="its game was suspended")
-        else:
-            too_small = layout_for(self.round.sides[LEFT], self.view()).too_small
-            self.paused, self.shows_keys = paused or too_small, False
+        self.paused = paused and self.can_pause
+        self.shows_keys = False
+        self.hold_match()
 
-    def resize(self) -> None:
-        if not self.current.is_remote():
-            self.pause(self.paused)
+    def hold_match(self) -> None:
+        """Tell the match whether this page wants its clock stopped."""
+        if not self.app.fits(self):
+            self.match.hold(WINDOW)
+        elif self.paused or self.asking:
+            self.match.hold(PAUSE)
+        else:
+            self.match.hold("")
 
     def fall(self, elapsed: float) -> None:
-        if peer := self.current.peer:
-            self.clock = self.app.now - peer.started
-        elif not self.is_stopped():
-            self.clock += elapsed
-        if not self.is_stopped():
-            self.referee.play_until(int(max(0, self.clock)))
+        self.hold_match()
+        self.match.attend(self.app.now, elapsed)
         for seat in self.seats:
             seat.notice(by_itself=True)
-        self.current.attend(self.app.now)
-        if self.current.failure:
-            self.app.quit()
-        elif self.round.verdict:
-            self.referee.close()
-            self.app.pages = [Results(self.app, self.current, self.menu)]
-        elif self.referee.has_work() and not self.has_chore:
-            self.has_chore = True
-            self.app.add_chore(self.work())
+        if self.round.verdict:
+            played_keys = {name for seat in self.seats for name in seat.keys}
+            self.app.push(Results, self.match, self.menu, played_keys)
 
-    def work(self) -> Iterator[None]:
-        """Do a little of what can wait, once the frame is out and before any next key."""
-        self.has_chore = False
-        self.referee.work()
-        yield
+    def work(self) -> bool:
+        keeper = self.referee.keeper
+        problems = keeper.problems
+        keeper.follow()
+        thinkers = self.referee.thinkers()
+        if thinkers:
+            thinkers[0].think()
+        return bool(thinkers) or keeper.problems != problems
 
     def wait(self) -> float:
-        if self.is_stopped():
-            return math.inf
-        if self.round.verdict or (self.referee.has_work() and not self.has_chore):
+        if self.round.verdict:
             return 0
-        times = [self.clock // 1000 * 1000 + 1000, self.round.end_time(), self.round.next_due()[0]]
-        times += [bot.next_time() for bot in self.referee.bots]
-        if self.current.is_remote():
-            return min(LOOK_GAP, *(time - self.clock for time in times if time > self.clock))
-        times += [time for side in self.round.sides for time in fadings(side) if time > self.clock]
-        return max(0, min(times) - self.clock)
+        if self.match.is_stopped():
+            return self.match.wait()
+        clock = self.match.clock
+        times = [next_second(clock)]
+        for side in self.round.sides:
+            times += list_fadings(side.game, clock)
+            times += [row.since + TRAVEL_TIME for row in side.waiting]
+        return min(self.match.wait(), *(time - clock for time in times if time > clock))
 
     # The screen.
 
     def view(self) -> View:
         """Say how the match is to be drawn."""
-        moves = "move rotate drop hold" * (len(self.seats) == 1)
-        commands = "keys " * bool(self.seats) + "pause"
-        help = format_help(self.keys, f"{moves} {commands * (not self.current.is_remote())} quit")
-        help = tuple(it.replace("pause", "play") for it in help) if self.paused else help
-        settings = self.app.settings
-        ghost, palette = settings.has_ghost(self.rules), self.app.palette
-        return View(self.app.window, not settings.no_color, ghost, palette=palette, help=help)
+        meanings = "move rotate drop hold" if len(self.seats) == 1 else ""
+        if self.can_pause:
+            meanings += " keys pause" if self.seats else " pause"
+        help = format_help(self.keys, f"{meanings} quit")
+        if self.paused:
+            help = tuple(text.replace("pause", "play") for text in help)
+        app = self.app
+        ghost = app.settings.has_ghost(self.rules)
+        return View(app.window, not app.settings.no_color, ghost, palette=app.palette, help=help)
+
+    def is_showing_keys(self) -> bool:
+        """The keys are shown before a round begins, and when they are asked for."""
+        return self.shows_keys or not self.match.clock
 
     def half(self, index: int) -> Half:
         """Say what is shown of one side."""
-        side, state, card = self.round.sides[index], RUNNING, ()
+        side = self.round.sides[index]
         if not side.is_running():
             state = OVER
-        elif self.is_stopped() or self.clock < 0:
-            state = PAUSED if self.is_stopped() else READY
-        clock = side.game.time if self.referee.players[index] == REMOTE else self.clock
-        half = Half(side, self.referee.names[index], clock, side.rows_waiting(), state, card)
+        elif self.match.is_stopped():
+            state = PAUSED
+        else:
+            state = READY if self.match.countdown else RUNNING
+        clock = side.game.time if self.referee.players[index] == REMOTE else self.match.clock
+        name = self.referee.names()[index]
+        ready = side.rows_ready(clock)
+        half = Half(side.game, name, state, clock, side.sent, side.rows_waiting(), ready)
         for seat in self.seats:
-            if seat.index == index and (self.clock < 0 or self.shows_keys):
-                return half._replace(card=list_moves(seat.keys, self.rules))
+            if seat.index == index and self.is_showing_keys():
+                return half._replace(card=seat.list_moves())
         return half
 
     def warning(self) -> str:
         """Say what the players should know, if anything."""
-        if self.current.keeper.trouble:
+        if self.referee.keeper.problems:
             return "A file of this round cannot be written."
-        shows_keys = self.clock < 0 or self.shows_keys
-        return NO_RELEASES if len(self.seats) == 2 and shows_keys and not self.has_releases else ""
+        if not self.shared_keys or not self.is_showing_keys():
+            return ""
+        if lacks := list_lacks(self.shared_keys):
+            return f"{lacks[0]}."
+        return "" if self.has_releases else NO_RELEASES
+
+    def scene(self) -> Scene:
+        """Say all that is shown."""
+        wins = self.referee.match.terms.wins
+        return Scene(
+            [self.half(LEFT), self.half(RIGHT)],
+            self.match.clock,
+            tell_tally(self.referee.match),
+            goal=f"{wins} to win" if wins > 1 else "",
+            countdown=math.ceil(min(COUNTDOWN, self.match.countdown) / 1000),
+            warning=self.warning(),
+        )
+
+    def question(self) -> list[Row]:
+        """List what is asked of a player who would leave."""
+        answers = [Row("Y", "Yes, quit"), Row("M", "Menu"), Row("N", "No, go on")]
+        return [Row("Leave this round?"), Row(), *answers]
 
     def draw(self) -> Frame:
-        view, wins, side = self.view(), self.referee.match.terms.wins, self.round.sides[LEFT]
-        scene = Scene(
-            [self.half(LEFT), self.half(RIGHT)], max(0, self.clock), tally(self.referee),
-            goal=f"{wins} to win" * (wins > 1), warning=self.warning(),
-            countdown=math.ceil(min(COUNTDOWN, max(0, -self.clock)) / 1000),
-        )  # fmt: skip
-        frame = draw_match(scene, view)
-        if not self.asking:
-            return frame
-        rows = [Row("Leave this round?"), Row(), Row("Y", "Yes, quit"), Row("N", "No, go on")]
-        rows.append(Row("It is not paused.") if self.current.is_remote() else Row("M", "Menu"))
-        lines = draw_list(list_view(side, view)._replace(help=()), "QUIT?", rows, -1, "")
-        return lay_list(frame, lines, side, view)
-
-    def goodbye(self) -> str:
-        return tell_tally(self.referee)
-
-
-class Results(ListPage):
-    """How a round went, between its two wells."""
-
-    def __init__(self, app: App, current: CurrentMatch, menu: Callable[[], object]) -> None:
-        super().__init__(app)
-        self.current, self.referee, self.round = current, current.referee, current.referee.round
-        assert self.round.verdict
-        self.verdict, self.menu = self.round.verdict, menu
-        self.title, self.path = self.headline(), current.keeper.path()
-        # Enter is the right player's drop, and it is still being hammered as the results come.
-        self.deaf_until = app.now + ENTER_GRACE * (2 if current.shared_keys else 1)
-        self.longest_deaf = app.now + LONGEST_GRACE
-        if current.is_remote():
-            del self.commands["menu"]
-        else:
-            self.commands |= {"menu": menu, "back": menu}
-
-    def headline(self) -> str:
-        """Say who has won, and what."""
-        match, winner = self.referee.match, self.verdict.winner
-        if winner is None:
-            return "The match is a draw" if match.is_over() else "A draw"
-        name = self.referee.names[winner][:11]
-        prize = "the match" if match.is_over() else f"round {len(match.rounds)}"
-        return f"{name} {'win' if name == 'You' else 'wins'} {prize}"
-
-    def rows(self) -> list[Row]:
-        referee, sides, time = self.referee, self.round.sides, self.verdict.time
-        table = {
-            "": [name.removesuffix(".py")[:6] for name in referee.names],
-            "Wins": [str(referee.match.wins(index)) for index in (LEFT, RIGHT)],
-            "Pieces": [str(it.game.locked) for it in sides],
-            "Pieces/s": [format_pace(it.game.locked, time) for it in sides],
-            "Lines": [str(it.game.lines) for it in sides],
-            "Sent": [str(it.sent) for it in sides],
-            "Sent/min": [f"{60_000 * it.sent / time if time else 0:.1f}" for it in sides],
-        }
-        rows = [Row(label, f"{left:>6} {right:>6}") for label, (left, right) in table.items()]
-        rows += [Row("Time", f"{format_time(time):>13}"), Row()]
-        return rows + [row._replace(about=self.remark()) for row in self.choices()]
-
-    def choices(self) -> list[Row]:
-        """List what can be done next."""
-        app, current, path = self.app, self.current, self.path
-        again = Row("Rematch" if self.referee.match.is_over() else "Next round", "", self.play_on)
-        leave = Row("Quit", "", app.quit)
-        if current.is_remote():
-            return [again, leave] if current.peer else [leave]
-        watch = [Row("Watch it", "", partial(app.push, Viewer, path))] if path else []
-        return [again, *watch, Row("Menu", "", self.menu), leave]
-
-    def remark(self) -> str:
-        """Say how the round ended, or what matters more by now."""
-        current = self.current
-        if current.parting:
-            return f"The match is over: {current.parting}."
-        if current.peer and current.peer.seed is not None:
-            return "Waiting for the other player to press Enter."
-        cause = self.verdict.cause[:1].upper() + self.verdict.cause[1:]
-        return f"{cause}." + " A file could not be written." * bool(current.keeper.trouble)
-
-    def obey(self, command: str) -> None:
-        if command == "quit" or self.app.now >= self.deaf_until:
-            super().obey(command)
-        elif self.current.shared_keys:  # Wait for the hammering to stop.
-            quiet = min(self.app.now + ENTER_GRACE, self.longest_deaf)
-            self.deaf_until = max(self.deaf_until, quiet)
-
-    def play_on(self) -> None:
-        """Begin the next round, or say that this side is ready for it."""
-        wanted = ask_for_room(self.round.sides[LEFT].game.rules, self.app.window)
-        if wanted and self.current.is_remote():  # A round on one machine would begin paused.
-            raise BadInput(wanted)
-        self.current.go_on()
-        self.fall(0)
-
-    def fall(self, elapsed: float) -> None:
-        self.current.attend(self.app.now)
-        if self.referee.is_open:
-            self.app.pages = [RoundPage(self.app, self.current, self.menu)]
-
-    def wait(self) -> float:
-        return 3 * LOOK_GAP if self.current.peer or self.current.door else math.inf
-
-    def draw(self) -> Frame:
-        app, sides, winner = self.app, self.round.sides, self.verdict.winner
-        help = "Enter go", *format_help(self.keys, "quit")
-        view = View(app.window, not app.settings.no_color, palette=app.palette, help=help)
-        states = [RUNNING if side.is_running() else OVER for side in sides]
-        if winner is not None:
-            states[winner], states[1 - winner] = WINNER, OVER
-        halves = [Half(it, "", math.inf, it.rows_waiting(), to) for it, to in zip(sides, states)]
-        rows, about = self.rows(), self.message or self.remark()
-        lines = draw_list(list_view(sides[LEFT], view), self.title, rows, self.chosen(rows), about)
-        return lay_list(draw_match(Scene(halves, 0), view), lines, sides[LEFT], view)
-
-    def goodbye(self) -> str:
-        return f"{tell_tally(self.referee)}: {spell_out(self.verdict.cause)}."
+        scene, view = self.scene(), self.view()
+        narrow = list_view(scene, view, BOX_WIDTH)._replace(help=())
+        if self.asking:
+            about = "It is not paused, and to leave is to lose it." if self.is_remote else ""
+            return draw_between(scene, view, draw_list(narrow, "QUIT?", self.question(), -1, about))
+        if isinstance(self.match, RemoteMatch) and self.match.is_waiting():
+            seconds = math.ceil(self.match.patience_left() / 1000)
+            rows = [Row(f"For {seconds} s more")]
+            narrow = narrow._replace(help=format_help(self.keys, "quit"))
+            about = f"{tell_wait(self.match)} Both games have stopped, and nothing is lost."
+            return draw_between(scene, view, draw_list(narrow, "WAITING", rows, -1, about))
+        return draw_match(scene, view)

@@ -1,88 +1,109 @@
-"""The pages for kept rounds: their list, and the viewer that shows both sides."""
+"""The page that shows both sides of a round again."""
 
-import os
-from bisect import bisect_right
+from collections.abc import Callable
 from functools import partial
-from itertools import starmap
-from time import localtime, strftime
+from typing import Optional
 
 from tetris import (
     ENDED,
     OVER,
     RUNNING,
     App,
-    BadInput,
     Frame,
-    ListPage,
     Playback,
-    Row,
     WatchPage,
-    format_time,
+    format_help,
+    format_seconds,
     next_due,
+    take_back,
 )
+from tetris_bots.attack import rows_sent
 
-from ..match.kept_rounds import (
-    REPLAYS,
-    Recording,
-    find_round,
-    list_rounds,
-    read_recording,
-    read_summary,
-    round_name,
-)  # fmt: skip
-from ..match.rules import LEFT, RIGHT, Side
-from .drawing import WINNER, Half, Scene, draw_match, fadings
+from ..match.past_rounds import PastRound, Recording
+from ..match.rules import LEFT, RIGHT, TRAVEL_TIME
+from .drawing import draw_match
+from .layout import window_for
+from .scene import WINNER, Half, Scene, list_fadings, plain_letters
+
+Action = Callable[[], object]
 
 
 class Track:
-    """One side of a kept round, which can be brought to any time."""
+    """One side of a past round, which can be brought to any time."""
 
     def __init__(self, recording: Recording) -> None:
-        self.recording, self.end = recording, recording.events[-1][0]
-        self.side, self.position = Side(recording.setup), 0
+        self.recording = recording
+        self.end = recording.events[-1][0]
+        self.playback = Playback(recording.setup, recording.events)
 
     def go_to(self, time: int) -> None:
-        """Play up to a time. To go back is to play again."""
-        events = self.recording.events
-        if time < self.side.game.time:
-            self.side, self.position = Side(self.recording.setup), 0
-        while self.position < len(events) and events[self.position][0] <= time:
-            self.side.play(*events[self.position])
-            self.position += 1
-        self.side.play(min(time, self.end))
-
-    def waiting(self) -> int:
-        """Count the rows that were waiting then."""
-        waits = self.recording.waits
-        count = bisect_right([time for time, _ in waits], self.side.game.time)
-        return waits[count - 1][1] if count else 0
+        """Go on or back to a time, with all that happens in that millisecond."""
+        playback = self.playback
+        if time < playback.game.time:
+            playback.seek("time", time)
+        while playback.has_more() and (playback.game.time < time or playback.next_event() <= time):
+            playback.advance(time)
 
     def changes(self) -> list[float]:
         """List some times at which it may look different, the next of them included."""
-        coming = [time for time, _ in self.recording.events[self.position : self.position + 1]]
-        waits = [time for time, _ in self.recording.waits]
-        return [next_due(self.side.game), *coming, *waits, *fadings(self.side)]
+        game = self.playback.game
+        times = [next_due(game), *list_fadings(game, game.time)]
+        if self.playback.has_more():
+            times.append(self.playback.next_event())
+        for time, _ in self.recording.waits:
+            times += [time, time + TRAVEL_TIME]
+        return times
+
+
+def at_once(action: Action) -> None:
+    """Leave the viewer with no question."""
+    action()
 
 
 class Viewer(WatchPage):
     """The game's own viewer plays the side that lasted longer, and both wells follow its clock."""
 
-    def __init__(self, app: App, path: str) -> None:
-        name = find_round(path)
-        self.tracks = [Track(read_recording(name + ending)) for ending in REPLAYS]
-        self.summary = read_summary(name)
-        if self.tracks[LEFT].recording.setup != self.tracks[RIGHT].recording.setup:
-            raise BadInput(f"{name}{REPLAYS[RIGHT]}: it is not of the same round as the left side")
+    def __init__(
+        self,
+        app: App,
+        past: PastRound,
+        side: Optional[int] = None,
+        leave: Callable[[Action], None] = at_once,
+    ) -> None:
+        """`side` is the one to play on from. `leave` does whatever would end a match below."""
+        self.summary = past.summary
+        self.leave = leave
+        self.side = side if side is not None else past.summary.own_side()
+        self.tracks = [Track(recording) for recording in past.recordings]
         longer = max(self.tracks, key=lambda track: track.end)
-        super().__init__(app, Playback(longer.recording.setup, longer.recording.events), 0, None)
         self.length = longer.end
+        super().__init__(app, Playback(longer.recording.setup, longer.recording.events), 0, None)
+        self.commands["other-side"] = self.change_sides
+        self.commands["leave"] = partial(leave, app.quit)
         self.follow()
 
+    def window_needed(self) -> tuple[int, int]:
+        return window_for(self.rules)
+
     def bind(self) -> None:
-        super().bind()  # But for the keys that are about one well.
-        self.keys = {name: it for name, it in self.keys.items() if it not in ("play-on", "debug")}
-        help = tuple(it for it in self.help[RUNNING] if "play on" not in it)
-        self.help = dict.fromkeys(self.help, help)
+        super().bind()
+        for name, meaning in self.keys.items():
+            if meaning == "debug":  # That panel is about one well.
+                self.keys[name] = "other-side"
+
+    def meaning(self, name: str) -> str:
+        return "leave" if self.keys.get(name) == "quit" else super().meaning(name)
+
+    def change_sides(self) -> None:
+        """Choose the other side to play on from."""
+        self.side = 1 - self.side
+
+    def play_on(self) -> None:
+        """Take one side over, alone. After a top-out, that is from before its last piece."""
+        playback = self.tracks[self.side].playback
+        if playback.game.state != RUNNING:
+            playback = take_back(playback)
+        self.leave(partial(self.app.play_on, playback))
 
     def follow(self) -> None:
         """Bring both wells to the viewer's time."""
@@ -103,45 +124,25 @@ class Viewer(WatchPage):
 
     def half(self, index: int) -> Half:
         """Say what is shown of one side."""
-        track, state = self.tracks[index], self.state()
-        if not track.side.is_running():
-            state = OVER
-        elif not self.playback.has_more():
-            state = ENDED
-        if self.summary.winner == index and not self.playback.has_more():
+        recording, game = self.tracks[index].recording, self.tracks[index].playback.game
+        if not self.playback.has_more() and self.summary.winner == index:
             state = WINNER
-        return Half(track.side, self.summary.names[index], self.clock, track.waiting(), state)
+        elif game.state != RUNNING:
+            state = OVER
+        else:
+            state = self.state() if self.playback.has_more() else ENDED
+        sent = sum(rows_sent(lock) for lock in game.locks if lock.rows)
+        waiting, ready = recording.rows_waiting(game.time), recording.rows_ready(game.time)
+        return Half(game, self.summary.names[index], state, self.clock, sent, waiting, ready)
 
     def draw(self) -> Frame:
-        length = f"of {format_time(self.length)[:-3]}"
-        scene = Scene([self.half(LEFT), self.half(RIGHT)], self.game.time, f"x{self.speed:g}")
-        return draw_match(scene._replace(length=length), self.view())
+        halves = [self.half(LEFT), self.half(RIGHT)]
+        length = f"of {format_seconds(self.length)}"
+        scene = Scene(halves, self.game.time, tally=f"x{self.speed:g}", length=length)
+        name = plain_letters(self.summary.names[self.side])[:10]
+        help = format_help(self.keys, "faster slower pause other-side play-on keys quit")
+        help = tuple(text.replace("play on", f"play on as {name}") for text in help)
+        return draw_match(scene, self.view()._replace(help=help))
 
     def goodbye(self) -> str:
         return ""
-
-
-class RoundsPage(ListPage):
-    """The kept rounds, newest first."""
-
-    title = "KEPT ROUNDS"
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self.rounds, self.listed = list_rounds(), list[Row]()
-        self.show_more()
-
-    def show_more(self) -> None:
-        """Read some more rounds. Only those are read, however many are kept."""
-        self.listed += starmap(self.row, self.rounds[len(self.listed) :][:50])
-
-    def row(self, moment: float, path: str) -> Row:
-        """Make a round's row."""
-        (left, right), winner = read_summary(round_name(path))
-        verb = {LEFT: "beat", RIGHT: "lost to", None: "v"}[winner]
-        when, text = strftime("%Y-%m-%d %H:%M", localtime(moment)), f"{left[:8]} {verb} {right[:8]}"
-        return Row(when, text, partial(self.app.push, Viewer, path), os.path.realpath(path))
-
-    def rows(self) -> list[Row]:
-        more = [Row("More...", "", self.show_more)] * (len(self.listed) < len(self.rounds))
-        return [*self.listed, *more] or [Row("No rounds yet. Each one that is played is kept.")]
