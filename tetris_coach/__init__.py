@@ -1,0 +1,6 @@
+"""What a kept game teaches: why you were slow, what to play instead, and whether you improve.
+
+    judging/   one game's time, finesse and mistakes. No screen and no file.
+    history/   all the player's games, summed up. No screen.
+    pages/     the review, the drills and the charts
+"""

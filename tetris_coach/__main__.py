@@ -1,0 +1,8 @@
+"""Runs the package: python -m tetris_coach"""
+
+import sys
+
+from .command import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Sums up all the games and rounds that a player has kept. It only reads them."""

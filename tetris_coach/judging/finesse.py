@@ -1,0 +1,165 @@
+"""Finds the fewest presses that put a piece in its place, by a search through the engine.
+
+    keys       some presses, in order                    ("far-left", "rotate")
+    footprint  a place's cells, whatever its height      ((0, 0), (1, 0), (1, 1), (2, 0))
+
+A false fault is worse than a missed one. So keys count against a player only when they have been
+seen to work in that player's own well, at that player's own pace.
+"""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cache
+from typing import NamedTuple, Optional
+
+from tetris import (
+    ACTIONS,
+    EMPTY,
+    TO_THE_WALL,
+    Cell,
+    Game,
+    Rules,
+    Setup,
+    block_cells,
+    drop_distance,
+    fall_time,
+    init_game,
+)
+
+from .placements import Placement
+from .presses import Press
+
+Keys = tuple[str, ...]
+Cells = tuple[Cell, ...]
+
+USUAL_KEYS = (*TO_THE_WALL, "left", "right", "rotate", "rotate-back")
+
+# How slow a hand may be, in milliseconds.
+STEP_TIME = 100  # From one column or turn to the next.
+WALL_TIME = 500  # Before a held key begins to repeat.
+REACTION_TIME = 300  # Until it notices that a piece has locked by itself.
+
+
+class Pull(NamedTuple):
+    """How many rows gravity takes from a piece while some keys are pressed."""
+
+    before: int
+    each_step: int
+
+
+NO_PULL = Pull(0, 0)
+
+
+def find_fewest(placement: Placement, presses: Sequence[Press], half: bool) -> Optional[Keys]:
+    """Give the fewest keys for a placement, or None if it cannot be judged fairly."""
+    spawn, cells = placement.spawn, tuple(sorted(placement.lock.cells))
+    if placement.lock.spin or has_roof(spawn, cells):
+        return None
+    for keys in shortest_keys(spawn, cells, half):
+        if len(presses) <= len(keys):
+            return keys
+        if was_startled(placement, presses):
+            return None
+        if landing(spawn, keys, pull_on(spawn, keys, presses)) == cells:
+            return keys
+    return None
+
+
+def has_roof(game: Game, cells: Cells) -> bool:
+    """Does the stack hang over a place, so that it takes a slide or a spin to get there?"""
+    for row, column in cells:
+        if any(game.board[above][column] != EMPTY for above in range(row)):
+            return True
+    return False
+
+
+def was_startled(placement: Placement, presses: Sequence[Press]) -> bool:
+    """Might a press have been meant for the piece before, or for a stack that has since risen?"""
+    is_early = presses[0].time < placement.start.time + REACTION_TIME
+    return placement.disturbed or (placement.after_fall and is_early)
+
+
+def pull_on(spawn: Game, keys: Keys, presses: Sequence[Press]) -> Pull:
+    """Work out how far a piece would have fallen, had the player's first presses been these."""
+    time = presses[len(keys) - 1].time - spawn.time if keys else 0
+    if any(key in TO_THE_WALL for key in keys):
+        time += WALL_TIME
+    return Pull(int(time // fall_time(spawn)), int(STEP_TIME // fall_time(spawn)))
+
+
+def shortest_keys(spawn: Game, cells: Cells, half: bool) -> list[Keys]:
+    """List the shortest ways to some cells, in a well that may have a stack in the way."""
+    usual = open_well_keys(spawn.rules, spawn.width, spawn.piece, half).get(footprint(cells), [])
+    working = [keys for keys in usual if landing(spawn, keys) == cells]
+    if working or not usual:
+        return working
+    # A stack may also stop a slide in just the right column, but nobody need have seen that.
+    return [keys for keys in search(spawn, half).get(cells, []) if len(keys) >= len(usual[0])]
+
+
+@cache
+def open_well_keys(rules: Rules, width: int, piece: str, half: bool) -> dict[Cells, list[Keys]]:
+    """Find the shortest ways to each footprint of a piece, where only the walls are in the way."""
+    game = init_game(Setup(rules, size=(width, 20), pieces=piece))
+    return {footprint(cells): ways for cells, ways in search(game, half).items()}
+
+
+def search(spawn: Game, half: bool) -> dict[Cells, list[Keys]]:
+    """Try one key, then two, and so on. Give all the shortest ways to each straight drop."""
+    moves = (*USUAL_KEYS, "rotate-half") if half else USUAL_KEYS
+    found: dict[Cells, list[Keys]] = {}
+    seen: set[tuple[int, int, int]] = set()
+    latest: list[tuple[Game, Keys]] = [(spawn, ())]
+    while latest:
+        seen.update(pose(game) for game, _ in latest)
+        for game, keys in latest:
+            ways = found.setdefault(landing(game, ()), [])
+            if not ways or len(keys) == len(ways[0]):
+                ways.append(keys)
+        tried = [(pressing(game, [move]), (*keys, move)) for game, keys in latest for move in moves]
+        latest = [(game, keys) for game, keys in tried if pose(game) not in seen]
+    return {cells: sorted(ways, key=count_walls) for cells, ways in found.items()}
+
+
+def pose(game: Game) -> tuple[int, int, int]:
+    """Tell where the block is, and which way up."""
+    return game.turn, game.row, game.column
+
+
+def count_walls(keys: Keys) -> int:
+    """Count the moves to a wall. Where taps are just as few, they are easier to learn."""
+    return sum(key in TO_THE_WALL for key in keys)
+
+
+def footprint(cells: Iterable[Cell]) -> Cells:
+    """Lift some cells until the highest is in row 0."""
+    cells = sorted(cells)
+    top, _ = cells[0]
+    return tuple((row - top, column) for row, column in cells)
+
+
+def landing(spawn: Game, keys: Keys, pull: Pull = NO_PULL) -> Cells:
+    """Give the cells that a straight drop would fill, after some keys."""
+    game = pressing(spawn, keys, pull)
+    rows = drop_distance(game)
+    return tuple((row + rows, column) for row, column in block_cells(game))
+
+
+def pressing(spawn: Game, keys: Iterable[str], pull: Pull = NO_PULL) -> Game:
+    """Press some keys in a copy of a game. Nothing locks, so the copy can share the board."""
+    game = copy(spawn)
+    sink(game, pull.before)
+    for key in keys:
+        if key in TO_THE_WALL:
+            while ACTIONS[TO_THE_WALL[key]](game):
+                sink(game, pull.each_step)
+        else:
+            ACTIONS[key](game)
+            sink(game, pull.each_step)
+    return game
+
+
+def sink(game: Game, rows: int) -> None:
+    """Let the block fall some rows, or as far as it can."""
+    if rows:
+        game.row += min(rows, drop_distance(game))

@@ -1,0 +1,62 @@
+"""Where a game's time went: its pace, its hesitations, and a race's splits."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple, Optional
+
+from tetris import RACES, Game, init_game, rows_left, split_time
+
+from .pieces import Piece
+
+SPLITS = 4  # In a sprint, that is one for every ten lines.
+SMOOTHING = 2  # A part with no more pieces than this takes in its neighbours.
+
+
+class Split(NamedTuple):
+    """A stretch of a race."""
+
+    began: int
+    ended: int
+    behind: Optional[int]  # How far behind the best game it ended. Below 0, it was ahead.
+
+
+def pace_through(game: Game, columns: int) -> list[float]:
+    """Cut a game's time into equal parts, and give the pieces a second in each."""
+    times = [0, *(lock.time for lock in game.locks)]
+    paces = []
+    for column in range(columns):
+        first = bisect_right(times, times[-1] * column / columns) - 1
+        last = bisect_right(times, times[-1] * (column + 1) / columns)
+        if last - first <= SMOOTHING:  # One quick piece would make a spike.
+            first, last = max(0, first - 1), last + 1
+        last = min(last, len(times) - 1)
+        time = times[last] - times[first]
+        paces.append(1000 * (last - first) / time if time else 0)
+    return paces
+
+
+def hesitations(pieces: Sequence[Piece]) -> list[Piece]:
+    """List the three pieces that took longest."""
+    return sorted(pieces, key=lambda piece: -piece.time)[:3]
+
+
+def usual_time(pieces: Sequence[Piece]) -> float:
+    """Give the milliseconds that a usual piece took."""
+    return median(piece.time for piece in pieces)
+
+
+def list_splits(game: Game, best: Optional[Game]) -> list[Split]:
+    """Cut a race into stretches of equally many rows, as far as it came."""
+    if game.setup.mode not in RACES:
+        return []
+    rows = rows_left(init_game(game.setup))
+    marks = sorted({rows * part // SPLITS for part in range(SPLITS)}, reverse=True)
+    splits: list[Split] = []
+    for mark in marks:
+        ours = split_time(game, mark)
+        theirs = split_time(best, mark) if best else None
+        if ours is not None:
+            began = splits[-1].ended if splits else 0
+            splits.append(Split(began, ours, None if theirs is None else ours - theirs))
+    return splits

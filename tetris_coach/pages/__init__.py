@@ -1,0 +1,1 @@
+"""The review, the drills and the charts, as pages of the game."""
