@@ -1,0 +1,66 @@
+"""All that the coach has to say of one game, and the same as JSON."""
+
+from typing import Any
+
+from tetris import run_replay
+from tetris_bots.position import finish
+
+from .faults import list_faults
+from .mistakes import Hunt, Mistake
+from .pieces import Piece, list_pieces
+
+FORMAT = 1
+
+
+class Review:
+    """Time and finesse are known at once. The mistakes follow, as the hunt is given time."""
+
+    def __init__(self, replay: bytes, name: str) -> None:
+        self.replay = replay
+        self.game = run_replay(replay, name)  # This refuses a bad file, and names the line.
+        self.pieces = list_pieces(replay, self.game.setup)
+        self.faults = list_faults(self.pieces)
+        self.hunt = Hunt(replay, self.game)
+
+
+def report(review: Review, name: str) -> dict[str, Any]:
+    """Finish a review, and give what --json prints."""
+    finish(review.hunt.steps)
+    game = review.game
+    return {
+        "format": FORMAT,
+        "file": name,
+        "rules": game.rules.name,
+        "mode": game.setup.mode,
+        "time_ms": game.time,
+        "judged": sum(piece.is_judged for piece in review.pieces),
+        "faults": sum(fault.times for fault in review.faults),
+        "pieces": [report_piece(piece) for piece in review.pieces],
+        "mistakes": [report_mistake(mistake) for mistake in review.hunt.mistakes],
+    }
+
+
+def report_piece(piece: Piece) -> dict[str, Any]:
+    """Give one piece's time and finesse."""
+    return {
+        "number": piece.number,
+        "piece": piece.target.piece,
+        "time_ms": piece.time,
+        "presses": None if piece.presses is None else len(piece.presses),
+        "fewest": None if piece.fewest is None else len(piece.fewest),
+        "fewest_keys": piece.fewest,
+    }
+
+
+def report_mistake(mistake: Mistake) -> dict[str, Any]:
+    """Give one mistake, with the better place."""
+    better, reason, loss = mistake.verdict
+    return {
+        "number": mistake.number,
+        "why": reason.why,
+        "better": better.cells,
+        "better_piece": better.piece,
+        "hold": better.hold,
+        "yours": mistake.yours.cells,
+        "loss": round(loss, 1),
+    }
