@@ -2,5 +2,6 @@
 
     judging/   one game's time, finesse and mistakes. No screen and no file.
     history/   all the player's games, summed up. No screen.
-    pages/     the review, the drills and the charts
+    drawing/   cards, charts, wells, and the words for keys and for advice
+    pages/     the menu, the review, the drills and the progress
 """

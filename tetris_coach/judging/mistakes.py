@@ -53,8 +53,8 @@ class Hunt:
         self.replay = replay
         self.end = end
         self.waits = read_waits(replay)
-        is_match = b"# a side of a match" in replay or self.waits or end.garbage
-        self.taste = taste_for(end.rules, "versus" if is_match else end.setup.mode)
+        self.is_match = b"# a side of a match" in replay or bool(self.waits or end.garbage)
+        self.taste = taste_for(end.rules, "versus" if self.is_match else end.setup.mode)
         self.mistakes: list[Mistake] = []  # The costliest first. Empty until the hunt is done.
         self.progress = 0.0  # Up to 1.
         self.is_done = False
