@@ -16,6 +16,7 @@ SMOOTHING = 2  # A part with no more pieces than this takes in its neighbours.
 class Split(NamedTuple):
     """A stretch of a race."""
 
+    first_piece: int
     began: int
     ended: int
     behind: Optional[int]  # How far behind the best game it ended. Below 0, it was ahead.
@@ -58,5 +59,11 @@ def list_splits(game: Game, best: Optional[Game]) -> list[Split]:
         theirs = split_time(best, mark) if best else None
         if ours is not None:
             began = splits[-1].ended if splits else 0
-            splits.append(Split(began, ours, None if theirs is None else ours - theirs))
+            first_piece = min(game.locked, 1 + sum(lock.time <= began for lock in game.locks))
+            splits.append(Split(first_piece, began, ours, None if theirs is None else ours - theirs))
     return splits
+
+
+def worst_split(splits: Sequence[Split]) -> Split:
+    """Give the stretch that took longest."""
+    return max(splits, key=lambda split: split.ended - split.began)

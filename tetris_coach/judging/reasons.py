@@ -27,6 +27,7 @@ class Reason(NamedTuple):
 
     harm: str  # A few words on the worse place, which do not give the better one away.
     why: str
+    holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
 
 
 def foresee(game: Game, place: Place) -> Outcome:
@@ -114,7 +115,8 @@ def burying(yours: Outcome, better: Outcome) -> Optional[Reason]:
     if yours.piled < better.piled + 2:
         return None
     pile = f"{spell(yours.piled, 'cell')} above the highest hole"
-    return Reason("buries a hole", f"Yours piles {pile}. This piles {spell(better.piled)}.")
+    why = f"Yours piles {pile}. This piles {spell(better.piled)}."
+    return Reason("buries a hole", why, tuple(yours.buried))
 
 
 def towering(yours: Outcome, better: Outcome) -> Optional[Reason]:

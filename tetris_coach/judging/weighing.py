@@ -18,6 +18,7 @@ from .reasons import Reason, find_reason, foresee
 GLANCE = Effort(beam=1, previews=0)
 STUDY = Effort(beam=6, previews=3)
 RIVALS = 4  # So many places, the best at a glance, are studied.
+NEARLY = 0.5  # A place that loses less than this is nearly as good.
 FIRST_KEY, KEY_GAP = 300, 120  # Milliseconds, for an ordinary hand.
 
 
@@ -64,7 +65,8 @@ def reachable_places(scene: Scene) -> Steps[list[Place]]:
     game, skills = scene.game, scene.skills
     reach = TUCKS if skills.tucks else DROPS
     places = []
-    for route in find_routes(game, game.time + FIRST_KEY, KEY_GAP, skills.holds, reach):
+    for route in find_routes(game, game.time + NEARLY = 0.5  # A place that loses less than this is nearly as good.
+FIRST_KEY, KEY_GAP, skills.holds, reach):
         if is_fair(route.place, skills):
             places.append(route.place)
         yield
@@ -88,6 +90,12 @@ def weigh(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
             loss = blend(value - now, future - later) / taste.one_hole
             verdicts.append(Verdict(place, reason, loss))
     return max(verdicts, key=lambda verdict: verdict.loss, default=None)
+
+
+def judge_retry(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
+    """Pass a second try with None, if it is nearly as good as the best place."""
+    verdict = yield from weigh(scene, yours)
+    return verdict if verdict and verdict.loss >= NEARLY else None
 
 
 def blend(now: int, later: int) -> float:

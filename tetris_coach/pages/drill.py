@@ -1,0 +1,107 @@
+"""The drill for finesse: put each piece on its ghost, in the fewest presses."""
+
+import random
+from typing import NamedTuple, Optional
+
+from tetris import App, Frame, Lock, Rules, Setup, bind_keys, format_help, init_game
+
+from ..drawing.key_names import KeyNames
+from ..drawing.wells import draw_exercise, stamped
+from ..judging.finesse import Keys, footprint, landing, open_well_keys
+from ..judging.pieces import Target
+from ..judging.presses import Press, list_presses, mark_first_repeats
+from .common import view_of
+from .exercise import Exercise
+
+
+class Course(NamedTuple):
+    """What a drill asks for."""
+
+    rules: Rules
+    size: tuple[int, int]
+    chances: dict[Target, float]  # Of each target being the next.
+    half: bool = False  # Whether the fewest presses may have a half turn.
+
+
+class Miss(NamedTuple):
+    """A try that did not pass."""
+
+    cause: str
+    presses: list[Press]
+
+
+class Drill(Exercise):
+    """After a miss the same piece comes again, with the right keys shown."""
+
+    def __init__(self, app: App, course: Course) -> None:
+        super().__init__(app)
+        self.course = course
+        self.tries = 0
+        self.passes = 0
+        self.streak = 0
+        self.miss: Optional[Miss] = None  # The latest, at this target.
+        self.shows_keys = False
+        self.target = self.draw_target(None)
+        self.commands |= {"restart": self.restart, "answer": self.show_keys}
+        self.restart()
+
+    def draw_target(self, last: Optional[Target]) -> Target:
+        """Draw a target by chance, and not the last one again if there is any other."""
+        chances = self.course.chances
+        targets = [target for target in chances if target != last] or list(chances)
+        return random.choices(targets, [chances[target] for target in targets])[0]
+
+    def restart(self) -> None:
+        rules = self.course.rules._replace(hold=False, previews=0)
+        self.begin(init_game(Setup(rules, size=self.course.size, pieces=self.target.piece)))
+        self.goal = landing(self.game, self.fewest())
+
+    def show_keys(self) -> None:
+        """Give the answer away."""
+        self.shows_keys = True
+
+    def fewest(self) -> Keys:
+        """Give the right keys for the target."""
+        rules, (width, _), _, half = self.course
+        return open_well_keys(rules, width, self.target.piece, half)[self.target.footprint][0]
+
+    def landed(self, lock: Lock) -> None:
+        presses = list_presses(mark_first_repeats(self.events))
+        self.tries += 1
+        self.miss = None
+        if footprint(lock.cells) != self.target.footprint:
+            self.miss = Miss("Wrong place", presses)
+        elif len(presses) > len(self.fewest()):
+            self.miss = Miss("Too many presses", presses)
+        self.shows_keys = bool(self.miss)
+        if self.miss:
+            self.streak = 0
+        else:
+            self.passes += 1
+            self.streak += 1
+            self.target = self.draw_target(self.target)
+        self.restart()
+
+    def words(self) -> list[tuple[str, str]]:
+        """List what stands beside the well, each with its colour."""
+        keys = bind_keys(self.rules, self.app.settings)
+        names = KeyNames(keys, holds_arrows=self.app.keyboard.has_releases)
+        gap = "", ""
+        words = [("FINESSE DRILL", "orange"), gap]
+        words += [("RIGHT", "grey"), (f"{self.passes} of {self.tries}", ""), gap]
+        words += [("IN A ROW", "grey"), (str(self.streak), ""), gap]
+        if self.miss:
+            words += [(self.miss.cause, "red"), gap]
+            words += [("YOU PRESSED", "grey"), (names.pressed(self.miss.presses), ""), gap]
+        if self.shows_keys:
+            words += [("THIS WILL DO", "grey"), (names.advised(self.fewest()), "green")]
+        elif self.streak:
+            words.append(("Right!", "green"))
+        else:
+            words.append(("Put the piece on its ghost, in the fewest presses.", "grey"))
+        return words
+
+    def draw(self) -> Frame:
+        view = view_of(self, *format_help(self.keys, "move rotate drop answer"))
+        picture = stamped(self.game, self.goal, self.target.piece.lower())
+        return draw_exercise(picture, view, self.words())

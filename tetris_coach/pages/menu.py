@@ -1,0 +1,138 @@
+"""The coach's menu, and its two lists: of games to review, and of mistakes to try again."""
+
+from contextlib import suppress
+from functools import partial
+
+from tetris import (
+    FOLDERS,
+    RULES,
+    App,
+    BadInput,
+    ListPage,
+    Row,
+    Rules,
+    Score,
+    describe_game,
+    parse_rules,
+    tell_of,
+    whereabouts,
+)
+from tetris_bots.position import Steps
+
+from ..history.shelf import latest_first, list_game_files, read_kept, recent_games
+from ..history.targets import weigh_targets
+from ..judging.mistakes import Hunt, Mistake
+from ..judging.review import Review
+from .common import work_on
+from .drill import Course, Drill
+from .progress import ProgressPage
+from .retry import Retry
+from .review import ReviewPage
+
+LISTED_GAMES = 30
+
+
+class CoachMenu(ListPage):
+    """The way to a review, to the drills and to the charts."""
+
+    title = "COACH"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.subject: Rules = app.settings.rules  # Of the drills.
+        if latest := next(latest_first(), None):
+            setup, _ = latest
+            self.subject = setup.rules
+
+    def rows(self) -> list[Row]:
+        push = self.app.push
+        finesse = "Put each piece in its place in the fewest presses. Your own faults come most."
+        return [
+            Row("Review a game", "", partial(push, GameList),
+                "Why you were slow, and what you should have played."),
+            Row("Progress", "", partial(push, ProgressPage), "Whether you are improving."),
+            Row(),
+            Row("Drill finesse", "", self.drill_finesse, finesse),
+            Row("Drill mistakes", "", partial(push, MistakeList, self.subject),
+                "Try the worst placements of your recent games again."),
+            Row("Rules", self.subject.name, partial(self.change_rules, 1),
+                "The rule set for both drills.", self.change_rules),
+        ]  # fmt: skip
+
+    def change_rules(self, step: int) -> None:
+        """Go to the next rule set, or the one before."""
+        every_rules = [parse_rules(name) for name in RULES]
+        names = [rules.name for rules in every_rules]
+        self.subject = every_rules[(names.index(self.subject.name) + step) % len(names)]
+
+    def drill_finesse(self) -> None:
+        """Open the drill."""
+        rules = self.subject
+        self.app.push(Drill, Course(rules, rules.size, weigh_targets(rules)))
+
+
+class GameList(ListPage):
+    """The latest games, of which one can be reviewed."""
+
+    title = "REVIEW A GAME"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.scores: list[Score] = []
+        for file in reversed(list_game_files(*FOLDERS)[-LISTED_GAMES:]):
+            with suppress(BadInput):
+                self.scores.append(describe_game(file.path))
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for score in self.scores:
+            label = f"{score.rules} {score.mode}"[:16]
+            value = f"{score.result():>14} {score.date}"
+            rows.append(Row(label, value, partial(self.review, score), tell_of(score)))
+        return rows or [Row("No games yet. Play one, and come back.")]
+
+    def review(self, score: Score) -> None:
+        """Open a game's review."""
+        path = whereabouts(score.path)
+        self.app.push(ReviewPage, Review(read_kept(path), path))
+
+
+class MistakeList(ListPage):
+    """The mistakes of the recent games, which grows as they are found. One leads to the next."""
+
+    def __init__(self, app: App, rules: Rules) -> None:
+        super().__init__(app)
+        self.title = f"YOUR MISTAKES  {rules.name}"
+        self.mistakes: list[Mistake] = []
+        self.games = 0  # That have been searched.
+        self.is_done = False
+        self.steps = self.search(rules)
+
+    def search(self, rules: Rules) -> Steps[None]:
+        """Hunt through each recent game. Practice is a copy of a game, and has its mistakes too."""
+        for game, replay in recent_games(rules):
+            hunt = Hunt(replay, game)
+            yield from hunt.steps
+            seen = {mistake.scene.position for mistake in self.mistakes}
+            self.mistakes += [it for it in hunt.mistakes if it.scene.position not in seen]
+            self.games += 1
+        self.is_done = True
+
+    def work(self) -> bool:
+        if self.is_done:
+            return False
+        work_on(self.steps)
+        return True
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for index, mistake in enumerate(self.mistakes):
+            label = f"{mistake.scene.game.setup.mode}, piece {mistake.number}"
+            value = f"{mistake.yours.piece} {mistake.verdict.reason.harm}"
+            retry = partial(self.app.push, Retry, self.mistakes, index)
+            rows.append(Row(label, value, retry, "Try this one again, and then those after it."))
+        if not self.is_done:
+            rows.append(Row(f"Looking through game {self.games + 1}..."))
+        elif not rows:
+            rows.append(Row("Your recent games have none." if self.games else "No games yet."))
+        return rows

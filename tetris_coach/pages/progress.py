@@ -1,0 +1,179 @@
+"""Whether the player is improving: a chart and a small table for each rule set and mode."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import mean, median
+from typing import Optional
+
+from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_time
+
+from ..drawing.card import Card
+from ..drawing.charts import Chart, share_out
+from ..history.entries import VERSUS, counts_lines
+from ..history.survey import Survey
+from ..history.trends import ALWAYS, EARLIER, LATELY, Trend, list_trends
+from .common import view_of, work_on
+
+WIDEST, TALLEST_CHART = 110, 21
+OTHER_LINES = 14  # Of the page, besides the chart.
+WIDEST_BAR = 6
+LABEL_WIDTH = 9  # The room that is kept for the values beside the chart.
+OUTLIER = 2.5  # A race that took so many times the usual is cut off, or it would flatten the rest.
+
+
+class ProgressPage(ListPage):
+    """Left and Right go from one kind of game to the next."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.survey = Survey()
+        self.trends = list_trends(self.survey.entries())
+        self.shown = ""  # A trend's name. The list may change while the games are being read.
+        self.commands |= {"less": partial(self.turn, -1), "more": partial(self.turn, 1)}
+        self.commands |= {"previous": partial(self.turn, -1), "next": partial(self.turn, 1)}
+
+    def rows(self) -> list[Row]:
+        return [Row()]
+
+    def work(self) -> bool:
+        if not self.survey.unread:
+            return False
+        work_on(self.survey.steps)
+        self.trends = list_trends(self.survey.entries())
+        return True
+
+    def close(self) -> None:
+        self.survey.remember()
+
+    def place(self) -> int:
+        """Give the index of the trend that is showing."""
+        names = [trend.name for trend in self.trends]
+        return names.index(self.shown) if self.shown in names else 0
+
+    def turn(self, step: int) -> None:
+        """Show the next trend, or the one before."""
+        if self.trends:
+            self.shown = self.trends[(self.place() + step) % len(self.trends)].name
+
+    def draw(self) -> Frame:
+        view = view_of(self, "Arrows other games") if self.trends[1:] else view_of(self)
+        width, height = view.window
+        card = Card(view, min(WIDEST, width - 2))
+        if self.trends:
+            trend = self.trends[self.place()]
+            name = f"< {trend.name} >" if self.trends[1:] else trend.name
+            note = f"{self.place() + 1} of {len(self.trends)}" if self.trends[1:] else ""
+            card.add(card.choice(name, True, card.width, note))
+            add_chart(card, trend, max(3, min(TALLEST_CHART, height - OTHER_LINES)))
+            card.add()
+            add_table(card, trend)
+        elif not self.survey.unread:
+            card.add_words("There is nothing to show yet. Play a game, and come back.")
+        card.add()
+        self.add_footnote(card)
+        return draw_page(view, card.finish("PROGRESS"))
+
+    def add_footnote(self, card: Card) -> None:
+        """Say how far the reading has come, or what it has passed over."""
+        survey = self.survey
+        if survey.unread:
+            share = 1 - len(survey.unread) / survey.total
+            card.add(card.text(" Reading your games  ", "faint"), card.meter(share, card.width - 23))
+            return
+        notes = []
+        if survey.unreadable:
+            notes.append(f"{counted(survey.unreadable, 'game')} could not be read.")
+        if left_out := survey.left_out():
+            notes.append(f"{counted(left_out, 'unranked game')} left out.")
+        card.add_words(" ".join(notes), "faint", lines=1)
+
+
+def result_format(trend: Trend) -> tuple[str, Callable[[float], str]]:
+    """Give what a trend's results are called, and a function that writes one."""
+    if trend.mode == VERSUS:
+        return "Rows a minute", "{:.1f}".format
+    if trend.mode in RACES:
+        return "Time", format_time
+    return "Lines" if counts_lines(trend.rules) else "Points", "{:,.0f}".format
+
+
+def add_chart(card: Card, trend: Trend, height: int) -> None:
+    """Add the results from the first to the latest, with a star on each record."""
+    results = [entry.result for entry in trend.results]
+    if not results:
+        card.add()
+        card.add_words("Finish a game, and its result will be charted here.", "faint", lines=height)
+        card.add()
+        return
+    _, write = result_format(trend)
+    room = card.width - LABEL_WIDTH - 4
+    groups = share_out(len(results), room)
+    bars = [mean(results[index] for index in group) for group in groups]
+    records = trend.records()
+    best = results[records[-1]]
+    chart = Chart(card, *chart_limits(trend, [*bars, best], height), height)
+    width = min(WIDEST_BAR, room // len(groups))
+    for group, bar in zip(groups, bars):
+        first = len(chart.columns)
+        for _ in range(width - 1 if width > 2 else width):
+            chart.add_bar(bar)
+        if stars := [results[index] for index in records if index in group]:
+            for column in range(first, len(chart.columns)):
+                chart.mark(column, stars[-1], "*")
+        if width > 2:
+            chart.add_gap()
+    legend = f" * a record; your best is {write(best)}"
+    if len(groups) < len(results):
+        legend += f". A bar is the average of about {len(results) / len(groups):.0f}"
+    card.add(card.text(legend, "faint"))
+    lines = chart.lines(write, every=2)
+    for line in lines:
+        card.add(line)
+    add_dates(card, trend, indent=len(lines[0]) - len(chart.columns), width=len(chart.columns))
+
+
+def chart_limits(trend: Trend, values: list[float], height: int) -> tuple[float, float]:
+    """Choose the ends of the scale, so that the lowest value has one row and the highest all."""
+    low, high = min(values), max(values)
+    if trend.mode in RACES:
+        high = min(high, OUTLIER * median(values))
+    if low == high:
+        return 0, high
+    return max(0, low - (high - low) / (height - 1)), high
+
+
+def add_dates(card: Card, trend: Trend, indent: int, width: int) -> None:
+    """Add the days of the first result and of the latest, under the ends of the chart."""
+    first = trend.results[0].moment[:10]
+    last = trend.results[-1].moment[:10]
+    text = first if first == last else f"{first}  {last:>{max(0, width - len(first) - 2)}}"
+    card.add(card.text(" " * indent + text, "faint"))
+
+
+def add_table(card: Card, trend: Trend) -> None:
+    """Add the averages of the last ten games, of the ten before, and of them all."""
+    title, write = result_format(trend)
+    columns = [trend.figures(span) for span in (LATELY, EARLIER, ALWAYS)]
+    table = {
+        title: [show(it.result, write) for it in columns],
+        "Wins" if trend.mode == VERSUS else "Finished": [
+            f"{it.successes:,} of {it.games:,}" if it.games else "-" for it in columns
+        ],
+        "Pieces a second": [show(it.pace, "{:.2f}".format) for it in columns],
+    }
+    if trend.mode != VERSUS:
+        table["Finesse faults"] = [show(it.faults, "{:.0%}".format) for it in columns]
+    width = min(16, (card.width - 18) // 3)
+    headings = (f"{text:>{width}}" for text in ("Last ten", "Ten before", "All"))
+    card.add(card.text(" " * 17 + "".join(headings), "faint"))
+    for label, (lately, *others) in table.items():
+        card.add(
+            card.text(f" {label:16}", "faint"),
+            card.text(f"{lately:>{width}}", bold=True),
+            card.text("".join(f"{text:>{width}}" for text in others)),
+        )
+
+
+def show(figure: Optional[float], write: Callable[[float], str]) -> str:
+    """Write a figure, or a dash where there is none."""
+    return "-" if figure is None else write(figure)

@@ -1,0 +1,153 @@
+"""Trying a mistake again, and the page that then compares two places."""
+
+from functools import partial
+from typing import Optional
+
+from tetris import (
+    BLANK,
+    PAGE_WIDTH,
+    App,
+    Cell,
+    Frame,
+    Line,
+    ListPage,
+    Lock,
+    Row,
+    View,
+    copy_game,
+    draw_page,
+    format_help,
+)
+from tetris_bots.position import Place, finish
+
+from ..drawing.card import Card
+from ..drawing.wells import draw_exercise, draw_place
+from ..judging.mistakes import Mistake
+from ..judging.reasons import foresee
+from ..judging.weighing import Verdict, judge_retry
+from .common import view_of
+from .exercise import Exercise
+
+NARROWEST_CARD = 22
+
+
+class Retry(Exercise):
+    """The position of a mistake, with no answer in sight. The others of its list follow it."""
+
+    def __init__(self, app: App, mistakes: list[Mistake], index: int) -> None:
+        super().__init__(app)
+        self.mistakes = mistakes
+        self.index = index
+        self.commands |= {"restart": self.restart, "answer": self.give_up}
+        self.restart()
+
+    @property
+    def mistake(self) -> Mistake:
+        """Give the mistake that is being tried."""
+        return self.mistakes[self.index]
+
+    def restart(self) -> None:
+        self.begin(copy_game(self.mistake.scene.game))
+
+    def give_up(self) -> None:
+        """Show the better place, beside the one from the game."""
+        self.restart()
+        self.app.push(Answer, self, self.mistake.yours, self.mistake.verdict)
+
+    def landed(self, lock: Lock) -> None:
+        scene = self.mistake.scene
+        has_held = scene.game.rules.hold and any(action == "hold" for _, action in self.events)
+        yours = Place(lock.piece, lock.cells, lock.spin, has_held)
+        self.restart()
+        self.app.push(Answer, self, yours, finish(judge_retry(scene, yours)))
+
+    def draw(self) -> Frame:
+        gap = "", ""
+        words = [
+            (f"MISTAKE {self.index + 1} OF {len(self.mistakes)}", "orange"),
+            (f"Piece {self.mistake.number}", ""),
+            gap,
+            ("Find a better place for it. There is no hurry.", "grey"),
+        ]
+        if waiting := self.mistake.scene.position.waiting:
+            words += [gap, ("ROWS WAITING", "grey"), (str(waiting), "red")]
+        moves = "move rotate drop hold" if self.rules.hold else "move rotate drop"
+        view = view_of(self, *format_help(self.keys, f"{moves} answer"))
+        view = view._replace(ghost=self.app.settings.has_ghost(self.rules))
+        return draw_exercise(self.game, view, words)
+
+
+class Answer(ListPage):
+    """Two wells: a place and a better one, or the game's place and the good one just found."""
+
+    def __init__(self, app: App, retry: Retry, yours: Place, verdict: Optional[Verdict]) -> None:
+        super().__init__(app)
+        self.retry = retry
+        self.game = retry.mistake.scene.game
+        self.yours = yours
+        self.verdict = verdict
+
+    def window_needed(self) -> tuple[int, int]:
+        return self.retry.window_needed()
+
+    def rows(self) -> list[Row]:
+        again = Row("Try it again", "", self.app.back)
+        is_last = self.retry.index + 1 == len(self.retry.mistakes)
+        onward = Row("Done", "", self.leave) if is_last else Row("Next mistake", "", self.go_onward)
+        return [again, onward] if self.verdict else [onward, again]
+
+    def go_onward(self) -> None:
+        """Try the next mistake."""
+        self.retry.index += 1
+        self.retry.restart()
+        self.app.back()
+
+    def leave(self) -> None:
+        """Go back to the page that listed the mistakes."""
+        self.app.back()
+        self.app.back()
+
+    def explanation(self) -> list[str]:
+        """Say how the two places differ, a paragraph at a time."""
+        if not self.verdict:
+            harm = self.retry.mistake.verdict.reason.harm
+            return ["That is as good as the best place, or nearly.", f"The game's place {harm}."]
+        better = self.verdict.better
+        paragraphs = [self.verdict.reason.why]
+        if better.hold:
+            paragraphs.append(f"Hold first, which brings the {better.piece}.")
+        elif self.yours.hold:
+            paragraphs.append(f"Do not hold: play the {better.piece}.")
+        return paragraphs
+
+    def wells(self, view: View) -> list[list[Line]]:
+        """Draw the worse place and the better one."""
+        draw = partial(self.draw_well, view)
+        if not self.verdict:
+            mistake = self.retry.mistake
+            return [draw(mistake.yours, "IN THE GAME", mistake.verdict), draw(self.yours, "NOW")]
+        return [draw(self.yours, "YOURS", self.verdict), draw(self.verdict.better, "BETTER")]
+
+    def draw_well(
+        self, view: View, place: Place, title: str, against: Optional[Verdict] = None
+    ) -> list[Line]:
+        """Draw a place, with crosses in the cells that it covers or is blamed for burying."""
+        crossed: list[Cell] = foresee(self.game, place).covered
+        if against:
+            crossed += against.reason.holes
+        return draw_place(self.game, view, place.cells, title, crossed)
+
+    def draw(self) -> Frame:
+        view = view_of(self, "Enter go")
+        worse, better = self.wells(view)
+        wells = [left + (BLANK,) + right for left, right in zip(worse, better)]
+        if view.window[0] - len(wells[0]) - 3 < NARROWEST_CARD:
+            wells = better
+        card = Card(view, min(PAGE_WIDTH, view.window[0] - len(wells[0]) - 3))
+        for paragraph in self.explanation():
+            card.add_words(paragraph)
+            card.add()
+        rows = self.rows()
+        for index, row in enumerate(rows):
+            card.add(card.choice(row.label, index == self.chosen(rows), card.width))
+        return draw_page(view, card.finish("THE ANSWER" if self.verdict else "WELL PLAYED"), wells)
