@@ -65,8 +65,7 @@ def reachable_places(scene: Scene) -> Steps[list[Place]]:
     game, skills = scene.game, scene.skills
     reach = TUCKS if skills.tucks else DROPS
     places = []
-    for route in find_routes(game, game.time + NEARLY = 0.5  # A place that loses less than this is nearly as good.
-FIRST_KEY, KEY_GAP, skills.holds, reach):
+    for route in find_routes(game, game.time + FIRST_KEY, KEY_GAP, skills.holds, reach):
         if is_fair(route.place, skills):
             places.append(route.place)
         yield
