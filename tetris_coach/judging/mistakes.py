@@ -13,7 +13,7 @@ from tetris import FULL_SPIN, WON, Cell, Game
 from tetris_bots.choosing.tastes import taste_for
 from tetris_bots.position import Place, Steps, see
 
-from .pieces import uses
+from .finesse import has_roof
 from .placements import Placement, walk
 from .reasons import foresee
 from .weighing import Scene, Skills, Verdict, glance, weigh
@@ -74,21 +74,26 @@ class Hunt:
         self.progress = 1.0
         self.is_done = True
 
+    def find_skills(self) -> Steps[Skills]:
+        """See what the player knows how to do."""
+        holds = tucks = spins = False
+        for placement in walk(self.replay, self.end.setup):
+            yield
+            holds = holds or placement.has_held
+            tucks = tucks or has_roof(placement.spawn, placement.lock.cells)
+            spins = spins or placement.lock.spin == FULL_SPIN
+        return Skills(holds, tucks, spins)
+
     def find_suspects(self) -> Steps[list[Suspect]]:
         """Keep the placements that look worst."""
-        setup = self.end.setup
-        skills = Skills(
-            holds=uses("hold", self.replay, setup),
-            tucks=uses("down", self.replay, setup),
-            spins=any(lock.spin == FULL_SPIN for lock in self.end.locks),
-        )
+        skills = yield from self.find_skills()
         suspects: list[Suspect] = []
-        for placement in walk(self.replay, setup):
+        for placement in walk(self.replay, self.end.setup):
             yield
             self.progress = placement.number / self.end.locked / 2
             start, lock = placement.start, placement.lock
             scene = Scene(start, see(start, self.waiting(start.time)), self.taste, skills)
-            yours = Place(lock.piece, lock.cells, lock.spin, hold=placement.spawn is not start)
+            yours = Place(lock.piece, lock.cells, lock.spin, placement.has_held)
             loss = yield from glance(scene, yours)
             if loss >= LEAST_LOSS and not self.is_excused(placement, yours):
                 suspects.append(Suspect(scene, yours, loss))

@@ -23,6 +23,11 @@ class Placement(NamedTuple):
         """Count the locks from 1."""
         return self.start.locked + 1
 
+    @property
+    def has_held(self) -> bool:
+        """Did the player swap the piece that came for another?"""
+        return self.spawn is not self.start
+
 
 def walk(replay: bytes, setup: Setup) -> Iterator[Placement]:
     """Give the placements of a replay that has no fault, one by one, and keep none of them."""
