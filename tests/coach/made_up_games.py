@@ -1,10 +1,13 @@
 """Games to review: tidy ones by several bots, with blunders planted in them, and sloppy ones."""
 
 import random
+from datetime import date, timedelta
+from pathlib import Path
 
 from bot_contest import player as lesson
 from tetris import (
     EMPTY,
+    FINISHED,
     MODERN,
     RUNNING,
     Setup,
@@ -12,6 +15,7 @@ from tetris import (
     drop_distance,
     format_event,
     format_setup,
+    game_path,
     init_game,
     play,
 )
@@ -112,3 +116,15 @@ def sloppy_sprint(seed=1, key_gap=120, slow_piece=0):
                 events.append((time, key))
                 play(game, time, key)
     return write_replay(setup, events)
+
+
+def keep_games(replays, folder=FINISHED, first_day=date(2026, 1, 1)):
+    """Put replays among the player's kept games, ten to a day, and give their paths."""
+    paths = []
+    for index, replay in enumerate(replays):
+        day = first_day + timedelta(days=index // 10)
+        path = Path(game_path(folder, f"{day}-12000{index % 10}-{index:06x}.txt"))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(replay)
+        paths.append(path)
+    return paths

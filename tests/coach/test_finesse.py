@@ -91,13 +91,11 @@ def test_a_tuck_has_no_fewest():
 
 
 def test_presses_that_a_tall_stack_forced_are_no_fault():
-    """An upright I cannot cross the tower, so it must go flat over it and turn by the wall."""
-    tower = "; ".join(["row ..X......."] * 19)
-    piece = pieces_of(f"rules modern; pieces I; {tower}; 1 left; 1 left held; 1 left held; "
-                      "2 rotate-back; 3 left; 4 drop")[0]  # fmt: skip
-    assert piece.target.footprint == ((0, 0), (1, 0), (2, 0), (3, 0))
-    assert len(piece.presses) == 3
-    assert piece.wasted == 0
+    """In an open well this is a move to the wall and a tap back, but a tower is in the way."""
+    moves = "1 left; 2 left; 3 left; 4 drop"
+    tower = "; ".join(["row X........."] * 20)
+    assert counts(f"pieces O; {moves}") == (3, 2)
+    assert counts(f"pieces O; {tower}; {moves}") == (3, None)
 
 
 def test_a_tower_that_would_have_stopped_a_slide_does_not_lower_the_fewest():

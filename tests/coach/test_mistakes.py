@@ -60,7 +60,7 @@ def test_a_piece_that_must_cover_a_cell_is_no_mistake():
 
 
 def test_hold_is_advised_only_to_a_player_who_uses_it():
-    start = "rules modern; pieces OIIIIII; row .XX.X.X.X.; row .XX.X.X.X.; row .XX.X.X.X.; 1 drop"
+    start = "rules modern; pieces OIIIIII; " + "row .X.X.X.X.X; " * 3 + "1 drop"
     assert not any(it.verdict.better.hold for it in mistakes_of(typed(start)))
     [mistake] = mistakes_of(typed(f"{start}; 2 hold"))
     assert mistake.verdict.better.hold
@@ -88,9 +88,9 @@ def test_the_last_pieces_of_a_race_may_go_anywhere():
 
 
 def test_a_match_is_known_by_its_comments_which_tell_the_rows_that_waited():
-    hunt = Review(typed("rules modern; # 500 waiting 4; 600 drop; # 700 waiting 0"), "test").hunt
-    assert hunt.is_match
-    assert [hunt.waiting(time) for time in (499, 500, 699, 700)] == [0, 4, 4, 0]
+    replay = Review(typed("rules modern; # 500 waiting 4; 600 drop; # 700 waiting 0"), "").replay
+    assert replay.is_match
+    assert [replay.waiting(time) for time in (499, 500, 699, 700)] == [0, 4, 4, 0]
 
 
 def upright_i(column, bottom):

@@ -33,7 +33,7 @@ def advise(review: Review, names: KeyNames) -> str:
         return "No piece locked in this game, so there is nothing to review."
     on_mistakes = advise_on_mistakes(review)
     on_finesse = advise_on_finesse(review.pieces, names)
-    is_timed = review.hunt.is_match or review.game.setup.mode != "marathon"
+    is_timed = review.replay.is_match or review.game.setup.mode != "marathon"
     if review.game.state == OVER or not is_timed:  # To stay alive comes before speed.
         advice = on_mistakes or on_finesse
     else:

@@ -22,11 +22,11 @@ from tetris import (
     make_score,
     parse_score,
     read_file,
-    run_replay,
     stored_path,
 )
 
 from ..judging.pieces import list_pieces
+from ..judging.replay import Replay
 from .shelf import File, read_kept
 
 VERSUS = "versus"
@@ -64,11 +64,11 @@ def enter_score(score: Score, moment: str) -> Entry:
 
 def enter_game(file: File) -> Optional[Entry]:
     """Play a kept game through, and sum it up, unless it cannot be compared with the others."""
-    replay = read_kept(file.path)
-    game = run_replay(replay, file.path)
+    replay = Replay(read_kept(file.path), file.path)
+    game = replay.game
     if not could_rank(game, basename(file.path)):
         return None
-    pieces = list_pieces(replay, game.setup) if game.setup.version > 1 else []
+    pieces = list_pieces(replay) if game.setup.version > 1 else []
     return enter_score(make_score(game), file.moment)._replace(
         judged=sum(piece.is_judged for piece in pieces),
         faults=sum(piece.wasted > 0 for piece in pieces),

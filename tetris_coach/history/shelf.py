@@ -17,12 +17,15 @@ from tetris import (
     Rules,
     Scores,
     Setup,
+    finish,
     game_path,
     parse_setup,
     read_file,
     run_replay,
     whole_lines,
 )
+
+from ..judging.replay import Replay
 
 RECENT_GAMES = 10
 MOMENT = r"\d{4}-\d\d-\d\d-\d{6}"  # How the game begins the name of each file.
@@ -77,21 +80,24 @@ def latest_first() -> Iterator[tuple[Setup, bytes]]:
             yield parse_setup(Reader(replay, file.path)), replay
 
 
-def recent_games(rules: Rules) -> Iterator[tuple[Game, bytes]]:
-    """Give the end and the replay of the latest games under some rules, in their usual well."""
+def recent_games(rules: Rules) -> Iterator[Replay]:
+    """Give the latest games under some rules, in their usual well."""
     found = 0
-    for setup, replay in latest_first():
+    for setup, data in latest_first():
         if setup.rules.name == rules.name and setup.size in (None, rules.size):
             with suppress(BadInput):
-                yield run_replay(replay), replay
+                yield Replay(data, "")
                 found += 1
         if found == RECENT_GAMES:
             return
 
 
-def best_game(scores: Scores, game: Game) -> Optional[Game]:
+def best_game(game: Game) -> Optional[Game]:
     """Play the player's best game of the same kind as this one, if its replay is still there."""
     setup = game.setup
+    scores = Scores()
+    with suppress(BadInput):
+        finish(scores.read())
     table = scores.best(setup.rules, setup.mode)
     is_alike = not (setup.size or setup.rows or game.garbage) or setup.mode not in RACES
     if table and table[0].path and is_alike:

@@ -30,8 +30,8 @@ def weigh_targets(rules: Rules) -> dict[Target, float]:
 def own_faults(rules: Rules) -> Counter[Target]:
     """Count the presses that recent games wasted on each placement."""
     wasted: Counter[Target] = Counter()
-    for game, replay in recent_games(rules):
-        for piece in list_pieces(replay, game.setup):
+    for replay in recent_games(rules):
+        for piece in list_pieces(replay):
             if piece.wasted:
                 wasted[piece.target] += piece.wasted
     return wasted

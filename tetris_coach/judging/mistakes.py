@@ -4,18 +4,17 @@ Every piece gets a glance, and only the most suspicious are weighed. So the time
 with the game, and the memory does not grow at all.
 """
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tetris import FULL_SPIN, WON, Cell, Game
+from tetris import FULL_SPIN, WON, Cell
 from tetris_bots.choosing.tastes import taste_for
 from tetris_bots.position import Place, Steps, see
 
 from .finesse import has_roof
 from .placements import Placement, walk
 from .reasons import foresee
+from .replay import Replay
 from .weighing import Scene, Skills, Verdict, glance, weigh
 
 MOST_MISTAKES = 5
@@ -49,12 +48,11 @@ class Mistake(NamedTuple):
 class Hunt:
     """The search for one game's mistakes, which is done a step at a time."""
 
-    def __init__(self, replay: bytes, end: Game) -> None:
+    def __init__(self, replay: Replay) -> None:
         self.replay = replay
-        self.end = end
-        self.waits = read_waits(replay)
-        self.is_match = b"# a side of a match" in replay or bool(self.waits or end.garbage)
-        self.taste = taste_for(end.rules, "versus" if self.is_match else end.setup.mode)
+        self.end = replay.game
+        mode = "versus" if replay.is_match else replay.setup.mode
+        self.taste = taste_for(replay.setup.rules, mode)
         self.mistakes: list[Mistake] = []  # The costliest first. Empty until the hunt is done.
         self.progress = 0.0  # Up to 1.
         self.is_done = False
@@ -77,7 +75,7 @@ class Hunt:
     def find_skills(self) -> Steps[Skills]:
         """See what the player knows how to do."""
         holds = tucks = spins = False
-        for placement in walk(self.replay, self.end.setup):
+        for placement in walk(self.replay):
             yield
             holds = holds or placement.has_held
             tucks = tucks or has_roof(placement.spawn, placement.lock.cells)
@@ -88,11 +86,11 @@ class Hunt:
         """Keep the placements that look worst."""
         skills = yield from self.find_skills()
         suspects: list[Suspect] = []
-        for placement in walk(self.replay, self.end.setup):
+        for placement in walk(self.replay):
             yield
             self.progress = placement.number / self.end.locked / 2
             start, lock = placement.start, placement.lock
-            scene = Scene(start, see(start, self.waiting(start.time)), self.taste, skills)
+            scene = Scene(start, see(start, self.replay.waiting(start.time)), self.taste, skills)
             yours = Place(lock.piece, lock.cells, lock.spin, placement.has_held)
             loss = yield from glance(scene, yours)
             if loss >= LEAST_LOSS and not self.is_excused(placement, yours):
@@ -100,11 +98,6 @@ class Hunt:
                 suspects.sort(key=lambda suspect: -suspect.loss)
                 del suspects[MOST_SUSPECTS:]
         return suspects
-
-    def waiting(self, time: int) -> int:
-        """Count the rows that waited to rise at some moment of a match."""
-        past = bisect_right(self.waits, (time, float("inf")))
-        return self.waits[past - 1][1] if past else 0
 
     def is_excused(self, placement: Placement, yours: Place) -> bool:
         """Does the rest of the game speak for a placement? It may acquit, but never convicts."""
@@ -123,9 +116,3 @@ class Hunt:
                 for rows in range(-cleared, min(risen, PLAN_LENGTH) + 1):
                     yield from ((row + rows, column) for row, column in lock.cells)
             cleared += lock.rows
-
-
-def read_waits(replay: bytes) -> list[tuple[int, int]]:
-    """Read the comments of a match, such as "# 1500 waiting 4", as times and rows."""
-    notes = re.findall(rb"(?m)^# (\d{1,9}) waiting (\d{1,4})\s*$", replay)
-    return sorted(((int(time), int(rows)) for time, rows in notes), key=lambda wait: wait[0])

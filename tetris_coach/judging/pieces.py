@@ -2,11 +2,10 @@
 
 from typing import NamedTuple, Optional
 
-from tetris import Setup, events_of
-
 from .finesse import Cells, Keys, find_fewest, footprint
 from .placements import Placement, walk
 from .presses import Press, list_presses
+from .replay import Replay
 
 
 class Target(NamedTuple):
@@ -44,15 +43,9 @@ class Piece(NamedTuple):
         return max(0, len(self.presses) - len(self.fewest))
 
 
-def uses(action: str, replay: bytes, setup: Setup) -> bool:
-    """Does the player ever do this? Nobody is blamed for a key that they may not know of."""
-    return any(done == action for _, done in events_of(replay, setup))
-
-
-def list_pieces(replay: bytes, setup: Setup) -> list[Piece]:
-    """Time and judge every piece of a replay that has no fault."""
-    half = uses("rotate-half", replay, setup)
-    return [judge_piece(placement, half) for placement in walk(replay, setup)]
+def list_pieces(replay: Replay) -> list[Piece]:
+    """Time and judge every piece of a replay."""
+    return [judge_piece(placement, replay.has_half_turn) for placement in walk(replay)]
 
 
 def judge_piece(placement: Placement, half: bool) -> Piece:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
-from tetris import GARBAGE, Event, Game, Lock, Playback, Setup, copy_game, events_of, play
+from tetris import GARBAGE, Event, Game, Lock, Playback, copy_game, play
 
 from .presses import mark_first_repeats
+from .replay import Replay
 
 
 class Placement(NamedTuple):
@@ -29,9 +30,9 @@ class Placement(NamedTuple):
         return self.spawn is not self.start
 
 
-def walk(replay: bytes, setup: Setup) -> Iterator[Placement]:
-    """Give the placements of a replay that has no fault, one by one, and keep none of them."""
-    playback = Playback(setup, mark_first_repeats(events_of(replay, setup)))
+def walk(replay: Replay) -> Iterator[Placement]:
+    """Give the placements of a replay one by one, and keep none of them."""
+    playback = Playback(replay.setup, mark_first_repeats(replay.events))
     after_fall = False
     while playback.has_more():
         if placement := follow_piece(playback):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tetris import run_replay
 from tetris_bots.position import finish
 
 from .faults import list_faults
 from .mistakes import Hunt, Mistake
 from .pieces import Piece, list_pieces
+from .replay import Replay
 
 FORMAT = 1
 
@@ -15,12 +15,12 @@ FORMAT = 1
 class Review:
     """Time and finesse are known at once. The mistakes follow, as the hunt is given time."""
 
-    def __init__(self, replay: bytes, name: str) -> None:
-        self.replay = replay
-        self.game = run_replay(replay, name)  # This refuses a bad file, and names the line.
-        self.pieces = list_pieces(replay, self.game.setup)
+    def __init__(self, data: bytes, name: str) -> None:
+        self.replay = Replay(data, name)
+        self.game = self.replay.game
+        self.pieces = list_pieces(self.replay)
         self.faults = list_faults(self.pieces)
-        self.hunt = Hunt(replay, self.game)
+        self.hunt = Hunt(self.replay)
 
 
 def report(review: Review, name: str) -> dict[str, Any]:

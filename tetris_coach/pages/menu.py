@@ -110,8 +110,8 @@ class MistakeList(ListPage):
 
     def search(self, rules: Rules) -> Steps[None]:
         """Hunt through each recent game. Practice is a copy of a game, and has its mistakes too."""
-        for game, replay in recent_games(rules):
-            hunt = Hunt(replay, game)
+        for replay in recent_games(rules):
+            hunt = Hunt(replay)
             yield from hunt.steps
             seen = {mistake.scene.position for mistake in self.mistakes}
             self.mistakes += [it for it in hunt.mistakes if it.scene.position not in seen]

@@ -32,7 +32,7 @@ from ..history.shelf import best_game
 from ..judging.faults import Fault
 from ..judging.mistakes import MOST_MISTAKES
 from ..judging.pace import hesitations, list_splits, pace_through, worst_split
-from ..judging.pieces import Piece, uses
+from ..judging.pieces import Piece
 from ..judging.placements import walk
 from ..judging.reasons import foresee
 from ..judging.review import Review
@@ -65,10 +65,10 @@ class ReviewPage(ListPage):
         self.rules = game.rules
         self.bind()
         self.title = f"REVIEW  {game.rules.name} {game.setup.mode}  {make_score(game).result()}"
-        if review.hunt.is_match:
+        if review.replay.is_match:
             self.title = f"REVIEW  {game.rules.name} versus"
         self.names = KeyNames(bind_keys(self.rules, app.settings), holds_arrows(review.pieces))
-        self.best = None if review.hunt.is_match else best_game(app, game)
+        self.best = None if review.replay.is_match else best_game(game)
         self.splits = list_splits(game, self.best)
         self.hesitations = hesitations(review.pieces)
         self.faults = review.faults[:MOST_FAULTS]
@@ -78,7 +78,7 @@ class ReviewPage(ListPage):
     def find_starts(self) -> dict[int, Game]:
         """Walk through the game once more, for the few positions that the well will show."""
         numbers = {choice.number for choice in self.choices().values()}
-        placements = walk(self.review.replay, self.review.game.setup)
+        placements = walk(self.review.replay)
         return {it.number: it.start for it in placements if it.number in numbers}
 
     def work(self) -> bool:
@@ -115,7 +115,7 @@ class ReviewPage(ListPage):
     def drill(self, fault: Fault) -> None:
         """Open a drill of one placement."""
         game = self.review.game
-        half = uses("rotate-half", self.review.replay, game.setup)
+        half = self.review.replay.has_half_turn
         size = game.width, game.height
         self.app.push(Drill, Course(game.rules, size, {fault.worst.target: 1}, half))
 

@@ -1,6 +1,6 @@
 """The game's own viewer, opened at some piece."""
 
-from tetris import App, Playback, WatchPage, events_of, format_help
+from tetris import App, Playback, WatchPage, format_help
 
 from ..judging.review import Review
 
@@ -9,8 +9,8 @@ class Viewer(WatchPage):
     """It waits just as the piece comes. Nobody can play on from here: that would keep a game."""
 
     def __init__(self, app: App, review: Review, number: int) -> None:
-        setup = review.game.setup
-        super().__init__(app, Playback(setup, events_of(review.replay, setup)), 0, review.game)
+        replay = review.replay
+        super().__init__(app, Playback(replay.setup, replay.events), 0, replay.game)
         self.skip("pieces", number - 1)
 
     def bind(self) -> None:
