@@ -62,7 +62,7 @@ def test_a_piece_that_must_cover_a_cell_is_no_mistake():
 def test_hold_is_advised_only_to_a_player_who_uses_it():
     start = "rules modern; pieces OIIIIII; " + "row .X.X.X.X.X; " * 3 + "1 drop"
     assert not any(it.verdict.better.hold for it in mistakes_of(typed(start)))
-    [mistake] = mistakes_of(typed(f"{start}; 2 hold"))
+    [mistake] = [it for it in mistakes_of(typed(f"{start}; 2 hold; 3 drop")) if it.number == 1]
     assert mistake.verdict.better.hold
     assert mistake.verdict.better.piece == "I"
 

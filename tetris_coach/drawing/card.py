@@ -19,14 +19,19 @@ class Card:
         """Write on the card's paper."""
         return paint(self.palette, text, ink, "page", bold)
 
-    def choice(self, text: str, is_chosen: bool, width: int, note: str = "") -> Line:
-        """Write something that can be chosen, for the next line, with a note at its right end."""
-        room = width - len(note) - 3
-        text = f" {text:{room}.{room}}"
+    def choice(self, text: str, is_chosen: bool, width: int, note: str = "", good: str = "") -> Line:
+        """Write something that can be chosen, for the next line.
+
+        After the text may come some good advice, which is never cut, and at the far end a note.
+        """
+        room = width - len(note) - len(good) - 3
+        if len(text) > room:
+            text = text[: max(1, room - 3)] + "..."
+        note = " " * (room - len(text)) + note + " "
         if is_chosen:
             self.cursor_line = len(self.body)
-            return paint(self.palette, f">{text}{note} ", paper="cyan")
-        return self.text(f" {text}") + self.text(f"{note} ", "faint")
+            return paint(self.palette, f"> {text}{good}{note}", paper="cyan")
+        return self.text(f"  {text}") + self.text(good, "green") + self.text(note, "faint")
 
     def heading(self, title: str, text: str) -> Line:
         """Write the name of a part, and its main figure."""

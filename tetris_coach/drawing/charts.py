@@ -1,12 +1,10 @@
 """Bar charts in plain ASCII: bars are spaces on coloured paper, or with no colour, # signs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from tetris import Line, paint
 
 from .card import Card
-
-BAR_COLOR, MARK_COLOR = "blue", "yellow"
 
 
 class Chart:
@@ -17,47 +15,52 @@ class Chart:
         self.low = low
         self.step = (high - low) / height or 1  # What one row is worth.
         self.height = height
-        self.columns: list[list[Line]] = []  # Each from the bottom up.
-        self.filled: list[int] = []  # How many rows each column's bar fills.
+        self.papers: list[list[str]] = []  # Each column's, from the bottom up.
+        self.marks: dict[tuple[int, int], Line] = {}  # By column and row.
 
     def rows_for(self, value: float) -> int:
         """Count the rows that a value reaches. Even the lowest has one, so that it shows."""
         return max(1, min(self.height, round((value - self.low) / self.step)))
 
     def add_bar(self, value: float) -> None:
-        """Add a column with a bar."""
-        palette = self.card.palette
-        self.add_column(paint(palette, " " if palette else "#", paper=BAR_COLOR), self.rows_for(value))
+        """Add a column with a bar, whose top is its brightest part."""
+        rows = self.rows_for(value)
+        body = "blue shade" if self.card.palette == 256 else "blue"
+        self.papers.append([body] * (rows - 1) + ["blue"] + ["page"] * (self.height - rows))
 
     def add_gap(self) -> None:
         """Add a column with nothing in it."""
-        self.add_column((), 0)
+        self.papers.append(["page"] * self.height)
 
-    def add_column(self, spot: Line, rows: int) -> None:
-        """Add a column that is filled so high."""
-        self.columns.append([spot] * rows + [self.card.text(" ")] * (self.height - rows))
-        self.filled.append(rows)
-
-    def mark(self, column: int, value: float, sign: str) -> None:
-        """Put a sign in a column at the height of a value, whether or not its bar is there."""
+    def add_dash(self, column: int, value: float) -> None:
+        """Draw a part of a line, across whatever is in a column at the height of a value."""
         row = self.rows_for(value) - 1
-        paper = BAR_COLOR if row < self.filled[column] else "page"
-        self.columns[column][row] = paint(self.card.palette, sign, MARK_COLOR, paper, bold=True)
+        paper = self.papers[column][row]
+        self.marks[column, row] = paint(self.card.palette, "-", "yellow", paper, bold=True)
 
-    def lines(self, name: Callable[[float], str], every: int) -> list[Line]:
-        """Give the rows from the top down. Every so many say what a bar that ends there means."""
+    def add_star(self, column: int, value: float) -> None:
+        """Put a star in a column, at the height of a value."""
+        self.marks[column, self.rows_for(value) - 1] = paint(self.card.palette, "*", paper="yellow")
+
+    def spot(self, column: int, row: int) -> Line:
+        """Draw one place of the chart."""
+        palette, paper = self.card.palette, self.papers[column][row]
+        text = " " if palette or paper == "page" else "#"
+        return self.marks.get((column, row)) or paint(palette, text, paper=paper)
+
+    def lines(self, write: Callable[[float], str]) -> list[Line]:
+        """Give the rows from the top down. Every other one says what a bar that ends there means."""
         rows = range(self.height - 1, -1, -1)
-        labels = [name(self.low + (row + 1) * self.step) for row in rows]
-        width = max(map(len, labels))
+        labels = {row: write(self.low + (row + 1) * self.step) for row in rows[::2]}
+        width = max(map(len, labels.values()))
         lines = []
-        for index, row in enumerate(rows):
-            label = labels[index] if index % every == 0 else ""
-            bars = sum((column[row] for column in self.columns), ())
-            lines.append(self.card.text(f" {label:>{width}} ", "faint") + bars)
+        for row in rows:
+            label = self.card.text(f" {labels.get(row, ''):>{width}} ", "faint")
+            lines.append(sum((self.spot(column, row) for column in range(len(self.papers))), label))
         return lines
 
 
-def share_out(count: int, columns: int) -> Sequence[range]:
+def share_out(count: int, columns: int) -> list[range]:
     """Part some things, in order, among at most so many columns."""
     columns = min(count, columns)
     edges = [count * column // columns for column in range(columns + 1)]

@@ -25,6 +25,7 @@ from tetris import (
     stamp,
 )
 
+WORDS_WIDTH = 22
 STILL = "still"  # A state in which a game shows neither its block nor a banner.
 
 
@@ -75,7 +76,7 @@ def draw_exercise(game: Game, view: View, words: Sequence[tuple[str, str]]) -> F
     if game.rules.hold and game.queue:
         lines += [*draw_box(layout, "HOLD", [game.held if game.may_hold else game.held.lower()]), ()]
     for text, color in words:
-        lines += draw_words(layout, layout.side, text, color, bold=color != "grey") or [()]
+        lines += draw_words(layout, min(WORDS_WIDTH, layout.side), text, color, bold=color != "grey") or [()]
     left = []
     for line in squeeze(lines, layout.height):
         left.append((BLANK,) * (layout.side - len(line)) + line + (BLANK,) * layout.gap)

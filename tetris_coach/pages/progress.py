@@ -15,7 +15,7 @@ from ..history.trends import ALWAYS, EARLIER, LATELY, Trend, list_trends
 from .common import view_of, work_on
 
 WIDEST, TALLEST_CHART = 110, 21
-OTHER_LINES = 14  # Of the page, besides the chart.
+OTHER_LINES = 12  # Of the page, besides the chart.
 WIDEST_BAR = 6
 LABEL_WIDTH = 9  # The room that is kept for the values beside the chart.
 OUTLIER = 2.5  # A race that took so many times the usual is cut off, or it would flatten the rest.
@@ -69,7 +69,7 @@ class ProgressPage(ListPage):
             add_table(card, trend)
         elif not self.survey.unread:
             card.add_words("There is nothing to show yet. Play a game, and come back.")
-        card.add()
+            card.add()
         self.add_footnote(card)
         return draw_page(view, card.finish("PROGRESS"))
 
@@ -114,22 +114,28 @@ def add_chart(card: Card, trend: Trend, height: int) -> None:
     chart = Chart(card, *chart_limits(trend, [*bars, best], height), height)
     width = min(WIDEST_BAR, room // len(groups))
     for group, bar in zip(groups, bars):
-        first = len(chart.columns)
-        for _ in range(width - 1 if width > 2 else width):
+        first = len(chart.papers)
+        for _ in range(max(1, width - 1)):
             chart.add_bar(bar)
         if stars := [results[index] for index in records if index in group]:
-            for column in range(first, len(chart.columns)):
-                chart.mark(column, stars[-1], "*")
-        if width > 2:
+            for column in range(first, len(chart.papers)):
+                chart.add_star(column, stars[-1])
+        if width > 1:
             chart.add_gap()
     legend = f" * a record; your best is {write(best)}"
     if len(groups) < len(results):
         legend += f". A bar is the average of about {len(results) / len(groups):.0f}"
     card.add(card.text(legend, "faint"))
-    lines = chart.lines(write, every=2)
+    is_coarse = trend.mode in RACES and chart.step >= 1000
+    lines = chart.lines(whole_seconds if is_coarse else write)
     for line in lines:
         card.add(line)
-    add_dates(card, trend, indent=len(lines[0]) - len(chart.columns), width=len(chart.columns))
+    add_dates(card, trend, indent=len(lines[0]) - len(chart.papers), width=len(chart.papers))
+
+
+def whole_seconds(time: float) -> str:
+    """Write a time without its hundredths."""
+    return format_time(round(time, -3))[:-3]
 
 
 def chart_limits(trend: Trend, values: list[float], height: int) -> tuple[float, float]:

@@ -147,6 +147,8 @@ class Answer(ListPage):
         for paragraph in self.explanation():
             card.add_words(paragraph)
             card.add()
+        card.add_words("The piece is lit up, and >< marks a hole.", "faint")
+        card.add()
         rows = self.rows()
         for index, row in enumerate(rows):
             card.add(card.choice(row.label, index == self.chosen(rows), card.width))

@@ -31,7 +31,7 @@ from ..drawing.wells import draw_place
 from ..history.shelf import best_game
 from ..judging.faults import Fault
 from ..judging.mistakes import MOST_MISTAKES
-from ..judging.pace import hesitations, list_splits, pace_through, worst_split
+from ..judging.pace import Split, hesitations, list_splits, pace_through, worst_split
 from ..judging.pieces import Piece
 from ..judging.placements import walk
 from ..judging.reasons import foresee
@@ -166,7 +166,7 @@ class ReviewPage(ListPage):
         for index, line in enumerate(chart, start=-1):
             line += card.text(" " * (card.width - HESITATION_WIDTH - len(line)))
             if index == -1:
-                line += card.text("  Longest hesitations", "faint")
+                line += card.text("  Hesitations", "faint")
             elif index < len(self.hesitations):
                 piece = self.hesitations[index]
                 text = f"Piece {piece.number}"
@@ -174,7 +174,7 @@ class ReviewPage(ListPage):
                 line += card.choice(text, self.is_chosen("time", index), HESITATION_WIDTH, note)
             card.add(line)
         if self.splits:
-            card.add(card.choice(self.describe_splits(), self.is_chosen("splits", 0), card.width))
+            card.add(card.choice(self.describe_splits(card.width), self.is_chosen("splits", 0), card.width))
 
     def draw_chart(self, card: Card, columns: int, height: int) -> list[Line]:
         """Draw the pace through the game as bars, and that through the best game as a line."""
@@ -184,16 +184,15 @@ class ReviewPage(ListPage):
         for pace in ours:
             chart.add_bar(pace)
         for column, pace in enumerate(theirs):
-            chart.mark(column, pace, "-")
-        return chart.lines(lambda pace: f"{pace:.1f}" if pace < 100 else f"{pace:.0f}", every=2)
+            chart.add_dash(column, pace)
+        return chart.lines(lambda pace: f"{pace:.1f}" if pace < 100 else f"{pace:.0f}")
 
-    def describe_splits(self) -> str:
+    def describe_splits(self, width: int) -> str:
         """Write the seconds at each split, and how far that was behind the best game."""
-        texts = []
-        for split in self.splits:
-            behind = "" if split.behind is None else f"({split.behind / 1000:+.0f})"
-            texts.append(f"{split.ended / 1000:.1f}{behind}")
-        return "Splits " + " ".join(texts)
+        text = "Splits " + "  ".join(write_split(split, 1) for split in self.splits)
+        if len(text) > width - 3:
+            text = "Splits " + "  ".join(write_split(split, 0) for split in self.splits)
+        return text
 
     def add_finesse(self, card: Card) -> None:
         """Add the count of faults, and the placements that cost most."""
@@ -209,17 +208,11 @@ class ReviewPage(ListPage):
         card.add(card.heading("FINESSE", summary))
         for index, fault in enumerate(self.faults):
             note = f" {fault.wasted} wasted"
-            text = self.describe_fault(fault.worst, card.width - len(note) - 3)
-            card.add(card.choice(text, self.is_chosen("fault", index), card.width, note))
+            worst = fault.worst
+            text = f"{worst.target.piece}  {self.names.pressed(worst.presses or [])}"
+            advised = f" -> {self.names.advised(worst.fewest or ())}"
+            card.add(card.choice(text, self.is_chosen("fault", index), card.width, note, advised))
         card.add_room(MOST_FAULTS - len(self.faults))
-
-    def describe_fault(self, piece: Piece, width: int) -> str:
-        """Write the keys that were pressed, and those that would do. The second are never cut."""
-        pressed = f"{piece.target.piece}  {self.names.pressed(piece.presses or [])}"
-        advised = f" -> {self.names.advised(piece.fewest or ())}"
-        if len(pressed + advised) > width:
-            pressed = pressed[: max(1, width - len(advised) - 3)] + "..."
-        return pressed + advised
 
     def add_mistakes(self, card: Card) -> None:
         """Add the mistakes, or a bar that shows how far the search for them has come."""
@@ -229,12 +222,18 @@ class ReviewPage(ListPage):
         elif hunt.mistakes:
             card.add(card.heading("MISTAKES", "the costliest first"))
         else:
-            card.add(card.heading("MISTAKES", "none: a clean game"))
+            card.add(card.heading("MISTAKES", "none worth naming"))
         for index, mistake in enumerate(hunt.mistakes):
             piece = f"Piece {mistake.number}"
             text = f"{piece:10} {mistake.yours.piece} {mistake.verdict.reason.harm}"
             card.add(card.choice(text, self.is_chosen("mistake", index), card.width))
         card.add_room(MOST_MISTAKES - len(hunt.mistakes))
+
+
+def write_split(split: Split, decimals: int) -> str:
+    """Write a split, such as "20.4(+3.1)"."""
+    behind = "" if split.behind is None else f"({split.behind / 1000:+.{decimals}f})"
+    return f"{split.ended / 1000:.{decimals}f}{behind}"
 
 
 def pace_of(game: Game) -> str:
