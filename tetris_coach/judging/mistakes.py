@@ -51,8 +51,6 @@ class Hunt:
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.end = replay.game
-        mode = "versus" if replay.is_match else replay.setup.mode
-        self.taste = taste_for(replay.setup.rules, mode)
         self.mistakes: list[Mistake] = []  # The costliest first. Empty until the hunt is done.
         self.progress = 0.0  # Up to 1.
         self.is_done = False
@@ -65,7 +63,7 @@ class Hunt:
         for index, (scene, yours, _) in enumerate(suspects):
             self.progress = (1 + index / len(suspects)) / 2
             verdict = yield from weigh(scene, yours)
-            if verdict and verdict.loss >= LEAST_LOSS:
+            if verdict and verdict.loss >= LEAST_LOSS and not self.paid_off(scene, verdict):
                 found.append(Mistake(scene, yours, verdict))
         found.sort(key=lambda mistake: -mistake.verdict.loss)
         self.mistakes = found[:MOST_MISTAKES]
@@ -85,12 +83,15 @@ class Hunt:
     def find_suspects(self) -> Steps[list[Suspect]]:
         """Keep the placements that look worst."""
         skills = yield from self.find_skills()
+        # The taste for matches lives by T-spins, and is no fair judge of a player who makes none.
+        mode = "versus" if self.replay.is_match and skills.spins else self.replay.setup.mode
+        taste = taste_for(self.end.rules, mode)
         suspects: list[Suspect] = []
         for placement in walk(self.replay):
             yield
             self.progress = placement.number / self.end.locked / 2
             start, lock = placement.start, placement.lock
-            scene = Scene(start, see(start, self.replay.waiting(start.time)), self.taste, skills)
+            scene = Scene(start, see(start, self.replay.waiting(start.time)), taste, skills)
             yours = Place(lock.piece, lock.cells, lock.spin, placement.has_held)
             loss = yield from glance(scene, yours)
             if loss >= LEAST_LOSS and not self.is_excused(placement, yours):
@@ -106,6 +107,16 @@ class Hunt:
             return True
         covered = foresee(placement.start, yours).covered
         return any(cell in covered for cell in self.spun_cells(placement))
+
+    def paid_off(self, scene: Scene, verdict: Verdict) -> bool:
+        """Was what looks like bad style a step to a T-spin or four rows, or only a clear put off?"""
+        if verdict.reason.is_grave:
+            return False
+        locks = self.end.locks[scene.game.locked :][: PLAN_LENGTH // 2]
+        offered = foresee(scene.game, verdict.better).rows
+        if offered >= 2 and sum(lock.rows for lock in locks) >= offered:
+            return True
+        return any(lock.rows >= 4 or (lock.rows and lock.spin == FULL_SPIN) for lock in locks)
 
     def spun_cells(self, placement: Placement) -> Iterator[Cell]:
         """Give the cells that the next T-spins filled, as they may have lain at a placement."""

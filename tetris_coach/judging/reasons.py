@@ -28,6 +28,7 @@ class Reason(NamedTuple):
     harm: str  # A few words on the worse place, which do not give the better one away.
     why: str
     holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
+    is_grave: bool = False  # Only an ending and a new hole are. The rest is partly a matter of style.
 
 
 def foresee(game: Game, place: Place) -> Outcome:
@@ -90,7 +91,7 @@ def blocks_the_next(after: Game, place: Place) -> bool:
 def ending(yours: Outcome, better: Outcome) -> Optional[Reason]:
     """The game is over."""
     if yours.is_fatal and not better.is_fatal:
-        return Reason("ends the game", "Yours ends the game. This does not.")
+        return Reason("ends the game", "Yours ends the game. This does not.", is_grave=True)
     return None
 
 
@@ -99,7 +100,10 @@ def covering(yours: Outcome, better: Outcome) -> Optional[Reason]:
     if len(yours.covered) <= len(better.covered):
         return None
     harm = f"covers {spell(len(yours.covered), 'cell')}"
-    return Reason(harm, f"Yours {harm}. This covers {spell(len(better.covered))}.")
+    why = f"Yours {harm}. This covers {spell(len(better.covered))}"
+    if better.rows > yours.rows:
+        why += f", and clears {spell(better.rows, 'row')}"
+    return Reason(harm, f"{why}.", is_grave=True)
 
 
 def missing(yours: Outcome, better: Outcome) -> Optional[Reason]:

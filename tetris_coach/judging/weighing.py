@@ -18,6 +18,8 @@ from .reasons import Reason, find_reason, foresee
 GLANCE = Effort(beam=1, previews=0)
 STUDY = Effort(beam=6, previews=3)
 RIVALS = 4  # So many places, the best at a glance, are studied.
+STYLE_SHARE = 0.5  # Good players disagree on style, so a loss that has no grave reason counts less.
+MOST_LOSS = 20.0  # That of a place after which the bots see no way to stay alive.
 NEARLY = 0.5  # A place that loses less than this is nearly as good.
 FIRST_KEY, KEY_GAP = 300, 120  # Milliseconds, for an ordinary hand.
 
@@ -79,15 +81,18 @@ def weigh(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
     ranked = yield from rank(position, taste, GLANCE, places)
     outcome = foresee(scene.game, yours)
     now = yield from rate(position, yours, taste, GLANCE)
-    later = yield from rate(position, yours, taste, STUDY)
+    study = STUDY._replace(hold=scene.skills.holds, tucks=scene.skills.tucks)
+    later = yield from rate(position, yours, taste, study)
     verdicts: list[Verdict] = []
     for place, value in ranked:
         if value <= now or len(verdicts) == RIVALS:
             break
         if reason := find_reason(outcome, foresee(scene.game, place)):
-            future = yield from rate(position, place, taste, STUDY)
+            future = yield from rate(position, place, taste, study)
             loss = blend(value - now, future - later) / taste.one_hole
-            verdicts.append(Verdict(place, reason, loss))
+            if not reason.is_grave:
+                loss *= STYLE_SHARE
+            verdicts.append(Verdict(place, reason, min(loss, MOST_LOSS)))
     return max(verdicts, key=lambda verdict: verdict.loss, default=None)
 
 
