@@ -19,7 +19,7 @@ from .weighing import Scene, Skills, Verdict, glance, weigh
 
 MOST_MISTAKES = 5
 MOST_SUSPECTS = 20
-LEAST_LOSS = 1.0  # In holes.
+LEAST_LOSS = 0.9  # In holes.
 LAST_PIECES = 4  # So near the finish, a piece may go anywhere that is out of the way.
 PLAN_LENGTH = 14  # A slot may wait two bags for its T.
 

@@ -103,5 +103,8 @@ def judge_retry(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
 
 
 def blend(now: int, later: int) -> float:
-    """Make one loss of what a place loses at once, and after the coming pieces."""
-    return min(now, (now + 2 * later) / 3)
+    """Make one loss of what a place loses at once, and after the coming pieces.
+
+    The coming pieces may excuse a place. They never add to its loss, which must show in the well.
+    """
+    return min(now, (now + later) / 2)

@@ -1,0 +1,30 @@
+"""Remake docs/coach.svg from what a real review writes: python tools/coach_picture.py
+
+It needs pyte, as the README's animation does, and is drawn in the same way.
+"""
+
+import sys
+
+from animation import ROOT, Film, write_film
+
+sys.path.append(str(ROOT / "tests" / "coach"))
+
+import tetris  # noqa: E402
+from coached import Coached  # noqa: E402
+from made_up_games import keep_games, sloppy_sprint  # noqa: E402
+
+
+def shoot() -> list[list[tuple[str, ...]]]:
+    """Review a sloppy sprint by a player who has a better one, with the cursor on a mistake."""
+    [best] = keep_games([sloppy_sprint(seed=5, key_gap=85)])
+    tetris.add_score(tetris.make_score(tetris.run_replay(best.read_bytes()), str(best)))
+    coached = Coached(sloppy_sprint(seed=SEED, key_gap=100, slow_piece=47, blunders=(28, 61, 83)))
+    film = Film(coached.think().choose(f"Piece {coached.page.review.hunt.mistakes[0].number} ", ""))
+    film.press()
+    return film.pictures
+
+
+SEED = 3
+
+if __name__ == "__main__":
+    write_film("coach.svg", shoot)
