@@ -102,7 +102,7 @@ def typed(text, version=2):
     return (f"tetris-replay {version}\n" + text.replace("; ", "\n") + "\n").encode()
 
 
-def sloppy_sprint(seed=1, key_gap=120, slow_piece=0):
+def sloppy_sprint(seed=1, key_gap=120, slow_piece=0, blunders=()):
     """Stack as the lesson's bot does, but tap to each column, and only ever turn one way."""
     setup = Setup(MODERN, "sprint", seed=seed)
     game, events, chance = init_game(setup), [], random.Random(seed)
@@ -110,7 +110,8 @@ def sloppy_sprint(seed=1, key_gap=120, slow_piece=0):
         time = game.time + chance.randint(key_gap, 4 * key_gap)
         if game.locked + 1 == slow_piece:
             time += 3000
-        for action in lesson.plan(game, lesson.rate):
+        blunder = choose_blunder(game, chance, 2) if game.locked + 1 in blunders else None
+        for action in blunder or lesson.plan(game, lesson.rate):
             for key in ["rotate"] * 3 if action == "rotate-back" else [action]:
                 time += key_gap
                 events.append((time, key))

@@ -1,0 +1,34 @@
+"""The coach's real command and pages, on a console and a clock that a test moves by hand."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from player import Player
+from tetris_coach import command
+
+
+class Coached(Player):
+    """Opens the review of a replay, or with none, the menu."""
+
+    def __init__(self, replay=None, flags="", **options):
+        with TemporaryDirectory() as folder:
+            arguments = flags.split()
+            if replay:
+                path = Path(folder, "game.txt")
+                path.write_bytes(replay)
+                arguments.append(str(path))
+            with patch.object(command, "run", self.begin):
+                super().__init__(lambda: command.run_command_line(arguments), **options)
+
+    def think(self):
+        """Let the top page finish whatever it is working out."""
+        while self.page.work():
+            pass
+        return self.do()
+
+    def tap(self, names):
+        """Tap some keys, too far apart to pass for one that is held."""
+        for name in names.split():
+            self.do(1000, name)
+        return self

@@ -1,0 +1,193 @@
+"""What the coach's pages show, and what their keys do."""
+
+from functools import cache
+
+import pytest
+
+import tetris
+from coached import Coached
+from made_up_games import keep_games, sloppy_sprint, tidy_game, typed
+from player import Player
+
+# An O across a step, which covers two cells; then a T that is tapped to the wall.
+BLUNDER = typed(
+    "rules modern; pieces OT; row XXXXX.....; row XXXXX.....; 100 drop; "
+    "200 left; 300 left; 400 left; 500 drop"
+)
+sprint = cache(sloppy_sprint)
+
+
+def files_in(home):
+    return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+def test_a_review_begins_with_the_habit_that_cost_most_in_the_players_own_keys():
+    words = Coached(sprint(), "--bind h=far-left --bind l=far-right").think().listed
+    assert "Go to the wall in one press: use H and L." in words
+    assert "O Left x4 -> H" in words
+
+
+def test_a_player_who_holds_the_arrows_is_told_to_hold_them():
+    held = "100 right; 270 right held; 310 right held; 400 drop"
+    replay = typed(f"rules modern; pieces T; {held}; 500 left; 600 left; 700 left; 800 drop")
+    assert "T Left x3 -> Left held" in Coached(replay).listed
+
+
+def test_a_long_hesitation_outweighs_a_wasted_press():
+    replay = typed("rules modern; mode sprint; pieces I; gravity none; 1 left; 2 right; "
+                   "500 drop; 1000 drop; 1500 drop; 9500 drop")  # fmt: skip
+    assert "Hesitating over piece 4 cost you 7.5 s." in Coached(replay).listed
+
+
+def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monkeypatch):
+    monkeypatch.setattr("tetris_coach.pages.common.SLICE", 0)
+    coached = Coached(sprint(slow_piece=17)).tap("down")
+    assert "faults in" in coached.listed
+    assert "MISTAKES" in coached.listed
+    assert not coached.page.review.hunt.is_done
+    assert "> Piece 17" not in coached.text
+    assert "> Piece 17" in coached.tap("up").text
+
+
+def test_the_meter_fills_as_the_mistakes_are_sought(monkeypatch):
+    monkeypatch.setattr("tetris_coach.pages.common.SLICE", 0)
+    coached = Coached(sprint(), "--no-color")
+    assert "MISTAKES -----" in coached.listed
+    while coached.page.review.hunt.progress < 0.3:
+        coached.page.work()
+    assert "MISTAKES #####" in coached.listed
+
+
+def test_a_hesitation_opens_the_viewer_at_its_piece_from_which_nobody_plays_on(home):
+    coached = Coached(sprint(slow_piece=17)).tap("enter")
+    assert "Pieces: 16/" in coached.words
+    assert "PAUSED" in coached.words
+    assert "Pieces: 16/" in coached.tap("enter").words
+    assert "REVIEW" in coached.tap("esc").words
+    assert not home.exists()
+
+
+def test_the_pace_and_the_splits_stand_beside_those_of_the_best_game():
+    [best] = keep_games([sprint(key_gap=60)])
+    tetris.add_score(tetris.make_score(tetris.run_replay(best.read_bytes()), str(best)))
+    ours, theirs = (tetris.run_replay(it) for it in (sprint(), sprint(key_gap=60)))
+    words = Coached(sprint(), window=(120, 30)).listed
+    assert f"your best, {1000 * theirs.locked / theirs.time:.2f}" in words
+    assert f"{ours.time / 1000:.1f}({(ours.time - theirs.time) / 1000:+.1f})" in words
+
+
+def test_version_1_says_that_its_presses_are_not_known():
+    assert "its presses are not known" in Coached(typed("100 drop", version=1)).listed
+
+
+def test_a_game_with_no_lock_has_nothing_to_choose():
+    coached = Coached(typed("100 left")).think().tap("down enter")
+    assert "nothing to review" in coached.words
+
+
+def test_a_drill_brings_the_piece_again_with_the_right_keys_until_it_is_right():
+    coached = Coached(BLUNDER).choose("T ")
+    assert "THIS WILL DO" not in coached.words
+    assert "Wrong place" in coached.tap("space").words
+    assert "Too many presses" in coached.tap("left left left space").words
+    assert "Left x3" in coached.words
+    assert "THIS WILL DO" in coached.words
+    assert "1 of 3" in coached.tap("[ space").words
+    assert "THIS WILL DO" not in coached.words
+
+
+def test_a_key_that_is_held_in_a_plain_terminal_is_one_press_in_a_drill():
+    coached = Coached(BLUNDER).choose("T ")
+    coached.do(1000, "left", 500, "left", 33, "left", 33, "left", 33, "left", 1000, "space")
+    assert "1 of 1" in coached.words
+
+
+def test_a_mistake_is_tried_again_with_no_gravity_and_no_answer_in_sight():
+    coached = Coached(BLUNDER).think().choose("Piece 1    O covers two cells")
+    before = coached.text
+    assert "covers" not in before
+    assert coached.do(60_000).text == before
+
+
+@pytest.mark.parametrize("keys", ["space", "?"])
+def test_a_miss_or_a_request_shows_the_better_place_and_why(keys):
+    coached = Coached(BLUNDER).think().choose("Piece 1    O").tap(keys)
+    assert "Yours covers two cells. This covers none." in coached.listed
+    assert "YOURS" in coached.words
+    assert "BETTER" in coached.words
+    assert tetris.frame_text([row[:2] for row in coached.page.draw()]).count("><") == 2
+
+
+def test_a_good_second_try_passes_and_nothing_is_kept(home):
+    coached = Coached(BLUNDER).think().choose("Piece 1    O").tap("space enter ] space")
+    assert "WELL PLAYED" in coached.words
+    assert "REVIEW" in coached.choose("Done").words
+    coached.quit()
+    assert not home.exists()
+
+
+def test_the_second_drill_goes_through_the_mistakes_of_recent_games_once_each(home):
+    keep_games([BLUNDER, BLUNDER, BLUNDER.replace(b"XXXXX.....", b".....XXXXX")])
+    before = files_in(home)
+    coached = Coached().choose("Drill mistakes").think().tap("enter")
+    assert "MISTAKE 1 OF 2" in coached.words
+    assert "MISTAKE 2 OF 2" in coached.tap("?").choose("Next mistake").words
+    assert files_in(home) == before
+
+
+def test_a_newcomer_finds_a_drill_and_plain_words_on_every_other_page():
+    coached = Coached()
+    assert "No games yet" in coached.choose("Review a game").words
+    assert "nothing to show yet" in coached.tap("esc").choose("Progress").words
+    assert "Put the piece on its" in coached.tap("esc").choose("Drill finesse").words
+
+
+def keep_scores(home, times):
+    home.mkdir()
+    lines = [f"tetris-score 1 modern sprint 9 40 {time} 100 2026-01-01\n" for time in times]
+    (home / "scores.txt").write_text("".join(lines))
+
+
+@pytest.mark.parametrize("games", [1, 30, 3000])
+def test_progress_charts_any_number_of_games_in_ascii_with_no_colour(home, games):
+    keep_scores(home, [90_000 - 10 * game for game in range(games)])
+    coached = Coached(flags="--no-color", window=(80, 23)).choose("Progress")
+    lines = coached.text.splitlines()
+    assert f"your best is {tetris.format_time(90_010 - 10 * games)}" in coached.words
+    assert f"{games:,} of {games:,}" in coached.words
+    assert sum("*" in line for line in lines) > 1
+    assert "Q quit" in lines[-1]
+
+
+def test_progress_goes_from_one_kind_of_game_to_the_next_and_counts_a_bad_file():
+    keep_games([typed("rules tiny; 999999 end"), b"nonsense\n", typed("mode dig; 1 drop")])
+    coached = Coached().choose("Progress").think()
+    assert "classic dig" in coached.words
+    assert "Finished 0 of 1" in coached.words
+    assert "1 game could not be read" in coached.words
+    assert "tiny marathon" in coached.tap("right").words
+    assert "Lines 0 - 0" in coached.words
+
+
+@pytest.mark.parametrize("rules", tetris.OUR_RULES, ids=lambda rules: rules.name)
+@pytest.mark.parametrize("window", [(80, 23), (50, 23), (200, 60)])
+def test_every_page_fits_in_every_rule_set(rules, window):
+    replay, _ = tidy_game(tetris.Setup(rules, "dig", seed=4), pieces=16, blunders=1, least=3)
+    coached = Coached(replay, window=window).think()
+    for keys, title in [("", "MISTAKES"), ("up enter", "MISTAKE"), ("?", "BETTER")]:
+        coached.tap(keys)
+        frame = coached.page.draw()
+        assert title in coached.words
+        assert "Q quit" in coached.words
+        assert len(frame) <= window[1]
+        assert max(len(sum(row, ())) for row in frame) < window[0]
+
+
+def test_the_game_leads_to_the_coach_and_esc_comes_back():
+    player = Player("--rules modern --pieces O")
+    while "GAME OVER" not in player.words:
+        player.do(1000, "space")
+    assert "REVIEW modern marathon" in player.do(1000).choose("Review it").words
+    assert "GAME OVER" in player.do(1000, "esc").words
+    assert "Drill finesse" in player.choose("Menu").choose("Coach").words
+    assert "REVIEW modern marathon" in player.do("enter", 1000, "enter").words
