@@ -11,7 +11,6 @@ from tetris import (
     BadInput,
     Preferences,
     Values,
-    __version__,
     add_flags,
     complain,
     guard,
@@ -39,7 +38,6 @@ def parse_command_line(arguments: Sequence[str]) -> Values:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="a replay")
     parser.add_argument("--json", action="store_true", help="print each review as a line of JSON")
     add_flags(parser, COMMON_FLAGS)
-    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     flags = vars(parser.parse_intermixed_args(arguments))
     if "json" in flags and not flags["files"]:
         parser.error("--json needs at least one FILE")
@@ -66,9 +64,9 @@ def open_pages(flags: Values) -> None:
     if flags["files"]:
         [path] = flags["files"]
         review = Review(read_file(path), path)
-        run(preferences, lambda app: app.push(ReviewPage, review))
+        run(preferences, lambda app: app.push(ReviewPage, review), PROGRAM)
     else:
-        run(preferences, lambda app: app.push(CoachMenu))
+        run(preferences, lambda app: app.push(CoachMenu), PROGRAM)
 
 
 def run_command_line(arguments: Sequence[str]) -> int:

@@ -18,13 +18,12 @@ def shoot() -> list[list[tuple[str, ...]]]:
     """Review a sloppy sprint by a player who has a better one, with the cursor on a mistake."""
     [best] = keep_games([sloppy_sprint(seed=5, key_gap=85)])
     tetris.add_score(tetris.make_score(tetris.run_replay(best.read_bytes()), str(best)))
-    coached = Coached(sloppy_sprint(seed=SEED, key_gap=100, slow_piece=47, blunders=(28, 61, 83)))
-    film = Film(coached.think().choose(f"Piece {coached.page.review.hunt.mistakes[0].number} ", ""))
+    coached = Coached(sloppy_sprint(seed=3, key_gap=100, slow_piece=47, blunders=(28, 61, 70)))
+    worst = coached.think().page.review.hunt.mistakes[0]
+    film = Film(coached.choose(f"Piece {worst.number} ", key=""))
     film.press()
     return film.pictures
 
-
-SEED = 3
 
 if __name__ == "__main__":
     write_film("coach.svg", shoot)

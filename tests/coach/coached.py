@@ -21,6 +21,9 @@ class Coached(Player):
             with patch.object(command, "run", self.begin):
                 super().__init__(lambda: command.run_command_line(arguments), **options)
 
+    def begin(self, preferences, begin, program):
+        super().begin(preferences, begin)
+
     def think(self):
         """Let the top page finish whatever it is working out."""
         while self.page.work():

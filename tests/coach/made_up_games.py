@@ -56,7 +56,9 @@ def cells_under(trial):
     count = 0
     for row, column in cells:
         row += 1
-        while row < trial.height and trial.board[row][column] == EMPTY and (row, column) not in cells:
+        while (
+            row < trial.height and trial.board[row][column] == EMPTY and (row, column) not in cells
+        ):
             count += 1
             row += 1
     return count

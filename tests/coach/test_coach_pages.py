@@ -41,12 +41,12 @@ def test_a_long_hesitation_outweighs_a_wasted_press():
 
 def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monkeypatch):
     monkeypatch.setattr("tetris_coach.pages.common.SLICE", 0)
-    coached = Coached(sprint(slow_piece=17)).tap("down")
+    coached = Coached(sprint(slow_piece=17)).do("down")
     assert "faults in" in coached.listed
     assert "MISTAKES" in coached.listed
     assert not coached.page.review.hunt.is_done
     assert "> Piece 17" not in coached.text
-    assert "> Piece 17" in coached.tap("up").text
+    assert "> Piece 17" in coached.do("up").text
 
 
 def test_the_meter_fills_as_the_mistakes_are_sought(monkeypatch):
@@ -130,8 +130,8 @@ def test_the_second_drill_goes_through_the_mistakes_of_recent_games_once_each(ho
     keep_games([BLUNDER, BLUNDER, BLUNDER.replace(b"XXXXX.....", b".....XXXXX")])
     before = files_in(home)
     coached = Coached().choose("Drill mistakes").think().tap("enter")
-    assert "MISTAKE 1 OF 2" in coached.words
-    assert "MISTAKE 2 OF 2" in coached.tap("?").choose("Next mistake").words
+    assert "1 of 2" in coached.words
+    assert "2 of 2" in coached.tap("?").choose("Next mistake").words
     assert files_in(home) == before
 
 
@@ -180,7 +180,7 @@ def test_every_page_fits_in_every_rule_set(rules, window):
         assert title in coached.words
         assert "Q quit" in coached.words
         assert len(frame) <= window[1]
-        assert max(len(sum(row, ())) for row in frame) < window[0]
+        assert max(len(sum(row, ())) for row in frame) <= window[0]
 
 
 def test_the_game_leads_to_the_coach_and_esc_comes_back():

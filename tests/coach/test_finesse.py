@@ -52,9 +52,12 @@ CASES = {
     "taps to the wall": (f"{T}; 100 left; 200 left; 300 left; 400 drop", (3, 1)),
     "a held key": (f"{T}; 100 left; 270 left held; 310 left held; 400 drop", (1, 1)),
     "a wall key": (f"{T}; 100 left; 100 left held; 100 left held; 400 drop", (1, 1)),
-    "a plain terminal's first repeat": (f"{T}; 100 left; 600 left; 633 left held; 700 drop", (1, 1)),
+    "a plain terminal's first repeat": (
+        f"{T}; 100 left; 600 left; 633 left held; 700 drop",
+        (1, 1),
+    ),
     "a repeat that was held up": (
-        "rules modern; pieces O; 0 left; 250 left; 283 left held; 500 left; 533 left held; 600 drop",
+        "pieces O; 0 left; 250 left; 283 left held; 500 left; 533 left held; 600 drop",
         (1, 1),
     ),
     "a tap and then a wall key": (f"{T}; 100 left; 400 left; 400 left held; 700 drop", (2, 1)),

@@ -19,7 +19,9 @@ from tetris_coach.history.trends import ALWAYS, EARLIER, LATELY, list_trends
 
 def short_ultra(soft_drops):
     """An ultra that scores more with each soft drop. Its first piece has a finesse fault."""
-    return typed("rules modern; mode ultra; 1 left; 2 right; " + "3 down; " * soft_drops + "120000 end")
+    return typed(
+        "rules modern; mode ultra; 1 left; 2 right; " + "3 down; " * soft_drops + "120000 end"
+    )
 
 
 def surveyed():
@@ -73,7 +75,9 @@ def test_practice_and_chosen_setups_are_left_out():
 
 
 def test_unreadable_games_are_passed_over_and_counted_each_time():
-    paths = keep_games([short_ultra(1), b"", b"\x00\xff", typed("5 jump"), typed("1 drop", version=9)])
+    paths = keep_games(
+        [short_ultra(1), b"", b"\x00\xff", typed("5 jump"), typed("1 drop", version=9)]
+    )
     paths[0].with_name("folder.txt").mkdir()
     for _ in range(2):
         survey = surveyed()

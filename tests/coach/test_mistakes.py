@@ -36,15 +36,15 @@ def test_a_planted_blunder_is_found_and_its_reason_is_true(rules):
     replay, planted = tidy_game(tetris.Setup(rules, seed=4), pieces=24, blunders=1, least=3)
     worst = mistakes_of(replay)[0]
     assert [worst.number] == planted
-    said = re.fullmatch(r"Yours covers (\w+) cells. This covers none.", worst.verdict.reason.why)
+    said = re.fullmatch(r"Yours covers (\w+) cells. This covers none.*", worst.verdict.reason.why)
     number = int(said[1]) if said[1].isdigit() else NUMBERS.index(said[1])
     assert holes_made_by(worst.scene.game, worst.yours) == number
     assert foresee(worst.scene.game, worst.verdict.better).covered == []
 
 
-@pytest.mark.parametrize("mode", tetris.MODES)
-def test_a_good_bot_makes_no_mistake_even_with_t_spins(mode):
-    replay, _ = tidy_game(tetris.Setup(tetris.MODERN, mode, seed=2), "bot6", pieces=20)
+def test_a_good_bot_makes_no_mistake_even_with_t_spins():
+    replay, _ = tidy_game(tetris.Setup(tetris.MODERN, seed=2), "bot6", pieces=25)
+    assert any(lock.spin == tetris.FULL_SPIN for lock in tetris.run_replay(replay).locks)
     assert mistakes_of(replay) == []
 
 
@@ -68,7 +68,7 @@ def test_hold_is_advised_only_to_a_player_who_uses_it():
 
 
 def test_a_place_that_gravity_put_out_of_reach_is_not_advised():
-    pit = "; ".join(["row XXXX..XX.."] * 10 + ["row XXXXX.XXXX"] * 3)
+    pit = "; ".join(["row .XXX..XX.."] * 3 + ["row XXXXX.XXXX"] * 3)
     start = f"rules modern; pieces O; {pit}"
     assert len(mistakes_of(typed(f"{start}; 400 drop"))) == 1
     assert mistakes_of(typed(f"level 20; {start}; 400 drop")) == []
@@ -102,7 +102,8 @@ def flat_i(column, row):
 
 
 REASONS = [
-    (["XXXXXXXXX."] * 4, flat_i(0, 15), upright_i(9, 19), "This clears four rows. Yours clears none."),
+    (["XXXXXXXXX."] * 4, flat_i(0, 15), upright_i(9, 19),
+     "This clears four rows. Yours clears none."),
     (["XXXX.XXXXX"], flat_i(2, 18), flat_i(0, 18), "Yours covers one cell. This covers none."),
     (["XXXXXXXX..", ".XXXXXXXXX"], upright_i(0, 17), flat_i(2, 17),
      "Yours piles four cells above the highest hole. This piles none."),

@@ -53,8 +53,8 @@ def advise_on_mistakes(review: Review) -> list[Advice]:
     holes = sum(min(mistake.verdict.loss, 4) for mistake in mistakes)
     saving = holes * PIECES_FOR_A_HOLE * usual_time(review.pieces)
     worst = mistakes[0]
-    text = f"Look before you drop. Piece {worst.number} cost you most: it {worst.verdict.reason.harm}."
-    return [Advice(saving, text)]
+    harm = worst.verdict.reason.harm
+    return [Advice(saving, f"Look before you drop. Piece {worst.number} cost most: it {harm}.")]
 
 
 def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from tetris import Line, View, draw_bar, draw_help, paint
+from tetris import Line, View, draw_bar, draw_help, join, paint
 
 
 class Card:
@@ -10,7 +10,7 @@ class Card:
 
     def __init__(self, view: View, width: int) -> None:
         self.view = view
-        self.palette = view.palette if view.color else 0
+        self.palette = view.colors()
         self.width = width - 2  # Between its edges.
         self.body: list[Line] = []  # An empty line is a gap, which a low window does without.
         self.cursor_line = 0
@@ -19,7 +19,9 @@ class Card:
         """Write on the card's paper."""
         return paint(self.palette, text, ink, "page", bold)
 
-    def choice(self, text: str, is_chosen: bool, width: int, note: str = "", good: str = "") -> Line:
+    def choice(
+        self, text: str, is_chosen: bool, width: int, note: str = "", good: str = ""
+    ) -> Line:
         """Write something that can be chosen, for the next line.
 
         After the text may come some good advice, which is never cut, and at the far end a note.
@@ -47,7 +49,7 @@ class Card:
 
     def add(self, *parts: Line) -> None:
         """Add a line that is made of some parts, or with none, a gap."""
-        self.body.append(sum(parts, ()))
+        self.body.append(join(parts))
 
     def add_words(self, text: str, ink: str = "text", bold: bool = False, lines: int = 0) -> None:
         """Add a text on as many lines as it needs, and at least so many."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tetris import Line, paint
+from tetris import Line, join, paint
 
 from .card import Card
 
@@ -25,7 +25,7 @@ class Chart:
     def add_bar(self, value: float) -> None:
         """Add a column with a bar, whose top is its brightest part."""
         rows = self.rows_for(value)
-        body = "blue shade" if self.card.palette == 256 else "blue"
+        body = "blue ghost" if self.card.palette == 256 else "blue"
         self.papers.append([body] * (rows - 1) + ["blue"] + ["page"] * (self.height - rows))
 
     def add_gap(self) -> None:
@@ -49,14 +49,14 @@ class Chart:
         return self.marks.get((column, row)) or paint(palette, text, paper=paper)
 
     def lines(self, write: Callable[[float], str]) -> list[Line]:
-        """Give the rows from the top down. Every other one says what a bar that ends there means."""
+        """Give the rows from the top down. Every other one has the value that it means."""
         rows = range(self.height - 1, -1, -1)
         labels = {row: write(self.low + (row + 1) * self.step) for row in rows[::2]}
         width = max(map(len, labels.values()))
         lines = []
         for row in rows:
             label = self.card.text(f" {labels.get(row, ''):>{width}} ", "faint")
-            lines.append(sum((self.spot(column, row) for column in range(len(self.papers))), label))
+            lines.append(label + join(self.spot(column, row) for column in range(len(self.papers))))
         return lines
 
 

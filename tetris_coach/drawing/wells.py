@@ -4,28 +4,26 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from tetris import (
-    BLANK,
     FLASH,
     Cell,
     Frame,
     Game,
     Layout,
     Line,
+    Phrase,
     View,
+    draw_above,
     draw_bar,
-    draw_box,
-    draw_help,
+    draw_below,
+    draw_left,
     draw_right,
     draw_well,
-    draw_words,
     layout_for,
-    pad,
+    list_notes,
     paint,
-    squeeze,
     stamp,
 )
 
-WORDS_WIDTH = 22
 STILL = "still"  # A state in which a game shows neither its block nor a banner.
 
 
@@ -69,21 +67,13 @@ def cross_out(lines: list[Line], layout: Layout, cell: Cell) -> None:
         lines[index] = lines[index][:left] + cross + lines[index][left + width :]
 
 
-def draw_exercise(game: Game, view: View, words: Sequence[tuple[str, str]]) -> Frame:
-    """Draw a game as in play, but with the coach's words, each in a colour, where its numbers go."""
+def draw_exercise(
+    game: Game, view: View, title: str, stats: Sequence[str], news: Sequence[Phrase]
+) -> Frame:
+    """Draw a game as in play, but with the coach's own words where its numbers would be."""
     layout = layout_for(game, view)
-    lines = pad([], layout.sky * layout.scale)
-    if game.rules.hold and game.queue:
-        lines += [*draw_box(layout, "HOLD", [game.held if game.may_hold else game.held.lower()]), ()]
-    for text, color in words:
-        lines += draw_words(layout, min(WORDS_WIDTH, layout.side), text, color, bold=color != "grey") or [()]
-    left = []
-    for line in squeeze(lines, layout.height):
-        left.append((BLANK,) * (layout.side - len(line)) + line + (BLANK,) * layout.gap)
-    has_help_line = view.window[1] > layout.height
-    right = draw_right(layout, tuple(game.queue), () if has_help_line else view.help[-3:])
-    frame: Frame = [()] * (max(0, view.window[1] - layout.height - 1) // 2)
-    frame += zip(left, draw_well(game, view, layout), right)
-    if has_help_line:
-        frame.append((draw_help(layout.palette, view.help, view.window[0]),))
-    return frame
+    held = game.held if game.may_hold else game.held.lower()
+    left = draw_left(layout, title, False, held, tuple(stats), tuple(news))
+    right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
+    rows = zip(left, draw_well(game, view, layout), right)
+    return [*draw_above(game, layout), *rows, *draw_below(view, layout)]

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from copy import copy
 from os.path import basename
 from typing import Any, NamedTuple, Optional
 
@@ -16,7 +15,6 @@ from tetris import (
     SCORES,
     WON,
     BadInput,
-    Game,
     KeptGame,
     Score,
     make_score,
@@ -66,7 +64,7 @@ def enter_game(file: File) -> Optional[Entry]:
     """Play a kept game through, and sum it up, unless it cannot be compared with the others."""
     replay = Replay(read_kept(file.path), file.path)
     game = replay.game
-    if not could_rank(game, basename(file.path)):
+    if not could_rank(replay, basename(file.path)):
         return None
     pieces = list_pieces(replay) if game.setup.version > 1 else []
     return enter_score(make_score(game), file.moment)._replace(
@@ -75,10 +73,10 @@ def enter_game(file: File) -> Optional[Entry]:
     )
 
 
-def could_rank(game: Game, name: str) -> bool:
+def could_rank(replay: Replay, name: str) -> bool:
     """Would this game rank, had it been played to its goal?"""
-    completed = copy(game)
-    completed.state = WON
+    completed = replay.playback.copy()
+    completed.game.state = WON
     return not KeptGame(completed, b"", name).why_unranked()
 
 

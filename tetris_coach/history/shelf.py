@@ -10,18 +10,16 @@ from typing import NamedTuple, Optional
 from tetris import (
     FINISHED,
     FOLDERS,
-    RACES,
     BadInput,
     Game,
     Reader,
     Rules,
     Scores,
     Setup,
-    finish,
     game_path,
     parse_setup,
     read_file,
-    run_replay,
+    run_kept,
     whole_lines,
 )
 
@@ -92,15 +90,11 @@ def recent_games(rules: Rules) -> Iterator[Replay]:
             return
 
 
-def best_game(game: Game) -> Optional[Game]:
+def best_game(scores: Scores, game: Game) -> Optional[Game]:
     """Play the player's best game of the same kind as this one, if its replay is still there."""
     setup = game.setup
-    scores = Scores()
-    with suppress(BadInput):
-        finish(scores.read())
     table = scores.best(setup.rules, setup.mode)
-    is_alike = not (setup.size or setup.rows or game.garbage) or setup.mode not in RACES
-    if table and table[0].path and is_alike:
+    if table and table[0].path and not (setup.size or setup.rows):
         with suppress(BadInput):
-            return run_replay(read_kept(game_path(FINISHED, table[0].path)))
+            return run_kept(game_path(FINISHED, table[0].path))
     return None

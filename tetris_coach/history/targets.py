@@ -2,15 +2,16 @@
 
 from collections import Counter
 
-from tetris import Rules, Setup, init_game
-from tetris_bots.levels import Level
-from tetris_bots.solo import play_alone
+from tetris import Rules, Setup, clear_lines, init_game, spawn_block, stamp
+from tetris_bots.choosing.search import rank
+from tetris_bots.choosing.tastes import STEADY
+from tetris_bots.position import finish, see
 
-from ..judging.finesse import footprint
+from ..judging.finesse import footprint, has_roof
 from ..judging.pieces import Target, list_pieces
+from ..judging.weighing import GLANCE
 from .shelf import recent_games
 
-TIDY_BOT = Level(pace=100, gap=10)  # With no hold, no tucks, and no look at the coming pieces.
 SAMPLE_PIECES = 100
 OWN_SHARE = 0.75  # Of the targets, for a player who has faults.
 
@@ -40,7 +41,13 @@ def own_faults(rules: Rules) -> Counter[Target]:
 def common_targets(rules: Rules) -> Counter[Target]:
     """Count where a tidy bot puts its pieces, which is where a tidy player does too."""
     game = init_game(Setup(rules))
-    for _ in play_alone(game, TIDY_BOT):
-        if game.locked >= SAMPLE_PIECES:
+    counts: Counter[Target] = Counter()
+    for _ in range(SAMPLE_PIECES):
+        ranked = finish(rank(see(game), STEADY, GLANCE._replace(hold=False)))
+        cells = next(place.cells for place, _ in ranked if not has_roof(game, place.cells))
+        counts[Target(game.piece, footprint(cells))] += 1
+        stamp(game.board, cells, game.piece)
+        clear_lines(game)
+        if not spawn_block(game):
             break
-    return Counter(Target(lock.piece, footprint(lock.cells)) for lock in game.locks)
+    return counts

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tetris import FULL_SPIN, WON, Cell
-from tetris_bots.choosing.tastes import taste_for
+from tetris_bots.choosing.tastes import Taste, taste_for
 from tetris_bots.position import Place, Steps, see
 
 from .finesse import has_roof
@@ -80,12 +80,19 @@ class Hunt:
             spins = spins or placement.lock.spin == FULL_SPIN
         return Skills(holds, tucks, spins)
 
+    def choose_taste(self, skills: Skills) -> Taste:
+        """Give the taste that fits the mode. A player who makes no T-spins is asked for none."""
+        rules, mode = self.end.rules, self.replay.setup.mode
+        if skills.spins:
+            return taste_for(rules, "versus" if self.replay.is_match else mode)
+        plain = Taste()
+        taste = taste_for(rules, mode)  # Even in a match, since that taste lives by T-spins.
+        return taste._replace(double_slot=plain.double_slot, triple_slot=plain.triple_slot)
+
     def find_suspects(self) -> Steps[list[Suspect]]:
         """Keep the placements that look worst."""
         skills = yield from self.find_skills()
-        # The taste for matches lives by T-spins, and is no fair judge of a player who makes none.
-        mode = "versus" if self.replay.is_match and skills.spins else self.replay.setup.mode
-        taste = taste_for(self.end.rules, mode)
+        taste = self.choose_taste(skills)
         suspects: list[Suspect] = []
         for placement in walk(self.replay):
             yield
@@ -109,7 +116,7 @@ class Hunt:
         return any(cell in covered for cell in self.spun_cells(placement))
 
     def paid_off(self, scene: Scene, verdict: Verdict) -> bool:
-        """Was what looks like bad style a step to a T-spin or four rows, or only a clear put off?"""
+        """Did what looks like bad style lead to a T-spin or four rows, or only put a clear off?"""
         if verdict.reason.is_grave:
             return False
         locks = self.end.locks[scene.game.locked :][: PLAN_LENGTH // 2]

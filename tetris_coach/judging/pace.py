@@ -60,7 +60,8 @@ def list_splits(game: Game, best: Optional[Game]) -> list[Split]:
         if ours is not None:
             began = splits[-1].ended if splits else 0
             first_piece = min(game.locked, 1 + sum(lock.time <= began for lock in game.locks))
-            splits.append(Split(first_piece, began, ours, None if theirs is None else ours - theirs))
+            behind = None if theirs is None else ours - theirs
+            splits.append(Split(first_piece, began, ours, behind))
     return splits
 
 

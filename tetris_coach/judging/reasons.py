@@ -28,7 +28,7 @@ class Reason(NamedTuple):
     harm: str  # A few words on the worse place, which do not give the better one away.
     why: str
     holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
-    is_grave: bool = False  # Only an ending and a new hole are. The rest is partly a matter of style.
+    is_grave: bool = False  # Only an ending and a new hole are. The rest is partly style.
 
 
 def foresee(game: Game, place: Place) -> Outcome:

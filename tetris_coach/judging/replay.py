@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from tetris import events_of, run_replay
+from tetris import read_replay
 
 MATCH_NOTE = b"# a side of a match"
 WAITING_NOTE = rb"(?m)^# (\d{1,9}) waiting (\d{1,4})\s*$"  # Such as "# 1500 waiting 4".
@@ -13,9 +13,10 @@ class Replay:
     """The game at its end, its events, and what the comments of a match add to them."""
 
     def __init__(self, data: bytes, name: str) -> None:
-        self.game = run_replay(data, name)  # This refuses a bad file, and names the line.
+        self.playback = read_replay(data, name)  # This refuses a bad file, and names the line.
+        self.game = self.playback.game
         self.setup = self.game.setup
-        self.events = list(events_of(data, self.setup))
+        self.events = self.playback.events
         notes = [(int(time), int(rows)) for time, rows in re.findall(WAITING_NOTE, data)]
         self.waits = sorted(notes, key=lambda note: note[0])
         self.is_match = MATCH_NOTE in data or bool(self.waits or self.game.garbage)

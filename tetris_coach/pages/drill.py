@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple, Optional
 
-from tetris import App, Frame, Lock, Rules, Setup, bind_keys, format_help, init_game
+from tetris import App, Frame, Lock, Phrase, Rules, Setup, bind_keys, format_help, init_game
 
 from ..drawing.key_names import KeyNames
 from ..drawing.wells import draw_exercise, stamped
@@ -82,26 +82,18 @@ class Drill(Exercise):
             self.target = self.draw_target(self.target)
         self.restart()
 
-    def words(self) -> list[tuple[str, str]]:
-        """List what stands beside the well, each with its colour."""
+    def draw(self) -> Frame:
         keys = bind_keys(self.rules, self.app.settings)
         names = KeyNames(keys, holds_arrows=self.app.keyboard.has_releases)
-        gap = "", ""
-        words = [("FINESSE DRILL", "orange"), gap]
-        words += [("RIGHT", "grey"), (f"{self.passes} of {self.tries}", ""), gap]
-        words += [("IN A ROW", "grey"), (str(self.streak), ""), gap]
+        stats = [f"Right: {self.passes} of {self.tries}", f"In a row: {self.streak}"]
+        news = Phrase("Put the piece on its ghost, in the fewest presses.")
         if self.miss:
-            words += [(self.miss.cause, "red"), gap]
-            words += [("YOU PRESSED", "grey"), (names.pressed(self.miss.presses), ""), gap]
-        if self.shows_keys:
-            words += [("THIS WILL DO", "grey"), (names.advised(self.fewest()), "green")]
+            stats.append(f"You pressed: {names.pressed(self.miss.presses)}")
+            news = Phrase(self.miss.cause, "red", bold=True)
         elif self.streak:
-            words.append(("Right!", "green"))
-        else:
-            words.append(("Put the piece on its ghost, in the fewest presses.", "grey"))
-        return words
-
-    def draw(self) -> Frame:
+            news = Phrase("Right!", "green", bold=True)
+        if self.shows_keys:
+            stats.append(f"This will do: {names.advised(self.fewest())}")
         view = view_of(self, *format_help(self.keys, "move rotate drop answer"))
         picture = stamped(self.game, self.goal, self.target.piece.lower())
-        return draw_exercise(picture, view, self.words())
+        return draw_exercise(picture, view, "finesse drill", stats, [news])

@@ -25,6 +25,7 @@ OUR_MEANINGS = {"menu": "back", "undo": "restart", "keys": "answer"}  # In place
 class Exercise(Page):
     """The keys play as in a game. The game's clock never moves, so there is no gravity."""
 
+    can_pause = False
     game: Game
 
     def __init__(self, app: App) -> None:

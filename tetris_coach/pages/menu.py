@@ -75,6 +75,7 @@ class GameList(ListPage):
     """The latest games, of which one can be reviewed."""
 
     title = "REVIEW A GAME"
+    width = 58
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -87,7 +88,7 @@ class GameList(ListPage):
         rows = []
         for score in self.scores:
             label = f"{score.rules} {score.mode}"[:16]
-            value = f"{score.result():>14} {score.date}"
+            value = f"{score.result():>14} {score.when()}"
             rows.append(Row(label, value, partial(self.review, score), tell_of(score)))
         return rows or [Row("No games yet. Play one, and come back.")]
 

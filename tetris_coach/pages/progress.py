@@ -5,7 +5,7 @@ from functools import partial
 from statistics import mean, median
 from typing import Optional
 
-from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_time
+from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_seconds, format_time
 
 from ..drawing.card import Card
 from ..drawing.charts import Chart, share_out
@@ -78,7 +78,9 @@ class ProgressPage(ListPage):
         survey = self.survey
         if survey.unread:
             share = 1 - len(survey.unread) / survey.total
-            card.add(card.text(" Reading your games  ", "faint"), card.meter(share, card.width - 23))
+            card.add(
+                card.text(" Reading your games  ", "faint"), card.meter(share, card.width - 23)
+            )
             return
         notes = []
         if survey.unreadable:
@@ -135,7 +137,7 @@ def add_chart(card: Card, trend: Trend, height: int) -> None:
 
 def whole_seconds(time: float) -> str:
     """Write a time without its hundredths."""
-    return format_time(round(time, -3))[:-3]
+    return format_seconds(round(time, -3))
 
 
 def chart_limits(trend: Trend, values: list[float], height: int) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from tetris import (
     Line,
     ListPage,
     Lock,
+    Phrase,
     Row,
     View,
     copy_game,
@@ -38,6 +39,7 @@ class Retry(Exercise):
         super().__init__(app)
         self.mistakes = mistakes
         self.index = index
+        self.advised: list[Place] = []  # For this mistake. To follow the advice is never a miss.
         self.commands |= {"restart": self.restart, "answer": self.give_up}
         self.restart()
 
@@ -49,32 +51,39 @@ class Retry(Exercise):
     def restart(self) -> None:
         self.begin(copy_game(self.mistake.scene.game))
 
+    def go_onward(self) -> None:
+        """Take up the next mistake."""
+        self.index += 1
+        self.advised = []
+        self.restart()
+
     def give_up(self) -> None:
         """Show the better place, beside the one from the game."""
-        self.restart()
-        self.app.push(Answer, self, self.mistake.yours, self.mistake.verdict)
+        self.answer(self.mistake.yours, self.mistake.verdict)
 
     def landed(self, lock: Lock) -> None:
         scene = self.mistake.scene
         has_held = scene.game.rules.hold and any(action == "hold" for _, action in self.events)
         yours = Place(lock.piece, lock.cells, lock.spin, has_held)
+        verdict = None if yours in self.advised else finish(judge_retry(scene, yours))
+        self.answer(yours, verdict)
+
+    def answer(self, yours: Place, verdict: Optional[Verdict]) -> None:
+        """Show what was found of a place, and have the piece ready for another try."""
+        if verdict:
+            self.advised.append(verdict.better)
         self.restart()
-        self.app.push(Answer, self, yours, finish(judge_retry(scene, yours)))
+        self.app.push(Answer, self, yours, verdict)
 
     def draw(self) -> Frame:
-        gap = "", ""
-        words = [
-            (f"MISTAKE {self.index + 1} OF {len(self.mistakes)}", "orange"),
-            (f"Piece {self.mistake.number}", ""),
-            gap,
-            ("Find a better place for it. There is no hurry.", "grey"),
-        ]
+        stats = [f"Mistake: {self.index + 1} of {len(self.mistakes)}"]
         if waiting := self.mistake.scene.position.waiting:
-            words += [gap, ("ROWS WAITING", "grey"), (str(waiting), "red")]
+            stats.append(f"Rows waiting: {waiting}")
+        task = [Phrase("Find a better place.", "orange", bold=True), Phrase("There is no hurry.")]
         moves = "move rotate drop hold" if self.rules.hold else "move rotate drop"
         view = view_of(self, *format_help(self.keys, f"{moves} answer"))
         view = view._replace(ghost=self.app.settings.has_ghost(self.rules))
-        return draw_exercise(self.game, view, words)
+        return draw_exercise(self.game, view, f"piece {self.mistake.number}", stats, task)
 
 
 class Answer(ListPage):
@@ -98,8 +107,7 @@ class Answer(ListPage):
 
     def go_onward(self) -> None:
         """Try the next mistake."""
-        self.retry.index += 1
-        self.retry.restart()
+        self.retry.go_onward()
         self.app.back()
 
     def leave(self) -> None:

@@ -68,7 +68,8 @@ class ReviewPage(ListPage):
         if review.replay.is_match:
             self.title = f"REVIEW  {game.rules.name} versus"
         self.names = KeyNames(bind_keys(self.rules, app.settings), holds_arrows(review.pieces))
-        self.best = None if review.replay.is_match else best_game(game)
+        app.read_scores()
+        self.best = None if review.replay.is_match else best_game(app.scores, game)
         self.splits = list_splits(game, self.best)
         self.hesitations = hesitations(review.pieces)
         self.faults = review.faults[:MOST_FAULTS]
@@ -102,7 +103,8 @@ class ReviewPage(ListPage):
         if self.splits:
             choices["splits", 0] = self.watching(worst_split(self.splits).first_piece)
         for index, fault in enumerate(self.faults):
-            choices["fault", index] = Choice(fault.worst.number, "drill", partial(self.drill, fault))
+            drill = partial(self.drill, fault)
+            choices["fault", index] = Choice(fault.worst.number, "drill", drill)
         for index, mistake in enumerate(review.hunt.mistakes):
             retry = partial(push, Retry, review.hunt.mistakes, index)
             choices["mistake", index] = Choice(mistake.number, "try again", retry)
@@ -110,7 +112,7 @@ class ReviewPage(ListPage):
 
     def watching(self, number: int) -> Choice:
         """Make the choice that opens the viewer at a piece."""
-        return Choice(number, "watch", partial(self.app.push, Viewer, self.review, number))
+        return Choice(number, "watch", partial(self.app.push, Viewer, self.review.replay, number))
 
     def drill(self, fault: Fault) -> None:
         """Open a drill of one placement."""
@@ -174,7 +176,8 @@ class ReviewPage(ListPage):
                 line += card.choice(text, self.is_chosen("time", index), HESITATION_WIDTH, note)
             card.add(line)
         if self.splits:
-            card.add(card.choice(self.describe_splits(card.width), self.is_chosen("splits", 0), card.width))
+            text = self.describe_splits(card.width)
+            card.add(card.choice(text, self.is_chosen("splits", 0), card.width))
 
     def draw_chart(self, card: Card, columns: int, height: int) -> list[Line]:
         """Draw the pace through the game as bars, and that through the best game as a line."""

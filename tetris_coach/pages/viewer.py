@@ -1,16 +1,15 @@
 """The game's own viewer, opened at some piece."""
 
-from tetris import App, Playback, WatchPage, format_help
+from tetris import App, WatchPage, format_help
 
-from ..judging.review import Review
+from ..judging.replay import Replay
 
 
 class Viewer(WatchPage):
     """It waits just as the piece comes. Nobody can play on from here: that would keep a game."""
 
-    def __init__(self, app: App, review: Review, number: int) -> None:
-        replay = review.replay
-        super().__init__(app, Playback(replay.setup, replay.events), 0, replay.game)
+    def __init__(self, app: App, replay: Replay, number: int) -> None:
+        super().__init__(app, replay.playback.restarted(), 0, replay.game)
         self.skip("pieces", number - 1)
 
     def bind(self) -> None:
