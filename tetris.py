@@ -1808,7 +1808,7 @@ def decode_kitty(code: int, shifted: int, base: int, modifiers: int, kind: str) 
     """Name the key that the kitty protocol tells of, if we have a name for it."""
     name = KITTY_NAMES.get(code) or name_key(base if code > 127 and base else code)
     modifiers = max(modifiers - 1, 0) & ~LOCKS
-    if kind == RELEASE or not modifiers:
+    if kind == RELEASE or not modifiers or not name:
         return Key(name, kind)
     if modifiers == SHIFT:  # A sign such as "<" may come up as ",", so it must not count as held.
         return Key(name_key(shifted)) if shifted and not name.isalpha() else Key(name, kind)
@@ -4403,7 +4403,7 @@ class PlayPage(GamePage):
         setup = self.game.setup
         table = self.app.scores.best(self.rules, setup.mode)
         self.best = ""
-        if not table or not (table[0].score or table[0].lines):
+        if not table or not (table[0].score or table[0].lines or setup.mode in RACES):
             return
         best = table[0]
         self.best = best.result(with_points=False)

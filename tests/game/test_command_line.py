@@ -57,7 +57,7 @@ def test_help_and_version_return_a_status(capsys):
     assert tetris.main(["--help"]) == 0
     text = capsys.readouterr().out
     assert all(f"--{name}" in text for name in [*tetris.FLAGS, "resume", "replay", "check"])
-    assert tetris.main(["--version"]) == 0 and capsys.readouterr().out == "tetris 1.2.0\n"
+    assert tetris.main(["--version"]) == 0 and capsys.readouterr().out == "tetris 1.3.0\n"
 
 
 @pytest.mark.parametrize("flags", ["--check a", "--scores", "--help", "--version"])
@@ -69,5 +69,5 @@ def test_a_reader_that_has_left_causes_no_complaint(flags):
 
 def test_a_seed_may_have_600_digits_which_every_python_can_convert():
     assert tetris.parse_command_line(["--seed", "9" * 600]) == {"seed": 10**600 - 1}
-    with pytest.raises(tetris.BadInput, match="seed must be a whole number"):
+    with pytest.raises(tetris.BadInput, match="601 digits: the limit is 600"):
         tetris.parse_command_line(["--seed", "9" * 601])

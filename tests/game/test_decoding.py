@@ -16,12 +16,13 @@ def spelled(keys):
         (b"aA \r\n\t\x7f\x03", "a, a, space, enter, enter, tab, backspace, ctrl-c"),
         (b"\x1bOP\x1bOQ\x1b[15~\x1b[[A\x1b[1;2R\x1bq", ", ".join(["other"] * 6)),
         (b"\x1b[?1;2c\x1b[?1;2D\x1b[<0;3;4M\x1bP1$rq\x1b\\\x1b]l q\x07z", "z"),
-        (b"\x1b[200~q \x1b[A\x1b[201~z", "z"),
+        (b"\x1b[200~q \x1b[A\x1b[201~z", "q \x1b[A pasted, z"),
+        (b"\x1bOM\x1bOp\x1bOy\x1bOk\x1bOm\x1bOn", "enter, 0, 9, +, -, ."),  # The keypad.
         ("й中z".encode() + b"\xff\x80", "other, other, z, other"),
         (b"\x1b[O\x1b[I", "focus lost"),
         (b"\x1b[" + b"9" * 5000 + b"uz", "z"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_terminal_bytes(data, keys):
     decoded, rest = tetris.decode_terminal(data)
@@ -35,7 +36,9 @@ def test_an_unfinished_sequence_waits(start):
 
 def test_a_long_paste_is_not_kept():
     _, rest = tetris.decode_terminal(b"\x1b[200~" + b"q" * 100_000 + b"\x1b[20")
-    assert len(rest) < 20 and spelled(tetris.decode_terminal(rest + b"1~z")[0]) == "z"
+    assert len(rest) < 20
+    keys, _ = tetris.decode_terminal(rest + b"1~z")
+    assert [key.kind for key in keys] == [tetris.PASTED, tetris.TAP]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +52,8 @@ def test_a_long_paste_is_not_kept():
         ("27u 13u 57414u 57417;1:3u", "esc press, enter press, enter press, left release"),
         ("44:60;2u", "<"),
         ("113;3u 113;9u 1092u 15~", "other, other, other, other"),  # Alt-Q, Super-Q, no base, F5.
-        ("57441;2u 57358;65u 1092;1:3u 15;1:2~", ""),  # Shift, Caps Lock, a release, a repeat.
+        ("57441;2u 57447;1:3u", "shift press, shift release"),
+        ("57442;5u 57358;65u 1092;1:3u 15;1:2~", ""),  # Ctrl, Caps Lock, a release, a repeat.
     ],
 )
 def test_kitty_protocol(sequences, keys):

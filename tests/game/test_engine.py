@@ -23,7 +23,7 @@ def test_reference_game(case):
 
 
 def test_no_reference_game_has_gone_missing():
-    assert len(CASES) == 255
+    assert len(CASES) == 283
 
 
 @pytest.mark.slow

@@ -222,7 +222,10 @@ def test_more_goes_on_at_the_first_new_game_of_its_own_list_and_finds_the_longes
 
 def test_junk_in_a_games_place_is_not_called_empty(home):
     leave(1).write_text("junk")
-    assert "not a replay" in Player().do("m").choose("Games").do("enter").choose("Results").words
+    player = Player().do("m").choose("Games")
+    assert "> This game cannot be read" in player.words
+    player.do("enter").choose("Show what is wrong")
+    assert "not a replay" in player.words
 
 
 def test_a_first_record_that_cannot_be_made_is_refused():

@@ -208,9 +208,30 @@ def test_every_waiting_key_is_handled_but_none_after_quit():
     assert player.actions == ["left", "left", "rotate"] and player.app.done
 
 
-def test_a_in_modern_is_two_turns():
+def test_a_in_modern_is_a_half_turn():
     player = perform("a")
-    assert player.events == ["0 rotate", "0 rotate"] and player.game.turn == 2
+    assert player.events == ["0 rotate-half"]
+    assert player.game.turn == 2
+
+
+def test_shift_can_hold():
+    player = perform("shift press", 500, "shift repeat", "shift release", flags="--bind shift=hold")
+    assert player.actions == ["hold"]
+
+
+def test_shift_is_bound_by_pressing_it_alone_and_not_on_the_way_to_a_sign():
+    player = Player().do("shift press", "?", "shift release").choose("Hold")
+    player.do("shift press", "<", "shift release")
+    assert "> Hold < " in player.words
+    player.do("enter", "shift press", "shift release")
+    assert "> Hold < Shift" in player.words
+
+
+def test_the_page_of_keys_says_why_shift_does_nothing_in_a_plain_terminal():
+    why = "Shift cannot work here"
+    assert why in Player("--bind shift=hold").do("?").words
+    assert why in Player().do("?", "enter").words
+    assert why not in Player("--bind shift=hold").do("? press").words
 
 
 @pytest.mark.parametrize(

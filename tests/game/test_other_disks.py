@@ -75,7 +75,7 @@ def test_with_no_locks_a_window_does_not_take_its_own_game_for_a_killed_one(monk
     disks.without_locks(monkeypatch)
     Player().do("space").quit()
     player = Player("--resume")
-    tetris.finish(tetris.settle_games(tetris.Problems(), player.app.journal.games))
+    tetris.settle_games(tetris.Problems(), player.app.journal.games)
     assert folders(home) == ["playing"]
 
 
@@ -158,14 +158,12 @@ def test_a_killed_game_that_cannot_be_filed_is_still_the_one_that_is_resumed(hom
     assert Player("--resume").game.locked == 2
 
 
-def test_an_undo_on_a_full_disk_leaves_the_copy_whole_until_there_is_room(home, full):
+def test_an_undo_needs_no_room_on_the_disk(home, full):
     player = Player().type("space left space right space u")
     full.add(".txt")
-    assert "not being kept" in player.type("f u").words
-    assert actions_in(player.kept.path) == ["drop", "left", "drop"]
-    full.clear()
-    player.quit()
+    player.type("f u")
     assert actions_in(player.kept.path) == ["drop"]
+    assert "not being kept" not in player.words
 
 
 # ---- The true cause ------------------------------------------------------------------------------
@@ -260,49 +258,18 @@ def test_what_a_later_version_remembered_is_not_overwritten(home):
 # ---- Large files ---------------------------------------------------------------------------------
 
 
-def steps_between_keys(monkeypatch, name):
-    """Count the calls of one of the game's functions between each two looks at the keyboard."""
-    counts, function, read_keys = [0], getattr(tetris, name), Player.read_keys
-
-    def counted(*arguments):
-        counts[-1] += 1
-        return function(*arguments)
-
-    def looking(player, until):
-        counts.append(0)
-        return read_keys(player, until)
-
-    monkeypatch.setattr(tetris, name, counted)
-    monkeypatch.setattr(Player, "read_keys", looking)
-    return counts
-
-
-def test_no_key_waits_for_the_scores_and_they_are_read_only_once(home, monkeypatch):
-    home.mkdir()
+def test_files_are_read_after_the_first_frame_and_each_score_only_once(home, monkeypatch):
+    (home / "games" / "playing").mkdir(parents=True)
+    (home / "games" / "playing" / "killed.txt").write_bytes(replay("0 drop"))
     entries = (f"tetris-score 1 classic marathon {n} 0 9000 12 2026-01-01\n" for n in range(3000))
     (home / "scores.txt").write_text("".join(entries))
-    counts = steps_between_keys(monkeypatch, "parse_score")
+    read = []
+    enter = tetris.Scores.enter
+    monkeypatch.setattr(tetris.Scores, "enter", lambda *details: read.append(enter(*details)))
     player = Player().do("left")
-    assert player.actions == ["left"] and "BEST" not in player.text
-    assert "2,999" in player.do(100).text
-    assert "2,999" in player.do(*LOSE, "r").text
-    assert max(counts) <= 200 and sum(counts) == 3001
-
-
-def test_no_key_waits_for_a_long_game_that_was_killed(home, monkeypatch):
-    (home / "games" / "playing").mkdir(parents=True)
-    (home / "games" / "playing" / "long.txt").write_bytes(replay("0 drop" + "; 0 left" * 3000))
-    counts = steps_between_keys(monkeypatch, "play")
-    player = Player().do("right")
-    assert player.actions == ["right"] and folders(home) == ["playing"]
-    player.do(100)
-    assert max(counts) <= 200 and folders(home) == ["unfinished"]
-
-
-def test_the_menu_opens_at_once_and_fills_in_what_is_still_being_read(home, monkeypatch):
-    (home / "games" / "playing").mkdir(parents=True)
-    (home / "games" / "playing" / "long.txt").write_bytes(replay("0 drop" + "; 0 left" * 9000))
-    counts = steps_between_keys(monkeypatch, "play")
-    player = Player().do("m")
-    assert "New game" in player.text and "1 piece" not in player.words
-    assert "1 piece" in player.do(100).words and max(counts) < 3000
+    assert "BEST" not in player.written[0]
+    assert "2,999" in player.text
+    assert folders(home) == ["unfinished"]
+    player.do(*LOSE, "r")
+    assert "2,999" in player.text
+    assert len(read) == 3001

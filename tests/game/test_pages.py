@@ -105,7 +105,7 @@ def test_a_win_says_finished_and_a_loss_game_over():
 
 def test_the_results_give_the_pace_the_keys_the_clears_and_the_seed():
     rows = "row XXXXXXXXX.; " * 4 + "row XXXX..XXXX; " * 2
-    player = Player(game=f"rules modern; mode dig; seed 77; pieces IO; {rows}")
+    player = Player(game=f"rules modern; mode dig; seed 77; pieces IO; {rows}", version=2)
     player.do("up press", "right press", 600, "right release", "space press", 200, "space press")
     assert "Pieces 2, at 2.50 a second Keys a piece 2.00" in player.listed
     assert "Clears single 0 double 1 triple 0 tetris 1 T-spins 0 Seed 77" in player.listed
@@ -128,12 +128,6 @@ def test_play_again_deals_anew_and_same_pieces_again_does_not():
 def test_r_and_m_work_on_the_results():
     assert "New game" in lose(Player()).do("m").text
     assert lose(Player()).do("r").game.locked == 0
-
-
-def test_keys_a_piece_counts_only_what_was_played_since_the_game_was_resumed():
-    Player("--pieces O").do(*["space"] * 6).quit()
-    player = Player("--resume").type("p" + " left right space" * 4)
-    assert "Pieces 9," in player.listed and "Keys a piece 3.00" in player.listed
 
 
 @pytest.mark.parametrize("gap, quits", [(0, False), (250, False), (490, False), (510, True)])

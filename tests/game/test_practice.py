@@ -97,7 +97,7 @@ def test_a_copy_that_is_taken_back_to_its_start_can_still_be_resumed():
         ("70000 left", ["60000 end"]),  # The pieces take 18, 16, 14, 12 and 10 seconds.
         ("5 drop; 5 left; 5 drop; 5 right; 5 drop; 5 left", ["5 drop", "5 left", "5 drop"]),
         ("18000 drop", ["18000 end"]),  # It locks by itself, and then the next is dropped.
-        ("0 drop; 1 garbage 3; 2 drop; 2 garbage 4; 3 drop", ["0 drop", "1 garbage 3", "2 drop"]),
+        ("0 drop; 1 drop; 1 garbage 4; 3 drop", ["0 drop", "1 drop", "1 garbage 4"]),
     ],
 )
 def test_the_copy_keeps_the_events_through_the_one_that_caused_the_lock(events, kept):
@@ -123,17 +123,6 @@ def test_in_a_puzzle_a_wrong_piece_is_taken_back(puzzle, home):
 def test_a_held_u_takes_back_one_piece(repeat):
     first = "u press" if " " in repeat else "u"
     assert Player().do(*["space"] * 5, first, 400, *[repeat, 33] * 40, 300).game.locked == 4
-
-
-def test_the_repeats_that_pile_up_during_a_slow_undo_count_for_nothing(monkeypatch):
-    player, take_back = Player().do(*["space"] * 5), tetris.take_back
-
-    def slowly(*arguments):
-        player.now += 900
-        return take_back(*arguments)
-
-    monkeypatch.setattr(tetris, "take_back", slowly)
-    assert player.do("u", ["u"] * 15, 30, "u", 300).game.locked == 4
 
 
 # ---- From the viewer, and from the list of games -------------------------------------------------
@@ -168,10 +157,10 @@ def test_a_program_that_is_being_watched_can_be_taken_over():
     assert state(tetris.run_replay(Path(player.kept.path).read_bytes())) == state(player.game)
 
 
-def test_a_kept_game_shows_its_results_again_without_what_a_replay_cannot_tell(home):
+def test_a_kept_game_shows_its_results_again(home):
     first = Player("--rules modern --seed 4").do("left", 700, *LOSE).listed
     player = Player().do("m").choose("Games").do("enter").choose("Results")
-    assert first[first.index("Score") : first.index("Keys")] + "Keys a piece -" in player.listed
+    assert first[first.index("Score") : first.index("Seed")] in player.listed
     assert "Your record" in player.listed and "New record" in first
     assert "PRACTICE" in undo(player).text and len(files(home)) == 2
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import tetris
-from helpers import ROOT, SAMPLES, best_scores
+from helpers import ROOT, SAMPLES, best_scores, replay
 from player import Player
 
 
@@ -139,7 +139,7 @@ def test_scores_of_version_1_are_read(home, capsys):
         "1 420 31 lines 4:11.20 0.39 pieces/s 2026-12-25",
         "2 120 10 lines 1:35.00 0.47 pieces/s 2026-12-24",
         "modern sprint",
-        "1 1:23.45 40 lines 1:23.45 1.25 pieces/s 2026-12-25",
+        "1 1:23.45 40 lines 1.25 pieces/s 2026-12-25",
     ]
 
 
@@ -148,3 +148,27 @@ def test_below_the_ten_best_a_game_has_no_number():
         add("modern", score=9999)
     words = finished("rules modern").listed
     assert "Your best is 9,999 points" in words and "Number" not in words
+
+
+def games_page():
+    return Player(window=(80, 40)).do("m").choose("Games")
+
+
+def test_a_game_has_one_date_and_hour_in_every_list(home):
+    finished = home / "games" / "finished"
+    finished.mkdir(parents=True)
+    name = "2026-03-04-181502-3fa9c1.txt"
+    (finished / name).write_bytes(replay("0 drop; " * 20 + "0 end"))  # Copied here today.
+    (home / "scores.txt").write_text(f"tetris-score 1 classic marathon 0 0 0 11 2026-03-04 {name}")
+    assert games_page().text.count("0 lines 2026-03-04 18:15") == 2
+
+
+@pytest.mark.parametrize("drops", [1, 20], ids=["left", "lost"])
+def test_a_dig_that_was_not_completed_is_listed_by_its_rows_left(drops):
+    Player("--mode dig --seed 1").do(*["space"] * drops).quit()
+    assert "classic dig 10 rows left" in games_page().words
+
+
+def test_a_best_of_nothing_is_not_shown():
+    Player().do(*["space"] * 20).quit()
+    assert "BEST" not in Player().text

@@ -136,7 +136,13 @@ def test_a_feat_is_named_until_two_more_pieces_have_locked():
 
 def test_the_help_line_follows_the_live_bindings():
     text = Player("--bind h=left --bind l=right --bind a=quit --bind m=none").text
-    assert text.split("\n")[-1].strip() == "H L move  Up rotate  Space drop  U undo  ? keys  A quit"
+    help = text.split("\n")[-1].strip()
+    assert help == "[ ] wall  H L move  Up rotate  Space drop  U undo  ? keys  A quit"
+
+
+def test_the_hint_about_modern_does_not_show_in_modern():
+    assert "today's" in Player(window=(80, 30)).text
+    assert "today's" not in Player("--rules modern", window=(80, 30)).text
 
 
 @pytest.mark.parametrize(
@@ -167,7 +173,7 @@ def test_a_long_message_on_a_page_is_cut_after_eight_lines():
 def test_a_sprint_shows_the_lines_left_and_the_pace():
     player = Player(game="mode sprint; pieces I; row XXX....XXX").do("up", "z", 800, "space")
     panel = " ".join(line[:27].strip() for line in player.text.split("\n")).split()
-    assert " ".join(panel[2:10]) == "LINES LEFT 39 TIME 0:00 PIECES/S 1.25 Arrows"
+    assert " ".join(panel[2:9]) == "LINES LEFT 39 TIME 0:00 PIECES/S 1.25"
 
 
 @pytest.mark.parametrize("window", [(1, 1), (12, 2), (47, 23), (48, 21)])
@@ -183,15 +189,33 @@ def test_drawing_changes_nothing():
     assert "too small" in player.text and player.page.state() == "running"
 
 
-@pytest.mark.parametrize("window", [(80, 24), (160, 48), (250, 75)])
+def papers(line):
+    return [style.partition("48;5;")[2] for _, style in line]
+
+
+@pytest.mark.parametrize("window", [(160, 48), (250, 75)])
 @pytest.mark.parametrize("rules", tetris.RULES.values(), ids=tetris.RULES)
-def test_a_cell_is_one_box_and_a_ghost_has_only_the_paper_of_the_well(rules, window):
+def test_a_large_cell_has_seams_of_paper_and_its_ghost_is_one_plain_shade(rules, window):
     layout = tetris.Layout(rules, rules.size, window, 256)
-    cell, ghost, empty = (sum(tetris.draw_cell(layout, mark), ()) for mark in "Tt.")
-    papers = [{*re.findall(r"48;5;\d+", str(it))} for it in (ghost, empty)]
-    assert papers[0] == papers[1]
-    text = "".join(character for character, _ in cell)
-    assert layout.scale == 1 or (text.count("[]") + text.count("TT") <= 1 and "__" in text)
+    top, *_, foot = tetris.draw_cell(layout, "T")
+    face, *_, seam = papers(top)
+    assert face != seam
+    assert set(papers(foot)) == {seam}
+    assert "_" not in tetris.frame_text([(top,), (foot,)])
+    ((character, style),) = set(tetris.join(tetris.draw_cell(layout, "t")))
+    assert character == " "
+    assert papers([(character, style)])[0] not in ("", face, seam)
+
+
+@pytest.mark.parametrize("window", [(80, 24), (160, 48)])
+@pytest.mark.parametrize("rules", ["classic", "csharp", "modern"])
+def test_grey_rows_can_be_counted(rules, window):
+    game = played(f"rules {rules}" + "; 0 garbage 9" * 4)
+    view = tetris.View(window)
+    layout = tetris.layout_for(game, view)
+    well = tetris.draw_well(game, view, layout)
+    shades = [papers(line)[len(layout.look.wall)] for line in well[-1 - 4 * layout.scale : -1]]
+    assert all(upper != lower for upper, lower in zip(shades, shades[1:]))
 
 
 @pytest.mark.parametrize("palette", [256, 16, 8])

@@ -93,13 +93,18 @@ def test_any_part_of_the_setup_sets_the_remembered_one_aside(home, flag):
     assert settings()[:2] == (tetris.CLASSIC, "marathon")
 
 
+def timings(chosen):
+    return chosen.das, chosen.arr, chosen.soft_drop
+
+
 def test_a_flag_wins_over_the_file_and_that_over_memory_and_the_page_says_so(home):
     write(home, "settings.txt", "das 100\narr 10")
     player = settings_page("--arr 20")
     assert "settings.txt wins" in player.choose("DAS", "right").words
     assert "a flag wins" in player.choose("ARR", "right").words
     assert "wins" not in player.choose("Soft drop", "right").words
-    assert player.app.settings[8:11] == (101, 21, 31) and settings()[8:11] == (100, 10, 31)
+    assert timings(player.app.settings) == (101, 21, 31)
+    assert timings(settings()) == (100, 10, 31)
     assert "wins" in player.choose("Restore").words
     assert (home / "settings.txt").read_text() == "das 100\narr 10"
 
@@ -120,7 +125,7 @@ def test_two_windows_keep_each_others_choices():
     one, other = settings_page(), settings_page()
     one.choose("DAS", "right")
     other.choose("ARR", "right")
-    assert settings()[8:10] == (171, 41)
+    assert timings(settings()) == (171, 41, 30)
 
 
 def test_a_choice_that_cannot_be_remembered_still_applies(home):

@@ -61,6 +61,7 @@ SCREENS = {
     "game-over": lambda: finished(window=(50, 23)),
     "finished": dug,
     "games": lambda: with_games(window=(50, 23)),
+    "games-wide": with_games,
     "one-game": lambda: with_games(window=(50, 23)).do("enter"),
     "viewer": lambda: finished().choose("Watch").do(1500),
     "viewer-50x23": lambda: finished(window=(50, 23)).choose("Watch").do(1500),
@@ -81,7 +82,8 @@ def map_of_styles(frame):
 def test_the_screen_is_as_it_was(name):
     player, path = SCREENS[name](), Path(__file__).parent / "screens" / f"{name}.txt"
     text = re.sub(r"\d{4}-\d\d-\d\d", "YYYY-MM-DD", player.text)
-    text = "\n".join([text, *map_of_styles(player.page.draw())]) + "\n"
+    text = re.sub(r"(YYYY-MM-DD) \d\d:\d\d", r"\1 HH:MM", text)
+    text = "\n".join([text, *map_of_styles(player.app.draw())]) + "\n"
     if os.environ.get("UPDATE_SCREENS"):
         path.write_bytes(text.encode())
     assert text == path.read_text()

@@ -140,3 +140,17 @@ def test_a_release_that_is_still_on_its_way_does_not_reach_the_shell(play):
     screen.answering = True
     assert screen.wait_for_exit() == 0
     assert "113" not in screen.text() and screen.modes() == screen.modes_before
+
+
+def test_shift_holds_where_the_terminal_reports_it(play):
+    screen = play(KITTY, "--rules modern --bind shift=hold")
+    screen.send(b"\x1b[57441;2u\x1b[57441;1:3u")
+    go_on_for(screen, 10)
+    assert moves_after_quitting(screen) == ["hold"]
+
+
+def test_the_keypads_enter_works_in_application_mode(play):
+    screen = play(flags="--rules csharp")
+    screen.send(b"\x1bOM")
+    go_on_for(screen, 10)
+    assert moves_after_quitting(screen) == ["drop"]

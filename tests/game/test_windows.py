@@ -112,6 +112,12 @@ def test_keypad_arrows_and_cyrillic_letters_work_but_a_paste_does_not(launch):
     assert actions_in("game.txt") == ["left", "right"]
 
 
+def test_shift_can_be_bound(launch):
+    screen = launch("--rules modern --bind shift=hold --record game.txt")
+    screen.press("shift")
+    screen.wait_until(lambda text: actions_in("game.txt") == ["hold"])
+
+
 @pytest.fixture
 def finger(launch):
     """Start a game with a stopped clock, and give a function that changes a key's real state."""

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -38,12 +39,26 @@ def plays_a_match(console, *program):
     screen.quit()
 
 
+def opens_the_companions(screen):
+    screen.wait_for("Q quit")
+    screen.press("m", "up", "up", "up", "up")
+    for label in "Coach", "Versus":
+        screen.wait_for(f"> {label}")
+        screen.press("enter")
+        screen.wait_for(label.upper())
+        screen.press("esc")
+        screen.wait_for(f"> {label}")
+        screen.press("up")
+    screen.quit()
+
+
 @pytest.fixture
 def project(tmp_path):
     """A copy of what is shipped, in a folder with an awkward name."""
     folder = tmp_path / "my games"
     shutil.copytree(ROOT / "platform", folder / "platform")
-    shutil.copytree(ROOT / "tetris_versus", folder / "tetris_versus")
+    for package in "tetris_bots", "tetris_coach", "tetris_versus":
+        shutil.copytree(ROOT / package, folder / package)
     for name in ("tetris.py", "setup.cfg", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
     return folder
@@ -72,7 +87,9 @@ def test_installed_outside_the_checkout_it_plays(console, project, source):
     python = shutil.which("python", path=str(scripts))
     run(python, "-m", "pip", "install", package)
     plays(console(shutil.which("tetris", path=str(scripts)), *console.flags))
+    opens_the_companions(console(shutil.which("tetris", path=str(scripts)), *console.flags))
     plays_a_match(console, shutil.which("tetris-versus", path=str(scripts)))
+    run(shutil.which("tetris-coach", path=str(scripts)), "--version")
 
 
 def test_the_pyz_plays_a_match_and_gives_its_exit_status(console):
@@ -80,6 +97,9 @@ def test_the_pyz_plays_a_match_and_gives_its_exit_status(console):
     archive = Path("tetris-versus.pyz").rename("a copy.pyz").resolve()
     plays_a_match(console, sys.executable, archive)
     assert command("--left", "nobody", script=archive).returncode == 2
+    opens_the_companions(console(sys.executable, "tetris.pyz", *console.flags))
+    assert command("--level", "0", script="tetris.pyz").returncode == 2
+    assert "tetris.pyc" in zipfile.ZipFile("tetris.pyz").namelist()
 
 
 @pytest.mark.skipif(not WINDOWS, reason="it is for Windows")

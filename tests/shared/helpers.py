@@ -12,9 +12,9 @@ GAME = ROOT / "tetris.py"
 SAMPLES, CASE_FOLDER = (Path(__file__).with_name(name) for name in ("samples", "cases"))
 
 
-def replay(text):
+def replay(text, version=1):
     """Make a replay's bytes from its lines, with semicolons between them."""
-    return ("tetris-replay 1\n" + text.replace("; ", "\n") + "\n").encode()
+    return (f"tetris-replay {version}\n" + text.replace("; ", "\n") + "\n").encode()
 
 
 def played(text):

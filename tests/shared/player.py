@@ -12,7 +12,7 @@ from helpers import replay
 class Player(tetris.Console):
     """Starts the game with some flags, or with a game that has come as far as a replay's lines."""
 
-    def __init__(self, flags="", game=None, window=(80, 24), palette=256):
+    def __init__(self, flags="", game=None, window=(80, 24), palette=256, version=1):
         self.window, self.palette, self.now, self.script = window, palette, 1000.0, []
         self.wakes, self.written = 0, []
         with patch.object(tetris, "run", self.begin):
@@ -21,7 +21,8 @@ class Player(tetris.Console):
             else:
                 tetris.start(tetris.parse_command_line(flags.split()))
         if game is not None:
-            self.app.begin(tetris.open_replay(replay(game), tetris.new_name()), "running", None)
+            kept = tetris.open_replay(replay(game, version), tetris.new_name())
+            self.app.begin(kept, "running", None)
         self.do()
 
     def begin(self, preferences, begin):
