@@ -72,7 +72,7 @@ __all__ = [
     "RULES", "Rules", "Look", "read_shapes", "rotate_clockwise", "filled_cells",
     "ACTIONS", "Setup", "Game", "init_game", "play", "spawn_block", "move_block", "rotate_block",
     "check_collision", "clear_lines", "lock_block", "hard_drop", "block_cells", "drop_distance",
-    "View", "draw_game", "frame_text", "frame_difference",
+    "Lock", "View", "draw_game", "frame_text", "frame_difference",
     "BadInput", "format_setup", "format_event", "run_replay", "summarize", "watch", "main",
 ]  # fmt: skip
 

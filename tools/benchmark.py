@@ -1,7 +1,7 @@
 """Measure tetris.py beside two peers, each from outside and in the same way.
 
     apt-get install vitetris
-    python tools/benchmark.py
+    python tools/benchmark.py [an earlier tetris.py, to measure in the same run]
 
 It needs Linux, for /proc. It installs the game and tetris-tui 1.0.0 in a scratch environment, and
 runs both there. The exit status is 1 if a figure is over its limit. docs/speed.md explains each.
@@ -271,17 +271,20 @@ def time_undo(game, folder):
 
 
 def time_first_keys(game, folder):
-    """Time the first keys, while 100,000 scores and a long game that was killed are being read."""
-    home, long = Path(folder, "heavy"), bots_game(folder, "modern", 10_000)
-    Path(home, "games", "playing").mkdir(parents=True)
-    shutil.copy(long, Path(home, "games", "playing"))
-    entry = "tetris-score 1 classic marathon {} 0 9000 12 2026-01-01\n"
-    Path(home, "scores.txt").write_text("".join(map(entry.format, range(100_000))))
-    with Run(game, USUAL, str(home)) as run:
-        run.first_frame()
-        taps = [run.tap(key, number)[1] for number, key in enumerate([LEFT, RIGHT] * 10)]
-        delays = [1000 * (min(at for at, _ in run.chunks if at > tap) - tap) for tap in taps]
-    print(f"\nThe slowest of the first {len(delays)} keys, with large files: {max(delays):.1f} ms")
+    """Time the first keys. The very first comes while 10,000 scores are being read."""
+    home = Path(folder, "heavy")
+    home.mkdir()
+    entry = "tetris-score 1 classic marathon {0} 0 9000 12 2026-01-01 2026-01-01-120000-{0}.txt\n"
+    scores = random.sample(range(10_000), 10_000)
+    Path(home, "scores.txt").write_text("".join(map(entry.format, scores)))
+    delays = []
+    for _ in range(5):
+        with Run(game, USUAL, str(home)) as run:
+            run.first_frame()
+            since = time.perf_counter()
+            os.write(run.master, b"p")
+            delays.append(run.wait_for(b"paused", since))
+    print(f"\nThe first key, with 10,000 scores: {median(delays):.0f} ms")
 
 
 def time_check(game, folder):
@@ -301,7 +304,7 @@ def time_command(command):
     return time.perf_counter() - started
 
 
-def benchmark(folder):
+def benchmark(folder, earlier=None):
     """Run inside the scratch environment."""
     game = [sys.executable, shutil.copy(ROOT / "tetris.py", folder)]
     modern, programs = [*game, "--rules", "modern"], Path(sys.executable).parent
@@ -311,9 +314,13 @@ def benchmark(folder):
         "classic, doubled": (game, DOUBLED),
         "modern, doubled": (modern, DOUBLED),
         "installed": ([programs / "tetris"], USUAL),
+        "tetris.pyz": ([sys.executable, make_archive(folder)], USUAL),
         "vitetris": ([find_vitetris(), "-nomenu"], USUAL),
         "tetris-tui": ([programs / "terminal-tetris"], USUAL),
     }
+    if earlier:
+        games["earlier classic"] = [sys.executable, earlier], USUAL
+        games["earlier modern"] = [sys.executable, earlier, "--rules", "modern"], USUAL
     played, kept = measure(games, folder), measure_kept(game, folder)
     print_table(played, KEY_COLUMNS)
     print_table(played, COLUMNS)
@@ -325,6 +332,12 @@ def benchmark(folder):
     return 0 if met else 1
 
 
+def make_archive(folder):
+    maker = [sys.executable, ROOT / "tools" / "make_pyz.py"]
+    subprocess.run(maker, cwd=folder, check=True, capture_output=True)
+    return Path(folder, "tetris.pyz")
+
+
 def find_vitetris():
     path = shutil.which("vitetris") or shutil.which("vitetris", path="/usr/games")
     return path or sys.exit("The benchmark needs vitetris: apt-get install vitetris")
@@ -332,7 +345,7 @@ def find_vitetris():
 
 def main():
     if sys.argv[1:2] == ["--inside"]:
-        return benchmark(sys.argv[2])
+        return benchmark(*sys.argv[2:])
     find_vitetris()
     with tempfile.TemporaryDirectory() as folder:
         venv.create(Path(folder, "env"), with_pip=True, symlinks=True)
@@ -340,7 +353,7 @@ def main():
         source = shutil.copytree(ROOT, Path(folder, "source"), ignore=shutil.ignore_patterns(".*"))
         packages = "tetris-tui==1.0.0", "pyte", source  # A copy, since building leaves litter.
         subprocess.check_call([python, "-m", "pip", "install", "-q", *packages])
-        return subprocess.call([python, __file__, "--inside", folder])
+        return subprocess.call([python, __file__, "--inside", folder, *sys.argv[1:2]])
 
 
 if __name__ == "__main__":

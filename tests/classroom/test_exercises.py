@@ -359,3 +359,13 @@ def test_a_file_from_a_release_is_still_marked_rightly(released, name):
     assert mark.verdict == "pass", mark.report
     if THOROUGH or name in ("drop", "clearing", "frames"):  # What these touch has changed most.
         assert words in marker(name).mark(Path("wrong.py")).report.partition("Hint: ")[2]
+
+
+def test_the_exercise_that_sees_most_of_the_game_is_marked_rightly_in_a_file_from_1_2():
+    with zipfile.ZipFile(SAMPLES / "exercise-drop-1.2.0.zip") as archive:
+        blanked = archive.read("tetris.py").decode()
+    _, right, wrong, words = next(mistake for mistake in HINTED if mistake[0] == "drop")
+    Path("right.py").write_text(filled_in(blanked, ANSWERS["drop"]))
+    Path("wrong.py").write_text(filled_in(blanked, spoiled("drop", right, wrong)))
+    assert marker("drop").mark(Path("right.py")).verdict == "pass"
+    assert words in marker("drop").mark(Path("wrong.py")).report
