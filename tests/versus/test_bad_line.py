@@ -238,6 +238,24 @@ def test_to_quit_a_round_is_to_lose_it(network, quitter, when):
     assert stayer.parting == f"{network.machines[quitter].name} has left"
 
 
+@pytest.mark.parametrize("quitter", [LEFT, RIGHT])
+@pytest.mark.parametrize("fault", ["cut", "stall"])
+def test_a_quit_gets_through_a_fault_at_its_own_line(network, fault, quitter):
+    struck = []
+
+    def strike(sender, line):
+        if kind_of(line) == "quit" and not struck:
+            struck.append(line)
+            FAULTS[fault](network.relay, sender)
+
+    network.relay.watch = strike
+    network.until_play().leave(network.machines[quitter])
+    network.until_verdicts()
+    assert struck
+    assert network.host.verdict == network.guest.verdict
+    assert network.host.verdict.winner == 1 - quitter
+
+
 def test_a_top_out_that_is_on_its_way_stands_against_a_later_quit(network):
     network.until_play().run_for(500)
     network.guest.press(TOP_OUT)

@@ -1,20 +1,15 @@
-"""The built-in bots, --headless and --record. tools/versus_benchmark.py plays many more rounds."""
+"""The built-in bots at a well. tools/versus_benchmark.py plays many more rounds."""
 
-import json
-import os
 from contextlib import closing
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 import tetris
-from helpers import ROOT, command, command_unread
-from matches import headless, new_round, replayed
+from matches import headless, new_round
 from seats import think_until
 from tetris_bots import minds
-from tetris_versus.command import main
-from tetris_versus.computer.players import Bot, parse_pace, play_until, seat_bot
+from tetris_versus.computer.players import parse_pace, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT, TIME_LIMIT
 
 
@@ -132,69 +127,3 @@ def test_a_seed_gives_the_same_match_on_every_system():
     assert (outcome["winner"], outcome["time_ms"]) == ("left", 99424)
     assert outcome["left"] == {"pieces": 87, "lines": 37, "sent": 25}
     assert outcome["right"] == {"pieces": 63, "lines": 25, "sent": 6}
-
-
-@pytest.mark.parametrize("rules", tetris.RULES)
-def test_recorded_rounds_replay_to_their_outcomes(rules, home):
-    outcomes = headless(f"--left bot1 --rules {rules} --rounds 2 --seed 9 --record out")
-    assert [it["seed"] for it in outcomes] == list(range(9, 9 + len(outcomes)))
-    assert len(os.listdir("out")) == 2 * len(outcomes) and not home.exists()
-    for number, outcome in enumerate(outcomes, start=1):
-        for side in "left", "right":
-            game, told = replayed(f"out/{number}-{side}.txt"), outcome[side]
-            assert (game["locked"], game["lines"]) == (told["pieces"], told["lines"])
-            assert (game["rules"], game["time_ms"]) == (rules, outcome["time_ms"])
-            assert game["state"] == ("running" if outcome["winner"] == side else "over")
-
-
-@pytest.mark.slow
-@pytest.mark.system
-def test_the_command_runs_from_a_clone_and_check_reads_its_records(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    flags = "tetris_versus", "--headless", "--left", "bot1", "--level", "15"
-    outcome = json.loads(command(*flags, "--record", "two words", script="-m").stdout)
-    checked = json.loads(command("--check", "two words/1-right.txt").stdout)
-    assert checked["locked"] == outcome["right"]["pieces"] > 0
-    unread = command_unread(*flags, script="-m")
-    assert (unread.returncode, unread.stderr) == (0, b"")
-    assert "run: python -m tetris_versus" in command("tetris_versus", script="-m").stderr
-
-
-@pytest.mark.parametrize("flags, cause", [
-    ("--headless", "plays two bots"),
-    ("--headless --left bot1 host", "plays two bots"),
-    ("--left bot8", "there is no file 'bot8'"),
-    ("--handicap 4", "as in left=4"),
-    ("--handicap top=4", "unknown side 'top'"),
-    ("--handicap left=11 --rules ascii", "from 0 to 10"),
-    ("--rounds 0", "rounds must be"),
-    ("--port 70000", "the port must be"),
-    ("join 127.0.0.1", "join ADDRESS CODE"),
-    ("hots", "unknown command 'hots'"),
-    ("--mode sprint", "unrecognized"),
-    ("--headless --left bot1 --record taken", "already exists"),
-    ("--headless --left bot1 --record taken/2-right.txt", "cannot record in it: it is a file"),
-])  # fmt: skip
-def test_a_bad_command_line_is_refused_in_one_line(flags, cause, capsys):
-    Path("taken").mkdir()
-    Path("taken/2-right.txt").write_text("mine")
-    assert main(["--listen", "127.0.0.1", *flags.split()]) == 2
-    printed = capsys.readouterr()
-    assert printed.err.startswith("tetris-versus: ") and printed.err.count("\n") == 1
-    assert cause in printed.err and not printed.out
-    assert [path.read_text() for path in Path("taken").iterdir()] == ["mine"]
-
-
-@pytest.mark.parametrize("error, status, message", [
-    (KeyboardInterrupt(), 130, "interrupted\n"), (ValueError("a bug"), 1, "crashed in "),
-])  # fmt: skip
-def test_whatever_stops_it_is_told_under_its_own_name(error, status, message, capsys):
-    with patch.object(Bot, "act", side_effect=error):
-        assert main(["--headless", "--left", "bot1"]) == status
-    assert capsys.readouterr().err.startswith(f"tetris-versus: {message}")
-
-
-def test_both_sides_can_have_a_handicap():
-    headless("--left bot1 --level 20 --handicap LEFT=4 --handicap right=2 --record out")
-    texts = [Path(f"out/1-{side}.txt").read_text() for side in ("left", "right")]
-    assert [text.count("\n0 garbage") for text in texts] == [4, 2]

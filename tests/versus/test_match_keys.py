@@ -125,7 +125,9 @@ def test_a_key_that_is_held_from_the_results_into_the_next_round_works():
 
 def test_a_drop_that_is_held_from_the_results_drops_nothing():
     versus = Versus("--right bot1 --rounds 2").lose()
-    versus.do("enter", "space", 400, *["space", 40] * 100)
+    versus.do("space", 400, "space", 40, "space", 40)
+    versus.match.get_ready()  # As when the other machine is the last to be ready.
+    versus.do(0, *["space", 40] * 110)
     assert versus.round.time > 1000
     assert versus.actions_of(LEFT) == []
 

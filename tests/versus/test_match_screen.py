@@ -9,7 +9,7 @@ import pytest
 import tetris
 from matches import COUNTDOWN, DUO, FOUR_READY, LITTER, Versus, playing
 from tetris_versus.match.rules import LEFT
-from tetris_versus.pages.scene import NEWS_TIME
+from tetris_versus.pages.drawing.scene import NEWS_TIME
 
 WINDOWS = [(78, 23), (80, 24), (100, 23), (111, 30), (160, 48), (40, 10)]
 

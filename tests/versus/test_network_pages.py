@@ -78,9 +78,9 @@ class Pair:
         return self.until_shown("Watch it").run_for(600)
 
     def close(self):
-        self.relay.cut()
-        self.acting += self.host, self.guest
+        self.relay.stall(0)
         for machine in self.host, self.guest:
+            self.acting.append(machine)
             machine.quit()
         self.relay.close()
 

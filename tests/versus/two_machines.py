@@ -132,9 +132,6 @@ class Network:
             assert [side.replay for side in here.sides] == [side.replay for side in there.sides]
 
     def close(self):
-        self.relay.cut()
         for machine in self.machines:
-            machine.is_frozen = True
-        for machine in self.machines:
-            machine.close()
+            self.leave(machine)
         self.relay.close()

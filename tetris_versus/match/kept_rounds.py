@@ -14,7 +14,7 @@ from typing import Any, Optional
 
 from tetris import BadInput, KeptFile, Problems, naming, new_name, remove_drafts, stored_path
 
-from .rules import LEFT, RIGHT, Round
+from .rules import LEFT, Round
 
 FOLDER = "versus"
 REPLAYS = "-left.txt", "-right.txt"
@@ -35,10 +35,9 @@ class RoundFiles:
         self.outcome = KeptFile(self.name + OUTCOME, f"{json.dumps(outcome)}\n".encode())
 
     def write(self) -> None:
-        """Bring the disk up to date. The left side, by which a round is listed, needs the right."""
-        for index in RIGHT, LEFT:
-            file = self.replays[index]
-            file.add(bytes(self.sides[index].replay[len(file.replay) :]))
+        """Bring the disk up to date."""
+        for side, file in zip(self.sides, self.replays):
+            file.add(bytes(side.replay[len(file.replay) :]))
             file.write()
         if self.outcome:
             self.outcome.write()

@@ -96,7 +96,10 @@ def summary_of(path: str) -> Summary:
 
 
 def list_rounds() -> list[tuple[float, str]]:
-    """List the kept rounds, newest first, each as its moment and the path of its left side."""
+    """List the kept rounds, newest first, each as its moment and the path of its left side.
+
+    A kill can come between the writing of two sides. One side alone is no round.
+    """
     folder = stored_path(FOLDER)
     found = []
     with naming(folder, "read"), suppress(FileNotFoundError, NotADirectoryError):

@@ -21,9 +21,17 @@ from .joining import Guest
 PING_GAP = 250  # Milliseconds.
 DOUBT_TIME = 2000  # After so much silence, a connection may be dead though nobody has said so.
 FLOOD_LIMIT = 2000  # Lines in a second. A fast player sends under 200.
-NAPS, NAP = 100, 0.01  # How often we sleep while we hang up, and for how many seconds.
+NAP = 10  # Between looks, while a machine that is leaving waits for the other.
+HANG_UP_WAIT = 500
 
 End = Union[Host, Guest]  # Where the connections come from.
+
+
+def linger(most: int) -> Iterator[int]:
+    """Wait in naps, giving the milliseconds so far. Only a machine that is leaving ever waits."""
+    for waited in range(0, most, NAP):
+        yield waited
+        sleep(NAP / 1000)
 
 
 class Link:
@@ -101,19 +109,11 @@ class Link:
         if self.received > self.received_before + FLOOD_LIMIT:
             raise BadInput(f"a flood of more than {FLOOD_LIMIT:,} lines came in a second")
 
-    def linger(self) -> Iterator[None]:
-        """Give the other machine a moment, in short naps. Nothing else ever waits for it."""
-        for _ in range(NAPS):
-            if not self.connection:
-                return
-            yield
-            sleep(NAP)
-
     def hang_up(self) -> None:
         """End the connection so that our last lines are not lost."""
         if connection := self.connection:
             connection.hang_up()
-            for _ in self.linger():
+            for _ in linger(HANG_UP_WAIT):
                 if connection.has_ended():
                     break
         self.close()

@@ -19,7 +19,7 @@ from ..match.live_match import AWAY, COUNTDOWN, WINDOW, LiveMatch
 from ..match.players import REMOTE, clean_name
 from ..match.referee import Referee
 from ..match.rules import LEFT
-from .link import Link
+from .link import Link, linger
 from .remote_round import LEAD_LIMIT, RemoteRound
 
 LINE = "line"  # A cause to wait, beside those that a page can give.
@@ -27,6 +27,7 @@ LOOK_GAP = 15  # Milliseconds between looks at the network.
 QUIET_IN_PLAY = 2000  # Milliseconds of silence after which the game stops.
 QUIET_AT_REST = 1000  # Shorter, since a stall in a countdown would give one side a head start.
 SLACK = 250  # By so much a game may be ahead of the other when it goes on.
+LEAVING_WAIT = 2000  # For the answer to a quit. That is time enough to call again after a cut.
 PATIENCE_IN_A_ROUND = 60_000
 PATIENCE_BETWEEN_ROUNDS = 600_000
 
@@ -212,9 +213,11 @@ class RemoteMatch(LiveMatch):
         if not self.referee.is_open:
             return
         self.round.quit()
+        if self.round.verdict:
+            return
         with suppress(BadInput):
-            for _ in self.link.linger():
-                for line in self.link.read(self.now):
+            for waited in linger(LEAVING_WAIT):
+                for line in self.link.listen(self.now + waited):
                     self.hear(line)
-                if self.round.verdict:
-                    return
+                    if self.round.verdict:
+                        return

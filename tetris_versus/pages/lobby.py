@@ -13,7 +13,7 @@ from ..network.hosting import Host
 from ..network.joining import Guest
 from ..network.link import End
 from ..network.remote_match import LOOK_GAP, RemoteMatch
-from .layout import window_for
+from .drawing.layout import window_for
 from .memory import recall, remember
 from .round import RoundPage
 from .words import tell_goal, tell_handicap, tell_wait

@@ -29,12 +29,12 @@ from ..network.joining import Guest
 from ..network.link import End, Link
 from ..network.remote_match import RemoteMatch
 from ..options import Options
+from .drawing.scene import plain_letters
 from .keys import list_lacks, read_keys
 from .lobby import GuestLobby, HostLobby, JoinPage
 from .memory import Standing, recall_options, remember
 from .round import RoundPage
 from .round_list import RoundList
-from .scene import plain_letters
 from .words import tell_end, tell_goal, tell_handicap, tell_tally
 
 ABOUT_PLAYERS = {HUMAN: "You. If both sides are human, they share this keyboard."} | ABOUT_BOTS

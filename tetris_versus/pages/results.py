@@ -29,9 +29,9 @@ from ..match.past_rounds import PastRound, parse_recording
 from ..match.players import YOU
 from ..match.rules import LEFT, RIGHT, Side
 from ..network.remote_match import RemoteMatch
-from .drawing import draw_between, list_view
-from .layout import window_for
-from .scene import WINNER, Half, Scene, format_rate, plain_letters
+from .drawing.frames import draw_between, list_view
+from .drawing.layout import window_for
+from .drawing.scene import WINNER, Half, Scene, format_rate, plain_letters
 from .viewer import Viewer
 from .words import tell_end, tell_wait
 

@@ -27,11 +27,11 @@ from ..match.live_match import COUNTDOWN, PAUSE, WINDOW, LiveMatch
 from ..match.players import REMOTE
 from ..match.rules import LEFT, RIGHT, TRAVEL_TIME
 from ..network.remote_match import RemoteMatch
-from .drawing import draw_between, draw_match, list_view
+from .drawing.frames import draw_between, draw_match, list_view
+from .drawing.layout import window_for
+from .drawing.scene import Half, Scene, list_fadings
 from .keys import SHARED_KEYS, list_lacks
-from .layout import window_for
 from .results import Results
-from .scene import Half, Scene, list_fadings
 from .seat import Seat
 from .words import tell_tally, tell_wait
 
@@ -264,7 +264,7 @@ class RoundPage(Page):
             return draw_between(scene, view, draw_list(narrow, "QUIT?", self.question(), -1, about))
         if isinstance(self.match, RemoteMatch) and self.match.is_waiting():
             seconds = math.ceil(self.match.patience_left() / 1000)
-            rows = [Row(f"For {seconds} s more")]
+            rows = [Row(f"Gives up in {seconds} s")]
             narrow = narrow._replace(help=format_help(self.keys, "quit"))
             about = f"{tell_wait(self.match)} Both games have stopped, and nothing is lost."
             return draw_between(scene, view, draw_list(narrow, "WAITING", rows, -1, about))

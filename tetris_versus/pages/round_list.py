@@ -8,7 +8,7 @@ from tetris import App, ListPage, Row
 
 from ..match.past_rounds import list_rounds, read_round, summary_of
 from ..match.rules import LEFT, RIGHT
-from .scene import plain_letters
+from .drawing.scene import plain_letters
 from .viewer import Viewer
 
 VERBS = {LEFT: "beat", RIGHT: "lost to", None: "v"}  # By the winner.

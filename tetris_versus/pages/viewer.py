@@ -21,9 +21,9 @@ from tetris_bots.attack import rows_sent
 
 from ..match.past_rounds import PastRound, Recording
 from ..match.rules import LEFT, RIGHT, TRAVEL_TIME
-from .drawing import draw_match
-from .layout import window_for
-from .scene import WINNER, Half, Scene, list_fadings, plain_letters
+from .drawing.frames import draw_match
+from .drawing.layout import window_for
+from .drawing.scene import WINNER, Half, Scene, list_fadings, plain_letters
 
 Action = Callable[[], object]
 

@@ -6,7 +6,7 @@ from ..match.live_match import AWAY, WINDOW
 from ..match.referee import Referee
 from ..match.rules import LEFT, RIGHT, SIDE_NAMES, Match
 from ..network.remote_match import LINE, RemoteMatch
-from .scene import plain_letters
+from .drawing.scene import plain_letters
 
 
 def tell_tally(match: Match) -> str:

@@ -24,7 +24,7 @@ from tetris import (
     paint,
 )
 
-from ..match.rules import LEFT, RIGHT
+from ...match.rules import LEFT, RIGHT
 from .layout import MatchLayout, layout_for
 from .scene import WINNER, Half, Scene, list_news, list_rates, plain_letters
 
