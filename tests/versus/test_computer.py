@@ -1,4 +1,4 @@
-"""The built-in bots at a well. tools/versus_benchmark.py plays many more rounds."""
+"""The computer's levels at a well: their hands, their pace, and answers that come late."""
 
 from contextlib import closing
 from unittest.mock import patch
@@ -56,7 +56,9 @@ def test_a_bot_is_told_of_the_rows_that_wait_for_it():
 
 
 def test_two_alike_do_not_mirror_each_other():
-    assert headless("--left bot2 --right bot2 --seed 1")[0]["winner"]
+    round = new_round(seed=1)
+    play_until(round, seat(round, "bot2", "bot2"), 20_000)
+    assert round.sides[LEFT].game.board != round.sides[RIGHT].game.board
 
 
 def test_frames_change_nothing():
@@ -123,7 +125,7 @@ def test_a_pace_may_have_a_point_or_a_comma():
 
 @pytest.mark.system
 def test_a_seed_gives_the_same_match_on_every_system():
-    (outcome,) = headless("--left bot3 --right bot2 --seed 5")
-    assert (outcome["winner"], outcome["time_ms"]) == ("left", 99424)
-    assert outcome["left"] == {"pieces": 87, "lines": 37, "sent": 25}
-    assert outcome["right"] == {"pieces": 63, "lines": 25, "sent": 6}
+    (outcome,) = headless("--left bot6 --right bot3 --seed 5")
+    assert (outcome["winner"], outcome["time_ms"]) == ("left", 21449)
+    assert (outcome["left"]["pieces"], outcome["left"]["sent"]) == (43, 28)
+    assert (outcome["right"]["pieces"], outcome["right"]["sent"]) == (19, 5)

@@ -31,6 +31,11 @@ say(type="info", name="Mine")
 input()
 say(type="ready")
 """
+MATCH = """import sys
+sys.path.insert(0, {root!r})
+from tetris_versus.command import main
+main(sys.argv[1:])
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -139,6 +144,15 @@ def test_keys_are_found_for_a_t_spin_whatever_it_is_called(spin):
     assert round.sides[LEFT].sent == 4
 
 
+def test_one_that_garbage_has_buried_tops_out_and_does_not_forfeit():
+    round = new_round(pieces="T", rows=("XXXXXXXXX.",) * 20)
+    for _ in range(3):
+        round.sides[LEFT].play(0, "garbage 0")
+    assert round.sides[LEFT].is_running()
+    play(tbp_script(always([])), round, 1000)
+    assert round.verdict.cause == "left topped out"
+
+
 def test_a_block_that_falls_while_it_thinks_still_gets_to_its_place():
     round = new_round(pieces="T")
     with closing(seat_bot(tbp_script(always([move(x=8)])), round, LEFT)) as bot:
@@ -162,6 +176,16 @@ def test_a_pause_stops_it_and_it_goes_on_afterwards():
             play_until(round, [bot], bot.keys[-1][0])
             assert round.sides[LEFT].game.locked == count
     assert kinds_heard().count("start") == 2
+
+
+def test_on_the_screen_it_has_its_name_and_is_stopped_with_the_game(console):
+    Path("match.py").write_text(MATCH.format(root=str(ROOT)))
+    flags = "--right", tbp(quirky_bot.__file__)
+    screen = console(sys.executable, Path("match.py").resolve(), *flags, driver=console.ansi_driver)
+    screen.wait_for("Quirky")
+    screen.wait_until(lambda text: "start" in kinds_heard())
+    screen.press("p")
+    screen.wait_until(lambda text: kinds_heard()[-1] == "stop")
 
 
 def test_headless_gives_it_its_time_for_each_piece(monkeypatch):
@@ -251,11 +275,6 @@ line = socket.create_connection(("127.0.0.1", {port}))
 if len(sys.argv) == 1:
     subprocess.Popen([sys.executable, __file__, "child"])
 time.sleep(120)
-"""
-MATCH = """import sys
-sys.path.insert(0, {root!r})
-from tetris_versus.command import main
-main(sys.argv[1:])
 """
 
 

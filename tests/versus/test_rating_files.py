@@ -57,8 +57,7 @@ def test_the_outcomes_are_those_of_the_lesson(rules):
 
 @pytest.mark.system
 def test_the_file_gets_them_whole_and_may_build_on_the_lesson():
-    text = """import json
-from bot_contest import player as bot
+    text = """import bot, json
 def rate(outcome):
     with open(__file__ + ".seen", "a") as file:
         print(json.dumps(outcome._asdict()), file=file)
@@ -68,7 +67,8 @@ def rate(outcome):
     expected = lessons_outcomes(tetris.init_game(tetris.Setup(tetris.MODERN, seed=1)))
     seen = [json.loads(line) for line in Path("mine.py.seen").read_text().splitlines()]
     assert seen[: len(expected)] == [it._asdict() for it in expected]
-    assert outcome["winner"] == "left" and outcome["players"] == ["mine.py", "bot1"]
+    assert outcome["winner"] == "left"
+    assert outcome["players"] == ["mine.py", "bot1"]
 
 
 @pytest.mark.system

@@ -1,7 +1,7 @@
 """A bot that chooses by a rating file from the bot lesson. The file runs in another process."""
 
 import copy
-import importlib
+import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from .launching import HOME, Launch, python_command
 from .process import BotProcess, Forfeit, Thinking
 
 STUDENT = Level(pace=900, gap=90)  # Every file gets the same hands.
-LESSON = HOME / "classroom"  # Only a clone has it.
+LESSON = HOME / "classroom" / "bot_contest" / "player.py"  # Only a clone has it.
 LESSON_TURNS: tuple[list[int], ...] = ([], [1], [-1], [1, 1])
 
 
@@ -128,6 +128,7 @@ def main(path: str) -> None:
 
 def offer_lesson() -> None:
     """Let the file say `import bot`. Loading it now keeps the file's helpers out of its way."""
-    if (LESSON / "bot.py").is_file():
-        sys.path.append(str(LESSON))
-        importlib.import_module("bot")
+    spec = importlib.util.spec_from_file_location("bot", LESSON)
+    if LESSON.is_file() and spec and spec.loader:
+        sys.modules["bot"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["bot"])

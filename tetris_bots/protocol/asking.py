@@ -63,12 +63,15 @@ class OutsideMind(Mind):
     def choose(
         self, game: Game, waiting: int, places: list[Place], luck: int
     ) -> Thinking[list[Place]]:
+        possible = find_places(see(game))
+        if all(place.hold for place in possible):
+            return []  # Garbage has buried the spawn. That is a top-out, and no fault of the bot's.
         self.catch_up(game)
         has_followed = self.known is not None
-        legal = yield from self.ask(game)
+        legal = yield from self.ask(game, possible)
         if not legal and has_followed:  # It may only have lost track, as some do at a first hold.
             self.stop()
-            legal = yield from self.ask(game)
+            legal = yield from self.ask(game, possible)
         if not legal:
             raise Forfeit(NO_MOVE)
         return legal
@@ -101,7 +104,7 @@ class OutsideMind(Mind):
                 return {"location": move["location"], "spin": write_spin(lock.spin)}
         return None
 
-    def ask(self, game: Game) -> Thinking[list[Place]]:
+    def ask(self, game: Game, possible: list[Place]) -> Thinking[list[Place]]:
         """Get its moves, and give those that are legal."""
         moves = yield from self.suggest_after(self.seconds, game)
         watch = Stopwatch()
@@ -111,8 +114,8 @@ class OutsideMind(Mind):
             moves = yield from self.suggest_after(ASKING_GAP, game)
         self.offers = read_offers(moves, game.piece)
         yield None
-        possible = {(place.piece, place.cells) for place in find_places(see(game))}
-        return [place for place in self.offers if (place.piece, place.cells) in possible]
+        legal = {(place.piece, place.cells) for place in possible}  # Whatever the spin.
+        return [place for place in self.offers if (place.piece, place.cells) in legal]
 
     def suggest_after(self, seconds: float, game: Game) -> Thinking[object]:
         """Let it think, and ask once. If it is stopped, or a pause stops it, begin afresh."""
