@@ -92,7 +92,18 @@ def test_on_the_screen_the_round_never_waits_for_a_bot():
     assert round.time == 5000
     assert round.sides[LEFT].events == []
     think_until(bot, lambda: bot.keys)
-    assert 5000 < bot.keys[0][0] < 5100
+    assert 5000 <= bot.keys[0][0] < 5100
+
+
+@pytest.mark.parametrize("lateness, gets_over", [(0, True), (3000, True), (15_000, False)])
+def test_a_late_bot_heads_for_a_place_only_if_its_block_can_still_get_there(lateness, gets_over):
+    fence = ("..X.......",) * 8
+    round = new_round(pieces="O", rows=fence + ("..XXXXXXXX",) * 2)
+    bot = seat_bot("bot5", round, LEFT)
+    play_until(round, [bot], lateness)
+    think_until(bot, lambda: bot.keys)
+    actions = [action for _, action in bot.keys]
+    assert (actions.count("left") == 4) == gets_over
 
 
 def test_an_answer_about_a_block_that_has_locked_meanwhile_is_not_played():

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from time import perf_counter, sleep
 from typing import Optional
 
-from tetris import Game, copy_game
+from tetris import Game, copy_game, play
 from tetris_bots.apart.process import WAITING, Forfeit, Thinking
 from tetris_bots.hands import Hands
 from tetris_bots.levels import at_pace
 from tetris_bots.minds import Mind, list_routes
-from tetris_bots.routes import Keys
+from tetris_bots.position import Place
+from tetris_bots.routes import Keys, Route
 
 from ..match.rules import Round
 
@@ -86,21 +87,27 @@ class Bot:
         routes = yield from list_routes(game, self.hands)
         ranked = yield from self.mind.choose(game, waiting, list(routes), self.hands.luck)
         route = routes.get(ranked[0]) if ranked else None
-        if not route and not self.is_late():
-            route = yield from self.mind.find_way(game, self.hands, ranked)
-        took = 0
-        while self.is_late() and self.block == self.side.game.locked:
-            # The block has fallen meanwhile, and falls on while new keys are found.
-            began = self.round.time
-            self.hands.start = began + LOOK_GAP + 2 * took
+        while self.block == self.side.game.locked:
+            keys = self.keys_from_now(route) if route else []
+            if keys:
+                self.keys = keys
+                return
+            # Its choice needs other keys, or the block has fallen past it. Look again from here.
+            self.hands.start = max(self.hands.start, self.round.time)
             route = yield from self.mind.find_way(copy_game(self.side.game), self.hands, ranked)
-            took = self.round.time - began
-        if self.block == self.side.game.locked:
-            self.keys = self.hands.keys(route) if route else [(self.hands.start, "drop")]
+            if not route:
+                self.keys = [(self.hands.start, "drop")]
+                return
 
-    def is_late(self) -> bool:
-        """Has the time for the first key gone by?"""
-        return self.round.time > self.hands.start
+    def keys_from_now(self, route: Route) -> Keys:
+        """Give a route's keys. If their time has gone by, put them off, provided that they work."""
+        delay = self.round.time - self.hands.start
+        if delay <= 0:
+            return self.hands.keys(route)
+        self.hands.start += delay
+        later = Route(route.place, [(time + delay, action) for time, action in route.keys])
+        keys = self.hands.keys(later)
+        return keys if leads_to(self.side.game, keys, route.place) else []
 
     # Acting.
 
@@ -133,6 +140,17 @@ class Bot:
         """End any process that it thinks with."""
         self.thinking = None
         self.mind.close()
+
+
+def leads_to(game: Game, keys: Keys, place: Place) -> bool:
+    """Would some keys lock the block in a place?"""
+    trial = copy_game(game)
+    for time, action in keys:
+        play(trial, time, action)
+        if trial.locked > game.locked:
+            lock = trial.locks[game.locked]
+            return (lock.cells, lock.spin) == (place.cells, place.spin)
+    return False
 
 
 def play_until(round: Round, bots: Sequence[Bot], time: int) -> None:
