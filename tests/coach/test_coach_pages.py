@@ -39,6 +39,18 @@ def test_a_long_hesitation_outweighs_a_wasted_press():
     assert "Hesitating over piece 4 cost you 7.5 s." in Coached(replay).listed
 
 
+def test_waiting_for_a_held_key_to_repeat_is_named_and_is_no_hesitation():
+    holds = [f"{t} left; {t + 660} left; {t + 700} left held; {t + 800} drop" for t in (100, 1000)]
+    words = Coached(typed("rules modern; mode sprint; pieces I; " + "; ".join(holds))).listed
+    assert "Go to the walls with [ and ]. Waiting for held keys cost you 1.4 s." in words
+    assert "Piece 1 0.2 s" in words
+
+
+def test_a_player_who_lets_pieces_fall_is_told_of_the_drop():
+    replay = typed("mode sprint; pieces O; gravity 100; 3400 end")
+    assert "Space. Waiting for pieces to land cost you 3.4 s." in Coached(replay).listed
+
+
 def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monkeypatch):
     monkeypatch.setattr("tetris_coach.pages.common.SLICE", 0)
     coached = Coached(sprint(slow_piece=17)).do("down")
@@ -73,7 +85,15 @@ def test_the_pace_and_the_splits_stand_beside_those_of_the_best_game():
     ours, theirs = (tetris.run_replay(it) for it in (sprint(), sprint(key_gap=60)))
     words = Coached(sprint(), window=(120, 30)).listed
     assert f"your best, {1000 * theirs.locked / theirs.time:.2f}" in words
-    assert f"{ours.time / 1000:.1f}({(ours.time - theirs.time) / 1000:+.1f})" in words
+    assert f"{ours.time / 1000:.1f} {(ours.time - theirs.time) / 1000:+.1f}" in words
+
+
+def test_the_best_game_is_compared_with_the_next_best_and_never_with_itself():
+    for path, is_alone in zip(keep_games([sprint(key_gap=60), sprint()]), (True, False)):
+        tetris.add_score(tetris.make_score(tetris.run_replay(path.read_bytes()), str(path)))
+        words = Coached(sprint(key_gap=60)).listed
+        assert "your best" not in words
+        assert ("next best" not in words) == is_alone
 
 
 def test_version_1_says_that_its_presses_are_not_known():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tetris import OVER, name_keys
 
 from ..judging.faults import LONG_WAY_ROUND, SPINNING, STRAYING, TAPPING, WAVERING, count_habits
-from ..judging.pace import usual_time
+from ..judging.pace import slow_holds, usual_time
 from ..judging.pieces import Piece
 from ..judging.review import Review
 from .key_names import KeyNames
@@ -37,7 +37,8 @@ def advise(review: Review, names: KeyNames) -> str:
     if review.game.state == OVER or not is_timed:  # To stay alive comes before speed.
         advice = on_mistakes or on_finesse
     else:
-        advice = on_mistakes + on_finesse + advise_on_time(review.pieces)
+        on_time = advise_on_hesitating(review.pieces) + advise_on_waiting(review.pieces, names)
+        advice = on_mistakes + on_finesse + on_time
     if advice:
         return max(advice).text
     if not review.hunt.is_done:
@@ -65,8 +66,10 @@ def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
     [(habit, wasted)] = habits.most_common(1)
     cost = "1 press" if wasted == 1 else f"{wasted:,} presses"
     turns = f"{names.name('rotate')} and {names.name('rotate-back')}"
+    keys = wall_keys(names)
+    to_wall = f"use {keys}" if keys and not names.holds_arrows else "keep the key down"
     texts = {
-        TAPPING: f"Go to the wall in one press: {wall_keys(names)}. Tapping wasted {cost}.",
+        TAPPING: f"Go to the wall in one press: {to_wall}. Tapping wasted {cost}.",
         WAVERING: f"Choose the place before you move. Going back and forth wasted {cost}.",
         LONG_WAY_ROUND: f"Turn both ways, with {turns}. Three turns for one wasted {cost}.",
         SPINNING: f"Choose which way up before you turn. Needless turns wasted {cost}.",
@@ -76,11 +79,9 @@ def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
 
 
 def wall_keys(names: KeyNames) -> str:
-    """Say how this player can get to a wall."""
+    """Name the two wall keys, if the player has them."""
     left, right = name_keys(names.keys, "far-left"), name_keys(names.keys, "far-right")
-    if left and right and not names.holds_arrows:
-        return f"use {left[0]} and {right[0]}"
-    return "keep the key down"
+    return f"{left[0]} and {right[0]}" if left and right else ""
 
 
 def press_time(pieces: Sequence[Piece]) -> float:
@@ -92,12 +93,33 @@ def press_time(pieces: Sequence[Piece]) -> float:
     return median(gaps) if gaps else USUAL_PRESS
 
 
-def advise_on_time(pieces: Sequence[Piece]) -> list[Advice]:
-    """Price the pieces that took far longer than usual."""
-    usual = usual_time(pieces)
-    slow = [piece for piece in pieces if piece.time > max(HESITATION * usual, usual + 1000)]
+def advise_on_hesitating(pieces: Sequence[Piece]) -> list[Advice]:
+    """Price the pieces over which the player thought far longer than usual."""
+    thinking = {piece.number: piece.hesitation - piece.falling for piece in pieces}
+    usual = median(thinking.values())
+    limit = max(HESITATION * usual, usual + 1000)
+    slow = [number for number, time in thinking.items() if time > limit]
     if not slow:
         return []
-    lost = sum(piece.time - usual for piece in slow)
-    who = f"piece {slow[0].number}" if len(slow) == 1 else f"{len(slow)} pieces"
-    return [Advice(lost, f"Decide sooner. Hesitating over {who} cost you {lost / 1000:.1f} s.")]
+    lost = sum(thinking[number] - usual for number in slow)
+    who = f"piece {slow[0]}" if len(slow) == 1 else f"{len(slow)} pieces"
+    return [Advice(lost, f"Decide sooner. Hesitating over {who} cost you {seconds(lost)}.")]
+
+
+def advise_on_waiting(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
+    """Price the waits for pieces to fall, and for held keys to repeat."""
+    advice = []
+    falling = sum(piece.falling for piece in pieces)
+    if falling >= 1000:
+        cost = f"Waiting for pieces to land cost you {seconds(falling)}."
+        advice.append(Advice(falling, f"Drop each piece with {names.name('drop')}. {cost}"))
+    holding = sum(slow_holds(pieces))
+    if holding >= 1000 and (keys := wall_keys(names)):
+        cost = f"Waiting for held keys cost you {seconds(holding)}."
+        advice.append(Advice(holding, f"Go to the walls with {keys}. {cost}"))
+    return advice
+
+
+def seconds(time: float) -> str:
+    """Write some milliseconds as "1.5 s"."""
+    return f"{time / 1000:.1f} s"

@@ -17,6 +17,8 @@ class Card:
 
     def text(self, text: str, ink: str = "text", bold: bool = False) -> Line:
         """Write on the card's paper."""
+        if self.palette != 256 and ink in ("faint", "yellow"):  # The paper may then be white.
+            ink = "text"
         return paint(self.palette, text, ink, "page", bold)
 
     def choice(
@@ -24,8 +26,11 @@ class Card:
     ) -> Line:
         """Write something that can be chosen, for the next line.
 
-        After the text may come some good advice, which is never cut, and at the far end a note.
+        After the text may come some good advice, which is never cut. A note stands at the far end,
+        unless the advice needs its room.
         """
+        if len(text + good + note) + 3 > width and good:
+            note = ""
         room = width - len(note) - len(good) - 3
         if len(text) > room:
             text = text[: max(1, room - 3)] + "..."

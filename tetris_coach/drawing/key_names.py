@@ -1,10 +1,12 @@
 """Writes presses as the keys that the player has for them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from tetris import MEANINGS, TO_THE_WALL, Keys, name_keys
 
+from ..judging.pace import SLOW_HOLD, slow_holds
+from ..judging.pieces import Piece
 from ..judging.presses import Press
 
 
@@ -29,7 +31,7 @@ class KeyNames:
 
     def pressed(self, presses: Iterable[Press]) -> str:
         """Write what a player pressed."""
-        names = [self.held(move) if is_held else self.name(move) for _, move, is_held in presses]
+        names = [self.held(move) if held_for else self.name(move) for _, move, held_for in presses]
         return join_names(names)
 
     def advised(self, moves: Iterable[str]) -> str:
@@ -39,6 +41,14 @@ class KeyNames:
             is_held = move in TO_THE_WALL and self.holds_arrows
             names.append(self.held(TO_THE_WALL[move]) if is_held else self.name(move))
         return join_names(names)
+
+
+def holds_arrows(pieces: Sequence[Piece]) -> bool:
+    """Does a player mostly reach the walls by holding a key, and does that serve them well?"""
+    presses = [press for piece in pieces for press in piece.presses or []]
+    quick_holds = sum(0 < press.held_for <= SLOW_HOLD for press in presses)
+    wall_keys = sum(press.move in TO_THE_WALL for press in presses)
+    return quick_holds > wall_keys + len(slow_holds(pieces))
 
 
 def join_names(names: Iterable[str]) -> str:

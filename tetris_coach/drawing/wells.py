@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from tetris import (
+    BLANK,
     FLASH,
     Cell,
     Frame,
@@ -16,6 +17,7 @@ from tetris import (
     draw_bar,
     draw_below,
     draw_left,
+    draw_page,
     draw_right,
     draw_well,
     layout_for,
@@ -65,6 +67,17 @@ def cross_out(lines: list[Line], layout: Layout, cell: Cell) -> None:
     cross = paint(layout.palette, "><" * layout.scale, "red", "well" if layout.dark else "", True)
     for index in range(first_line(layout, row), first_line(layout, row + 1)):
         lines[index] = lines[index][:left] + cross + lines[index][left + width :]
+
+
+def draw_beside(view: View, well: list[Line], card: list[Line]) -> Frame:
+    """Put a well and a card side by side, so that the two together are in the middle."""
+    width, height = view.window
+    both = len(well[0]) + len(card[0]) + 3 if well else width
+    if both >= width:
+        return draw_page(view, card, well)
+    margin = (BLANK,) * ((width - both + 1) // 2)
+    frame = draw_page(view._replace(window=(both, height)), card, well)
+    return [(margin + row[0], *row[1:]) if row else row for row in frame]
 
 
 def draw_exercise(

@@ -90,11 +90,23 @@ def recent_games(rules: Rules) -> Iterator[Replay]:
             return
 
 
-def best_game(scores: Scores, game: Game) -> Optional[Game]:
-    """Play the player's best game of the same kind as this one, if its replay is still there."""
+class Rival(NamedTuple):
+    """A game to compare another with."""
+
+    title: str
+    game: Game
+
+
+def find_rival(scores: Scores, game: Game) -> Optional[Rival]:
+    """Play the player's best game of this kind, or if this is that game, the next best."""
     setup = game.setup
-    table = scores.best(setup.rules, setup.mode)
-    if table and table[0].path and not (setup.size or setup.rows):
-        with suppress(BadInput):
-            return run_kept(game_path(FINISHED, table[0].path))
+    if setup.size or setup.rows:
+        return None
+    for title, score in zip(("your best", "next best"), scores.best(setup.rules, setup.mode)):
+        try:
+            other = run_kept(game_path(FINISHED, score.path))
+        except BadInput:  # Its replay is gone.
+            return None
+        if other.locks != game.locks:
+            return Rival(title, other)
     return None

@@ -63,7 +63,7 @@ def turning_habit(moves: Sequence[str]) -> str:
 
 def moving_habit(presses: Sequence[Press], fewest: Sequence[str]) -> str:
     """Name the habit that is behind too many moves sideways."""
-    taps = [press.move for press in presses if not press.is_held]
+    taps = [press.move for press in presses if not press.held_for]
     for key in fewest:
         if key in TO_THE_WALL and taps.count(TO_THE_WALL[key]) > 1 and not turned_back(presses):
             return TAPPING

@@ -8,8 +8,10 @@ from typing import NamedTuple, Optional
 from tetris import RACES, Game, init_game, rows_left, split_time
 
 from .pieces import Piece
+from .presses import SIDEWAYS
 
 SPLITS = 4  # In a sprint, that is one for every ten lines.
+SLOW_HOLD = 450  # Milliseconds. The game's own repeats reach a wall sooner; a system's seldom do.
 SMOOTHING = 2  # A part with no more pieces than this takes in its neighbours.
 
 
@@ -38,8 +40,14 @@ def pace_through(game: Game, columns: int) -> list[float]:
 
 
 def hesitations(pieces: Sequence[Piece]) -> list[Piece]:
-    """List the three pieces that took longest."""
-    return sorted(pieces, key=lambda piece: -piece.time)[:3]
+    """List the three pieces over which the player hesitated longest."""
+    return sorted(pieces, key=lambda piece: -piece.hesitation)[:3]
+
+
+def slow_holds(pieces: Sequence[Piece]) -> list[int]:
+    """List the milliseconds of each hold of a key that had to wait long for its repeats."""
+    presses = [press for piece in pieces for press in piece.presses or []]
+    return [it.held_for for it in presses if it.move in SIDEWAYS and it.held_for > SLOW_HOLD]
 
 
 def usual_time(pieces: Sequence[Piece]) -> float:

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Optional
 
 from .finesse import Cells, Keys, find_fewest, footprint
-from .placements import Placement, walk
+from .placements import Placement, walk, was_dropped
 from .presses import Press, list_presses
 from .replay import Replay
 
@@ -24,11 +24,17 @@ class Piece(NamedTuple):
     ended: int
     presses: Optional[list[Press]]  # A replay of version 1 does not tell them.
     fewest: Optional[Keys]
+    falling: int  # The milliseconds from its last move to its lock, unless it was dropped.
 
     @property
     def time(self) -> int:
         """Give the milliseconds that it took."""
         return self.ended - self.began
+
+    @property
+    def hesitation(self) -> int:
+        """Give its time, less that in which a held key was taking it somewhere."""
+        return self.time - sum(press.held_for for press in self.presses or [])
 
     @property
     def is_judged(self) -> bool:
@@ -60,4 +66,13 @@ def judge_piece(placement: Placement, half: bool) -> Piece:
         ended=lock.time,
         presses=presses if are_known else None,
         fewest=find_fewest(placement, presses, half),
+        falling=time_falling(placement),
     )
+
+
+def time_falling(placement: Placement) -> int:
+    """Give the milliseconds that a drop, straight after the last move, would have saved."""
+    if was_dropped(placement):
+        return 0
+    moves = [time for time, action in placement.events if not action.startswith(("down", "end"))]
+    return placement.lock.time - max(moves, default=placement.spawn.time)

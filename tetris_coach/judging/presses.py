@@ -13,7 +13,7 @@ class Press(NamedTuple):
 
     time: int
     move: str  # An action, or "far-left" or "far-right".
-    is_held: bool = False  # Whether the key stayed down, and repeated.
+    held_for: int = 0  # The milliseconds until its last repeat, if it stayed down.
 
 
 def list_presses(events: Iterable[Event]) -> list[Press]:
@@ -31,7 +31,7 @@ def lengthen(press: Press, time: int) -> Press:
     """Add a repeat to a press. Only a wall key repeats within the same millisecond."""
     if time == press.time and press.move in SIDEWAYS:
         return press._replace(move=f"far-{press.move}")
-    return press._replace(is_held=True)
+    return press._replace(held_for=time - press.time)
 
 
 def mark_first_repeats(events: Iterable[Event]) -> Iterator[Event]:

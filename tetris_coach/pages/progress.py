@@ -61,7 +61,7 @@ class ProgressPage(ListPage):
         card = Card(view, min(WIDEST, width - 2))
         if self.trends:
             trend = self.trends[self.place()]
-            name = f"< {trend.name} >" if self.trends[1:] else trend.name
+            name = f"Showing < {trend.name} >" if self.trends[1:] else trend.name
             note = f"{self.place() + 1} of {len(self.trends)}" if self.trends[1:] else ""
             card.add(card.choice(name, True, card.width, note))
             add_chart(card, trend, max(3, min(TALLEST_CHART, height - OTHER_LINES)))

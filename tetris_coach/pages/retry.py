@@ -16,13 +16,12 @@ from tetris import (
     Row,
     View,
     copy_game,
-    draw_page,
     format_help,
 )
 from tetris_bots.position import Place, finish
 
 from ..drawing.card import Card
-from ..drawing.wells import draw_exercise, draw_place
+from ..drawing.wells import draw_beside, draw_exercise, draw_place
 from ..judging.mistakes import Mistake
 from ..judging.reasons import foresee
 from ..judging.weighing import Verdict, judge_retry
@@ -160,4 +159,5 @@ class Answer(ListPage):
         rows = self.rows()
         for index, row in enumerate(rows):
             card.add(card.choice(row.label, index == self.chosen(rows), card.width))
-        return draw_page(view, card.finish("THE ANSWER" if self.verdict else "WELL PLAYED"), wells)
+        title = "THE ANSWER" if self.verdict else "WELL PLAYED"
+        return draw_beside(view, wells, card.finish(title))

@@ -17,7 +17,6 @@ from tetris import (
     bind_keys,
     check_rules,
     counted,
-    draw_page,
     format_pace,
     layout_for,
     make_score,
@@ -26,13 +25,12 @@ from tetris import (
 from ..drawing.advice import advise
 from ..drawing.card import Card
 from ..drawing.charts import Chart
-from ..drawing.key_names import KeyNames
-from ..drawing.wells import draw_place
-from ..history.shelf import best_game
+from ..drawing.key_names import KeyNames, holds_arrows
+from ..drawing.wells import draw_beside, draw_place
+from ..history.shelf import find_rival
 from ..judging.faults import Fault
 from ..judging.mistakes import MOST_MISTAKES
 from ..judging.pace import Split, hesitations, list_splits, pace_through, worst_split
-from ..judging.pieces import Piece
 from ..judging.placements import walk
 from ..judging.reasons import foresee
 from ..judging.review import Review
@@ -69,8 +67,8 @@ class ReviewPage(ListPage):
             self.title = f"REVIEW  {game.rules.name} versus"
         self.names = KeyNames(bind_keys(self.rules, app.settings), holds_arrows(review.pieces))
         app.read_scores()
-        self.best = None if review.replay.is_match else best_game(app.scores, game)
-        self.splits = list_splits(game, self.best)
+        self.best = None if review.replay.is_match else find_rival(app.scores, game)
+        self.splits = list_splits(game, self.best.game if self.best else None)
         self.hesitations = hesitations(review.pieces)
         self.faults = review.faults[:MOST_FAULTS]
         self.advice = advise(review, self.names)
@@ -142,7 +140,7 @@ class ReviewPage(ListPage):
             for add_part in self.add_time, self.add_finesse, self.add_mistakes:
                 card.add()
                 add_part(card)
-        return draw_page(view, card.finish(self.title), well)
+        return draw_beside(view, well, card.finish(self.title))
 
     def draw_well(self, view: View, choice: Optional[Choice]) -> list[Line]:
         """Draw where the chosen piece went, if there is room for that beside the card."""
@@ -161,7 +159,7 @@ class ReviewPage(ListPage):
         """Add the chart of the pace, with the hesitations beside it and the splits below."""
         heading = card.heading("TIME", f"{pace_of(self.review.game)} pieces a second")
         if self.best:
-            heading += card.text(f"  -- your best, {pace_of(self.best)}", "yellow")
+            heading += card.text(f"  -- {self.best.title}, {pace_of(self.best.game)}", "yellow")
         card.add(heading)
         height = 4 if card.view.window[1] < 30 else 8
         chart = self.draw_chart(card, card.width - HESITATION_WIDTH - 6, height)
@@ -172,7 +170,7 @@ class ReviewPage(ListPage):
             elif index < len(self.hesitations):
                 piece = self.hesitations[index]
                 text = f"Piece {piece.number}"
-                note = f"{piece.time / 1000:.1f} s"
+                note = f"{piece.hesitation / 1000:.1f} s"
                 line += card.choice(text, self.is_chosen("time", index), HESITATION_WIDTH, note)
             card.add(line)
         if self.splits:
@@ -182,7 +180,7 @@ class ReviewPage(ListPage):
     def draw_chart(self, card: Card, columns: int, height: int) -> list[Line]:
         """Draw the pace through the game as bars, and that through the best game as a line."""
         ours = pace_through(self.review.game, columns)
-        theirs = pace_through(self.best, columns) if self.best else []
+        theirs = pace_through(self.best.game, columns) if self.best else []
         chart = Chart(card, 0, max(ours + theirs), height)
         for pace in ours:
             chart.add_bar(pace)
@@ -192,9 +190,9 @@ class ReviewPage(ListPage):
 
     def describe_splits(self, width: int) -> str:
         """Write the seconds at each split, and how far that was behind the best game."""
-        text = "Splits " + "  ".join(write_split(split, 1) for split in self.splits)
-        if len(text) > width - 3:
-            text = "Splits " + "  ".join(write_split(split, 0) for split in self.splits)
+        text = "Splits " + ", ".join(write_split(split, 1) for split in self.splits)
+        if len(text) > width - 3:  # So far from the best game, tenths no longer matter.
+            text = "Splits " + ", ".join(write_split(split, 0) for split in self.splits)
         return text
 
     def add_finesse(self, card: Card) -> None:
@@ -234,18 +232,11 @@ class ReviewPage(ListPage):
 
 
 def write_split(split: Split, decimals: int) -> str:
-    """Write a split, such as "20.4(+3.1)"."""
-    behind = "" if split.behind is None else f"({split.behind / 1000:+.{decimals}f})"
+    """Write a split, such as "20.4 +3.1"."""
+    behind = "" if split.behind is None else f" {split.behind / 1000:+.{decimals}f}"
     return f"{split.ended / 1000:.{decimals}f}{behind}"
 
 
 def pace_of(game: Game) -> str:
     """Write a game's pieces a second."""
     return format_pace(game.locked, game.time)
-
-
-def holds_arrows(pieces: list[Piece]) -> bool:
-    """Does this player go to the walls by holding a key down, rather than with the wall keys?"""
-    presses = [press for piece in pieces for press in piece.presses or []]
-    held = sum(press.is_held for press in presses)
-    return held > sum(press.move.startswith("far-") for press in presses)
