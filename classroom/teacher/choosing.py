@@ -40,7 +40,8 @@ class Submission(NamedTuple):
     files: dict[str, Path] = {}  # By their paths from the chosen file's folder. Empty if none.
     note: str = ""
     id: str = ""
-    late: bool = False
+    late: str = ""  # What is known of that: "late", or "2 days late".
+    history: str = ""  # What the teacher should know of other downloads.
     team: str = ""  # The same for those who may rightly hand in the same code.
 
 
@@ -65,6 +66,14 @@ def files_of(origin: Origin, item: Item, folder: str = "") -> Iterator[File]:
 def listing(labels: list[str]) -> str:
     """Name the first few of some files."""
     return ", ".join(labels[:6]) + (f" and {len(labels) - 6} more" if len(labels) > 6 else "")
+
+
+def lateness(chosen: File, files: list[File]) -> str:
+    """Name the late files if the chosen one was on time, as a late screenshot may cost nothing."""
+    if chosen.origin.late:
+        return "late"
+    late = [file.name for file in files if file.origin.late]
+    return f"late, but only {listing(late)}" if late else ""
 
 
 def first_name(name: str) -> str:
@@ -103,9 +112,10 @@ class Chooser:
 
     def choose(self, parts: list[Part]) -> Submission:
         """Make one student's submission, or say why there is nothing to mark."""
-        first, late = parts[0][0], any(origin.late for origin, _ in parts)
-        row = Submission(first.student, id=first.id, late=late, team=first.team)
+        first = parts[0][0]
         files = [file for part in parts for file in files_of(*part)]
+        late = "late" if any(file.origin.late for file in files) else ""
+        row = Submission(first.student, id=first.id, late=late, team=first.team)
         notes = [f"{it.label} {it.item.problem}" for it in files if it.item.problem]
         candidates = self.candidates(files)
         if not candidates:
@@ -122,7 +132,8 @@ class Chooser:
             return row._replace(note=f"cannot tell which file is meant: {labels}")
         notes += self.remarks(chosen, candidates, files)
         laid = self.lay_out(chosen, files)
-        return row._replace(label=chosen.label, files=laid, note="; ".join(notes))
+        late = lateness(chosen, files)
+        return row._replace(label=chosen.label, files=laid, note="; ".join(notes), late=late)
 
     def candidates(self, files: list[File]) -> list[File]:
         """List the files that could be the one. A helper cannot, nor an untouched starting file."""

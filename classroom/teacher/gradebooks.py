@@ -23,7 +23,7 @@ class Student(NamedTuple):
     name: str
     ids: tuple[str, ...]  # The first is the one that the platform puts into the names of files.
     group: str = ""
-    late: bool = False
+    late: str = ""  # As Moodle words it: "2 days late".
     locked: bool = False
 
 
@@ -251,13 +251,13 @@ def participant(student: Student, heading: list[str], row: list[str], grade: Col
     number = re.sub(r"\D", "", student.ids[0])
     emails = [cell for cell in row[: grade.place] if "@" in cell]
     groups = [cell for title, cell in zip(heading, row) if re.fullmatch(GROUP, title)]
-    status = [row[place] for place in places_of(heading, "Status")]
+    statuses = [part for place in places_of(heading, "Status") for part in row[place].split(" - ")]
     # Where marking has stages, the stage stands between the maximum and the yes or no.
     changeable = places_of(heading, "Grade can be changed") or [grade.place + 2, grade.place + 3]
     return student._replace(
         ids=(number, *student.ids, *emails),
         group=groups[-1] if groups else "",
-        late=any(re.search(r"\blate\b", text) for text in status),
+        late=", ".join(part for part in statuses if re.search(r"\blate\b", part)),
         locked=any(NO.fullmatch(cell) for at, cell in enumerate(row) if at in changeable),
     )
 

@@ -21,7 +21,7 @@ from teacher.matching import Matcher, read_roster
 from teacher.sheet import make_sheet, write_folders
 from teacher.submissions import FEEDBACK, WORK, find_submissions
 from teacher.table import show_number
-from teacher.totals import Scale, Sheet, check_range
+from teacher.totals import Scale, Sheet, check_range, check_scale
 from teacher.upload import Upload
 
 
@@ -68,9 +68,9 @@ def grade(
 def with_details(submission: Submission, matcher: Matcher) -> Submission:
     """Add what only the gradebook and the roster know."""
     name, id = submission.student, submission.id
-    is_late = any(student.late for student in matcher.match(name, id).students)
+    late = max((student.late for student in matcher.match(name, id).students), default="")
     team = matcher.team_of(name, id) or submission.team
-    return submission._replace(late=submission.late or is_late, team=team)
+    return submission._replace(late=late or submission.late, team=team)
 
 
 def mark_and_write(
@@ -133,6 +133,8 @@ def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = N
     out_of = scale.out_of or upload.maximum
     totals = sheet.totals(scale)
     check_range(totals, out_of)
+    if not scale.out_of:
+        check_scale(totals, out_of)
     upload.fill(totals, out_of)
     book, column = upload.book, upload.column
     if upload.rows:
@@ -140,7 +142,7 @@ def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = N
         say(
             f"Import {path} in {book.platform}. It has marks for {len(upload.rows)} of "
             f'{len(book.students)} students in "{one_line(column.title)}". '
-            f"A total of {show_number(out_of)} becomes {show_number(upload.maximum)}."
+            + scaling(scale, upload.maximum)
         )
     else:
         say(f'No upload was written, as nothing would change in "{one_line(column.title)}".')
@@ -150,3 +152,9 @@ def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = N
         say_list(f"{heading}:", students)
     for advice in upload.advice():
         say(advice)
+
+
+def scaling(scale: Scale, maximum: float) -> str:
+    if scale.out_of:
+        return f"A total of {show_number(scale.out_of)} becomes {show_number(maximum)}."
+    return f"The totals are taken to be out of {show_number(maximum)}. If not, give --out-of."

@@ -32,8 +32,8 @@ class Graded(NamedTuple):
     @property
     def note(self) -> str:
         """All that the teacher should look into."""
-        late = "late" if self.submission.late else ""
-        return "; ".join(note for note in (self.marks.note, self.submission.note, late) if note)
+        work = self.submission
+        return "; ".join(filter(None, [self.marks.note, work.note, work.history, work.late]))
 
 
 def mark_all(scheme: Scheme, submissions: list[Submission], workplace: Path) -> list[Graded]:

@@ -18,11 +18,19 @@ SEVERAL_ROWS = "Left out, as more than one row fits"
 OTHER_NAME = "Left out, as the id fits and the name does not"
 
 
+class Doubt(NamedTuple):
+    """What the teacher is told about work that is left out."""
+
+    heading: str
+    line: str
+    students: list[Student] = []  # Whose it may be.
+
+
 class Match(NamedTuple):
     """Whose some work is."""
 
     students: list[Student]
-    doubts: list[tuple[str, str]] = []  # A heading for the teacher, and the line under it.
+    doubts: list[Doubt] = []
 
 
 class Line(NamedTuple):
@@ -156,7 +164,8 @@ class Matcher:
         match = only(rows or [it for it in self.students if has_id(it, id)], work)
         for student in match.students:
             if not name_fits(name, student) and not lost_letters_fit(name, student.name):
-                return Match([], [(OTHER_NAME, f"{work}: the gradebook has {shown(student)}")])
+                line = f"{work}: the gradebook has {shown(student)}"
+                return Match([], [Doubt(OTHER_NAME, line, [student])])
         return match
 
     def known_as(self, text: str) -> list[Student]:
@@ -194,5 +203,6 @@ def only(students: list[Student], work: str) -> Match:
     if len(students) == 1:
         return Match(students)
     if not students:
-        return Match([], [(NOT_FOUND, work)])
-    return Match([], [(SEVERAL_ROWS, f"{work}: {' or '.join(map(shown, students))}")])
+        return Match([], [Doubt(NOT_FOUND, work)])
+    line = f"{work}: {' or '.join(map(shown, students))}"
+    return Match([], [Doubt(SEVERAL_ROWS, line, students)])

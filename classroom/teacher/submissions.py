@@ -101,9 +101,8 @@ class Finder:
                 earlier, rows = found.get(who, []), self.rows(parts)
                 if not rows or self.is_plain(parts[0][1]):
                     rows += earlier  # Nothing says that two of a bare game.py are one student's.
-                elif earlier and contents(earlier[0]) != contents(rows[0]):
-                    note = f"in two downloads: the later one counts, which is {download.name}"
-                    rows = [rows[0]._replace(note="; ".join(filter(None, [rows[0].note, note])))]
+                elif earlier:
+                    rows = [later_of(earlier[0], rows[0], parts, download.name)]
                 found[who] = rows
         everyone = [row for rows in found.values() for row in rows]
         return sorted(everyone, key=lambda it: (it.student.casefold(), it.id))
@@ -233,6 +232,18 @@ class Finder:
             note = "its name does not say whose it is"
             return [self.chooser.choose([part])._replace(note=note) for part in parts]
         return [self.chooser.choose(parts)]
+
+
+def later_of(earlier: Submission, later: Submission, parts: list[Part], name: str) -> Submission:
+    """A later download wins, unless it holds only such things as a screenshot."""
+    files = [file for part in parts for file in files_of(*part)]
+    could_be_game = later.files or any(is_code(it.name) or it.item.problem for it in files)
+    if earlier.files and not could_be_game:
+        history = f"in two downloads: marked the earlier, as {name} has {later.note}"
+        return earlier._replace(history=history)
+    if contents(earlier) == contents(later):
+        return later._replace(history=earlier.history)
+    return later._replace(history=f"in two downloads: the later one counts, which is {name}")
 
 
 def contents(submission: Submission) -> list[str]:

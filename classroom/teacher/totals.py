@@ -22,7 +22,8 @@ class Total(NamedTuple):
     id: str
     points: float | None  # None for a blank, which is not 0.
     checked: float | None  # The sum of the checker's own columns, if it has filled any.
-    feedback: str
+    feedback: str  # The checker's.
+    comment: str  # The teacher's.
     by_hand: bool  # The teacher has added the row.
     place: str  # As a message names the row.
 
@@ -81,9 +82,17 @@ class Sheet:
             points = number_in(record, "total")
             if points is not None:
                 points = round(points - (sum_of(record, scale.uncounted) or 0), 6)
-            checked, feedback = sum_of(record, scale.counted), self.feedback_for(record)
-            by_hand = not record.get("verdict")
-            totals.append(Total(student, id, points, checked, feedback, by_hand, record.place))
+            total = Total(
+                student,
+                id,
+                points,
+                checked=sum_of(record, scale.counted),
+                feedback=self.feedback_for(record),
+                comment=comment_in(record),
+                by_hand=not record.get("verdict"),
+                place=record.place,
+            )
+            totals.append(total)
         return totals
 
     def students(self) -> list[tuple[str, str]]:
@@ -108,6 +117,12 @@ class Sheet:
         except (OSError, ValueError):
             return ""
         return text if text.partition("\n")[0].strip() == record.get("student").strip() else ""
+
+
+def comment_in(record: Record) -> str:
+    """Give the teacher's own words, which may also have been typed in place of a file's name."""
+    typed = "" if record.get("feedback").endswith(".txt") else record.get("feedback")
+    return record.get("comment") or record.get("comments") or typed
 
 
 def number_in(record: Record, title: str) -> float | None:
@@ -135,3 +150,13 @@ def check_range(totals: list[Total], out_of: float) -> None:
                 f"{total.place}: {total.student} has {show_number(total.points)} of "
                 f"{show_number(out_of)} points. Mend the total, or give --out-of the full marks"
             )
+
+
+def check_scale(totals: list[Total], maximum: float) -> None:
+    """Refuse to take totals for a column's own points, if nobody in a class would pass by them."""
+    points = [total.points for total in totals if total.points is not None]
+    if len(points) > 2 and max(points) <= maximum / 2:
+        raise Refusal(
+            f"the best total is {show_number(max(points))}, and the gradebook's column is out of "
+            f"{show_number(maximum)}. Say with --out-of which total is full marks"
+        )

@@ -17,6 +17,7 @@ from teacher.table import Rows, as_text_cell, read_number, show_number, write_ta
 from teacher.totals import Total
 
 EXCUSED = ("ex", "n/a", "exempt")  # What a platform writes where it wants no mark.
+DIFFERS = "The total is not the sum of the steps, and only the total counts"
 
 
 class Upload:
@@ -32,6 +33,7 @@ class Upload:
         self.decimal = self.decimal_sign()
         self.rows: Rows = []  # Those of the export that change, with the changes made.
         self.has_comments = False
+        self.doubted: list[Student] = []  # Those whose work may be among what is left out.
         self.unchanged = 0  # How many students have their mark already.
         self.remarks: dict[str, list[str]] = {}  # By heading, the students that it is about.
 
@@ -62,7 +64,7 @@ class Upload:
         for total in totals:
             if total.points is not None and total.checked not in (None, total.points):
                 change = f"{show_number(total.points)}, not {show_number(total.checked or 0)}"
-                self.remark("Your total counts, and not the sum", f"{total.student}: {change}")
+                self.remark(DIFFERS, f"{total.student}: {change}")
         claims = self.claims_on_students(totals)
         for student in self.book.students:
             if own := self.settle(student, claims.get(student, [])):
@@ -75,8 +77,9 @@ class Upload:
         claims: dict[Student, list[Total]] = {}
         for total in totals:
             match = self.matcher.match(total.student, total.id)
-            for heading, line in match.doubts:
-                self.remark(heading, line)
+            for doubt in match.doubts:
+                self.remark(doubt.heading, doubt.line)
+                self.doubted += doubt.students
             for student in match.students:
                 claims.setdefault(student, []).append(total)
         return claims
@@ -84,7 +87,8 @@ class Upload:
     def settle(self, student: Student, totals: list[Total]) -> Total | None:
         """Give the one total that is a student's."""
         if not totals:
-            self.remark("In the gradebook, but no work found", shown(student))
+            if student not in self.doubted:
+                self.remark("In the gradebook, but no work found", shown(student))
             return None
         if len(totals) == 1:
             return totals[0]
@@ -121,9 +125,12 @@ class Upload:
             if self.is_mark(old):
                 self.remark("An earlier mark is replaced", f"{name}: {old} by {new}")
             row[self.column.place] = new
-        if self.book.comments is not None and (row != before or not before[self.book.comments]):
-            old_comment = before[self.book.comments]
-            row[self.book.comments] = self.comment(name, old_comment, total, out_of)
+        place = self.book.comments
+        if place is None:
+            if total.comment:
+                self.remark("Gets no comment, as this export has no column for one", name)
+        elif row != before or total.comment or not before[place]:
+            row[place] = self.comment(name, before[place], total, out_of)
         if row == before:
             self.unchanged += 1
         else:
@@ -137,9 +144,12 @@ class Upload:
 
     def comment(self, name: str, old: str, total: Total, out_of: float) -> str:
         """Give the cell for Moodle's feedback."""
-        if not total.feedback:
+        if not total.feedback and not total.comment:
             if not total.by_hand:
                 self.remark("Gets no comment, as the feedback's file was not found", name)
+            return old
+        new = as_html(explained(total, out_of))
+        if new == old:
             return old
         if old and not self.replace:
             self.remark("A comment is there, and stays unless you give --replace", name)
@@ -147,7 +157,7 @@ class Upload:
         if old:
             self.remark("An earlier comment is replaced", name)
         self.has_comments = True
-        return as_html(explained(total, out_of))
+        return new
 
     def to_bytes(self) -> bytes:
         book, rows = self.book, [list(row) for row in self.rows]
@@ -162,11 +172,13 @@ class Upload:
 
 
 def explained(total: Total, out_of: float) -> str:
-    """Give the feedback. If its points are not those that count, say so first."""
+    """Give the teacher's words and the checker's. If its points do not count, say so."""
+    parts = [total.comment] if total.comment else []
     points = f"{show_number(total.points or 0)} of {show_number(out_of)}"
-    if f"\nPoints: {points}\n" in total.feedback:
-        return total.feedback
-    return f"Your teacher gives you {points}. The checker's report follows.\n\n{total.feedback}"
+    if total.feedback and f"\nPoints: {points}\n" not in total.feedback:
+        parts.insert(0, f"Your teacher gives you {points}.")
+        parts.append("Before that, the checker wrote this about the file as it was handed in:")
+    return "\n\n".join([*parts, total.feedback])
 
 
 def as_html(text: str) -> str:

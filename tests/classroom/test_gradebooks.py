@@ -144,7 +144,7 @@ def test_the_teachers_own_comment_stays(flags, start):
 def test_moodles_worksheet_tells_who_was_late():
     write({"export.csv": MOODLE})
     grade(MOODLE_WORK, *WEEK_1)
-    assert [row["note"] for row in read_sheet("week.csv").values()] == ["", "", "late"]
+    assert [row["note"] for row in read_sheet("week.csv").values()] == ["", "", "2 hours late"]
 
 
 def test_a_name_stays_text_in_the_upload():

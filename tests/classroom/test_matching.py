@@ -31,7 +31,7 @@ ALIKE = "3\n" + with_extra(stage(6))
 
 def to_canvas(rows, *flags):
     sheet = "student,id,total\n" + "\n".join(rows)
-    assert upload(sheet, EMPTY_CANVAS, "--column", "week 1", *flags) == 0
+    assert upload(sheet, EMPTY_CANVAS, "--column", "week 1", "--out-of", "10", *flags) == 0
     return canvas_marks()
 
 
@@ -55,8 +55,8 @@ def test_a_team_that_the_worksheet_does_not_show_is_listed(capsys):
 def test_anonymous_marking_has_no_names_to_compare():
     export = "Identifier,Status,Group,Grade,Maximum Grade\n"
     export += "Participant 7,-,Owls,,10\nParticipant 8,-,Bats,,10\nParticipant 9,-,Cats,,10\n"
-    upload("student,id,total\nOwls,8,1\nGone,8,2\n8,8,2\nCats-Participant,9,3", export)
-    assert cells() == [["Identifier", "Grade"], ["Participant 7", "1"], ["Participant 9", "3"]]
+    upload("student,id,total\nOwls,8,1\nGone,8,2\n8,8,2\nCats-Participant,9,6", export)
+    assert cells() == [["Identifier", "Grade"], ["Participant 7", "1"], ["Participant 9", "6"]]
 
 
 def test_a_row_added_for_one_member_overrides_the_teams():
@@ -66,7 +66,8 @@ def test_a_row_added_for_one_member_overrides_the_teams():
         sheet.write("Kim Lee" + "," * 13 + "1.5\n")
     assert run("upload", "week.csv", "--gradebook", "export.csv") == 0
     assert moodle_marks() == {**TEAMS_MARKS, "Kim Lee": "5"}
-    assert "gives you 1.5 of 3. The checker's report follows.\n\nOwls\n" in cells()[1][-1]
+    assert "gives you 1.5 of 3." in cells()[1][-1]
+    assert "\nOwls\n" in cells()[1][-1]
 
 
 @pytest.mark.parametrize("flags", [WEEK_1, WEEK_1[:2]], ids=["worksheet", "no worksheet"])
@@ -113,6 +114,7 @@ def test_work_with_no_id_is_matched_by_name_and_never_by_a_guess(capsys):
     assert "more than one row fits:\n  Kim Lee: Lee, Kim (4711) or Lee, Kim (4715)\n" in said
     assert "other work fits the same row:\n  Wu, Bo (4712): Bo Wu and Wu Bo\n" in said
     assert "not in the gradebook:\n  Cy\n" in said
+    assert "no work found:\n  Ng, Cy (4713)\nLeft out" in said
 
 
 def test_brightspaces_namesakes_need_a_roster():

@@ -199,6 +199,19 @@ def test_downloads_of_one_student_each_follow_the_command_line_and_not_the_platf
     assert verdicts("1.zip", "3.zip", "2.zip") == {"ann": "second", "bo": "B"}
 
 
+def test_a_late_screenshot_neither_hides_the_game_nor_makes_it_late():
+    first = {"ann_1_901_game.py": "A", "ann_LATE_1_904_shot.png": ""}
+    first |= {"di_4_907_game.py": "old", "di_LATE_4_908_game-1.py": "D"}
+    write({"1.zip": zipped({**first, "bo_2_902_game.py": "B", "cy_3_903_game.py": "C"})})
+    write({"2.zip": zipped({"bo_LATE_2_905_shot.png": "", "cy_LATE_3_906_game.rar": ""})})
+    rows = graded("1.zip", "2.zip")
+    assert [row["verdict"] for row in rows.values()] == ["A", "B", "not marked", "D"]
+    assert rows["di"]["note"].endswith("; late")
+    assert rows["ann"]["note"] == "late, but only shot.png"
+    assert "marked the earlier, as 2.zip has no game.py, only" in rows["bo"]["note"]
+    assert "2.zip" not in Path(rows["cy"]["feedback"]).read_text(encoding="utf-8")
+
+
 def test_nothing_of_the_earlier_download_comes_back():
     folder = "Kim Lee_4711_assignsubmission_file"
     write({f"{folder}/game.py": "old", f"{folder}/shapes.py": "S"}, "first")

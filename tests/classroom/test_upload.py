@@ -57,7 +57,7 @@ def test_edited_totals_are_scaled_however_excel_saves_them(style, capsys):
     grade(WORK, "--steps", "1-3")
     assert upload(edited({"leekim": "2.7", "ozdï": "1"}, *style), EXPORT) == 0
     assert canvas_marks() == {"4711": "10.8", "4714": "4", "4716": "9"}
-    assert "Your total counts, and not the sum:\n  leekim: 2.7, not 3\n" in capsys.readouterr().out
+    assert "only the total counts:\n  leekim: 2.7, not 3\n" in capsys.readouterr().out
 
 
 def test_a_column_that_the_teacher_adds_is_no_step():
@@ -85,7 +85,31 @@ def test_moodles_comment_tells_of_a_total_that_was_edited():
     grade({"Kim Lee_4711_assignsubmission_file/game.py": "3"}, "--steps", "1-3")
     upload(edited({"Kim Lee": "1.5"}), MOODLE)
     assert moodle_marks() == {"Kim Lee": "5"}
-    assert cells()[1][-1].startswith("<pre>Your teacher gives you 1.5 of 3. The checker's report")
+    assert cells()[1][-1].startswith("<pre>Your teacher gives you 1.5 of 3.\n\nBefore that")
+
+
+def test_the_teachers_reason_comes_before_the_checkers_report():
+    grade({"Kim Lee_4711_assignsubmission_file/game.py": "3"}, "--steps", "1-3")
+    heading, row = edited({"Kim Lee": "2"}).decode().splitlines()
+    upload(f"{heading},Comment\n{row},A day late", MOODLE)
+    assert cells()[1][-1].startswith("<pre>Your teacher gives you 2 of 3.\n\nA day late\n\nBefore")
+
+
+@pytest.mark.parametrize("title", ["comment", "feedback"])
+def test_a_sheet_made_by_hand_may_have_comments(title, capsys):
+    sheet = f"student,total,{title}\nKim Lee,8,Good <b>ghost"
+    upload(sheet, MOODLE)
+    assert cells()[1][-1] == "<pre>Good &lt;b&gt;ghost</pre>"
+    upload(sheet, EXPORT)
+    assert "has no column for one:\n  Lee, Kim" in capsys.readouterr().out
+
+
+def test_totals_that_look_like_anothers_scale_need_out_of(capsys):
+    sheet = "student,total\nKim Lee,5\nAda,4\nDi Oz,2.5"
+    assert upload(sheet, EXPORT) == 2
+    assert "--out-of" in capsys.readouterr().err
+    assert upload(sheet, EXPORT, "--out-of", "5") == 0
+    assert canvas_marks() == {"4711": "12", "4714": "6", "4717": "9.6"}
 
 
 def test_a_copied_row_does_not_bring_anothers_feedback(capsys):
