@@ -1,6 +1,7 @@
 """From a scene to a frame, with the game's own wells and boxes. Drawing changes nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tetris import (
     BLANK,
@@ -77,7 +78,8 @@ def blank_column(layout: MatchLayout, width: int) -> Column:
 
 def make_column(layout: MatchLayout, lines: list[Line], width: int) -> Column:
     """Make a column of some lines, with each in the middle of it."""
-    return [centred(line, width) for line in pad(lines, layout.height)[: layout.height]]
+    column = [centred(line, width) for line in lines[: layout.height]]
+    return column + blank_column(layout, width)[len(column) :]
 
 
 def centred(line: Line, width: int) -> Line:
@@ -102,11 +104,18 @@ def draw_text(layout: MatchLayout, width: int, text: str, ink: str = "") -> list
 
 def draw_side(half: Half, index: int, view: View, layout: MatchLayout) -> list[Column]:
     """Draw one side's columns, from the left."""
-    well = draw_own_well(half, index, view, layout)
-    columns = [well, draw_garbage(half, layout), draw_queue(half, layout)]
-    if layout.is_wide:
-        return [draw_numbers(half, index, layout), blank_column(layout, layout.gap), *columns]
-    return columns
+    game = half.game
+    held = game.held if game.may_hold else game.held.lower()  # Then it is drawn as its ghost.
+    columns = [
+        draw_own_well(half, index, view, layout),
+        draw_garbage(half, layout),
+        draw_queue(layout, tuple(game.queue), held),
+    ]
+    if not layout.is_wide:
+        return columns
+    rates = tuple(list_rates(half).items())
+    numbers = draw_numbers(layout, held, rates, tuple(list_news(half, index)), SIDE_COLORS[index])
+    return [numbers, blank_column(layout, layout.gap), *columns]
 
 
 def draw_own_well(half: Half, index: int, view: View, layout: MatchLayout) -> Column:
@@ -153,34 +162,36 @@ def draw_garbage(half: Half, layout: MatchLayout) -> Column:
     return column
 
 
-def draw_queue(half: Half, layout: MatchLayout) -> Column:
+@lru_cache(maxsize=4)  # The panels are half of a frame's work, and a move changes none of them.
+def draw_queue(layout: MatchLayout, queue: tuple[str, ...], held: str) -> Column:
     """Draw the coming pieces, and under them the held one if it has no other place."""
-    lines = pad([], layout.well.sky * layout.well.scale)
-    if half.game.queue:
-        lines += draw_box(layout.boxes, "NEXT", half.game.queue)
-    if half.game.rules.hold and not layout.is_wide:
-        title, _, *piece = draw_hold(half, layout)
+    lines = pad([], layout.sky)
+    if queue:
+        lines += draw_box(layout.boxes, "NEXT", queue)
+    if layout.well.rules.hold and not layout.is_wide:
+        title, _, *piece = draw_box(layout.boxes, "HOLD", [held])  # There is no room for the gap.
         lines += [title, *piece]
     return make_column(layout, lines, layout.panel)
 
 
-def draw_hold(half: Half, layout: MatchLayout) -> list[Line]:
-    """Draw the held piece. One that cannot be swapped now comes as its ghost."""
-    game = half.game
-    return draw_box(layout.boxes, "HOLD", [game.held if game.may_hold else game.held.lower()])
-
-
-def draw_numbers(half: Half, index: int, layout: MatchLayout) -> Column:
+@lru_cache(maxsize=4)
+def draw_numbers(
+    layout: MatchLayout,
+    held: str,
+    rates: tuple[tuple[str, str], ...],
+    news: tuple[str, ...],
+    color: str,
+) -> Column:
     """Draw the held piece, a side's figures and its news, against its well."""
-    lines = pad([], layout.well.sky * layout.well.scale)
-    if half.game.rules.hold:
-        lines += draw_hold(half, layout)
-    for label, value in list_rates(half).items():
+    lines = pad([], layout.sky)
+    if layout.well.rules.hold:
+        lines += draw_box(layout.boxes, "HOLD", [held])
+    for label, value in rates:
         lines += [(), *draw_text(layout, layout.panel, label, "grey")]
         lines += draw_text(layout, layout.panel, value)
     lines.append(())
-    for text in list_news(half, index):
-        lines += draw_text(layout, layout.panel, text, SIDE_COLORS[index])
+    for text in news:
+        lines += draw_text(layout, layout.panel, text, color)
     flush_right = [(BLANK,) * (layout.panel - len(line)) + line for line in lines]
     return make_column(layout, flush_right, layout.panel)
 
@@ -198,7 +209,7 @@ def draw_centre(scene: Scene, view: View, layout: MatchLayout) -> Column:
         (format_seconds(scene.time), ""),
         (scene.length, "grey"),
     ]
-    lines = pad([], layout.well.sky * layout.well.scale if layout.is_wide else 0)
+    lines = pad([], layout.sky if layout.is_wide else 0)
     for text, ink in texts:
         lines += draw_text(layout, layout.centre, text, ink)
     if scene.countdown:

@@ -37,6 +37,8 @@ class MatchLayout:
         self.well.measure(scale)
         self.boxes.measure(box_scale)
         self.height = self.well.height
+        self.sky = self.well.sky * scale  # The lines above a well. With none, it has a roof.
+        self.floor = (self.sky or 1) + self.well.size[1] * scale  # Which line that is.
         self.bar = 2 * scale  # A whole cell.
         self.gap = 1  # Between Hold and the well.
         if self.is_wide:
@@ -78,7 +80,6 @@ class MatchLayout:
         self.centre = min(MOST_CENTRE, room - 1 if room > 12 else room)
         self.margin = (self.window[0] - self.centre) // 2 - self.side_width()
         self.spare_rows = self.window[1] - self.height
-        self.floor = (self.well.sky * self.well.scale or 1) + self.well.size[1] * self.well.scale
 
     def between_wells(self) -> int:
         """Measure all that stands between the two wells."""
