@@ -3,7 +3,7 @@
 It imports nothing of ours and needs no thread, so it also runs behind the classroom's wall.
 apart/rated.py asks the questions, a line of JSON each:
 
-    {"type": "seed", "seed": 7}                 comes first, and has no answer
+    {"type": "seed", "seed": 7}                 {"type": "ready"}
     {"type": "rank", "outcomes": [...]}         {"type": "ranking", "order": [2, 0, 1]}
                                                 {"type": "error", "reason": "line 3: ..."}
 """
@@ -112,6 +112,7 @@ def name_error(error: BaseException, file: Path) -> str:
 def serve_rating(path: str, incoming: TextIO, outgoing: TextIO) -> None:
     """Answer questions until they end, or the file fails."""
     random.seed(json.loads(incoming.readline())["seed"])  # Even dice play the same match again.
+    print(json.dumps({"type": "ready"}), file=outgoing, flush=True)  # Now the file's time begins.
     try:
         rating = load_rating(path)
         for line in incoming:

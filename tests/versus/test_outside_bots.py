@@ -17,7 +17,7 @@ import tetris
 from helpers import ROOT
 from matches import headless, new_round
 from seats import think_until
-from tetris_bots.apart import launching
+from tetris_bots.protocol.asking import launch_command
 from tetris_versus.command import main
 from tetris_versus.computer import players
 from tetris_versus.computer.players import HEADLESS_SECONDS, play_until, seat_bot
@@ -39,8 +39,11 @@ main(sys.argv[1:])
 
 
 @pytest.fixture(autouse=True)
-def no_time_to_think(monkeypatch):
+def no_time_to_think_and_plenty_to_answer(monkeypatch):
     monkeypatch.setattr(players, "HEADLESS_SECONDS", 0)
+    monkeypatch.setattr(
+        players, "launch_command", lambda text: launch_command(text)._replace(patience=120)
+    )
 
 
 def tbp(*arguments):
@@ -228,7 +231,7 @@ def test_one_that_cannot_start_forfeits_with_the_cause():
     (always([]), "it offers no legal move"),
 ], ids=["silent", "empty"])  # fmt: skip
 def test_one_that_never_moves_is_waited_for_only_so_long(script, cause):
-    assert launching.Launch("").patience == 10
+    assert launch_command("bot").patience == 10
     round = new_round()
     with closing(seat_bot(tbp_script(script), round, LEFT)) as bot:
         think_until(bot, lambda: bot.mind.known)

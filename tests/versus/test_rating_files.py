@@ -5,6 +5,7 @@ import os
 import re
 import runpy
 import sys
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 
 import tetris
 from bot_contest import player as bot
-from helpers import ROOT
+from helpers import ROOT, command
 from matches import headless, new_round
 from seats import think_until
 from tetris_bots.apart.launching import Launch
@@ -166,6 +167,26 @@ def cause_of_forfeit(launch):
     return round.verdict.cause
 
 
+def test_the_time_that_python_takes_to_start_is_not_the_files():
+    Path("mine.py").write_text("import time; time.sleep(60)")
+    launch = launch_rating("mine.py")
+    python, flag, code, path = launch.command
+    slowly = f"import time; time.sleep(0.5); open({str(Path('up').absolute())!r}, 'w'); {code}"
+    cause_of_forfeit(launch._replace(command=[python, flag, slowly, path], patience=0.01))
+    assert Path("up").exists()
+
+
+@pytest.mark.system
+def test_a_file_plays_when_the_game_is_an_archive():
+    with zipfile.ZipFile("the game.pyz", "w") as archive:
+        archive.writestr("__main__.py", "from tetris_versus.command import main; main()")
+        for source in [ROOT / "tetris.py", *ROOT.glob("tetris_*/**/*.py")]:
+            archive.write(source, source.relative_to(ROOT))
+    Path("mine.py").write_text("import bot")
+    outcome = json.loads(command("--headless", "--left", "mine.py", script="the game.pyz").stdout)
+    assert "mine.py: line 1: `import bot` works only in a clone" in outcome["cause"]
+
+
 def test_a_file_is_waited_for_only_so_long():
     Path("mine.py").write_text("import time; time.sleep(60)")
     launch = launch_rating("mine.py")._replace(patience=0.2)
@@ -174,6 +195,6 @@ def test_a_file_is_waited_for_only_so_long():
 
 @pytest.mark.parametrize("order", [None, [0, "1"], [-1], [99]])
 def test_a_forged_ranking_forfeits(order):
-    line = json.dumps({"type": "ranking", "order": order})
-    launch = Launch([sys.executable, "-c", f"print({line!r})"])
+    lines = json.dumps({"type": "ready"}) + "\n" + json.dumps({"type": "ranking", "order": order})
+    launch = Launch([sys.executable, "-c", f"print({lines!r})"])
     assert "ranks other places than were offered" in cause_of_forfeit(launch)

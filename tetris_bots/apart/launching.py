@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-from typing import NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, Union
 
 HOME = Path(__file__).absolute().parents[2]  # A clone, site-packages or a .pyz.
 PATIENCE = 10
@@ -38,6 +38,19 @@ def python_command(module: str, *arguments: str) -> list[str]:
     code = f"import sys; sys.path = [{str(HOME)!a}, *filter(None, sys.path)]; "
     code += f"from {module} import main; main(*sys.argv[1:])"
     return [sys.executable, "-c", code, *arguments]
+
+
+def start_on_pipes(launch: Launch, **options: Any) -> "subprocess.Popen[bytes]":
+    """Start a program with a pipe for each of its three streams."""
+    return subprocess.Popen(
+        launch.command,
+        cwd=launch.folder,
+        env=launch.environment,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+        **options,
+    )
 
 
 if sys.platform == "win32":
@@ -95,15 +108,7 @@ if sys.platform == "win32":
         flags |= CREATE_SUSPENDED  # So that it starts nothing before it is in the job.
         if launch.gives_way:
             flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        child = subprocess.Popen(
-            launch.command,
-            cwd=launch.folder,
-            env=launch.environment,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            creationflags=flags,
-        )
+        child = start_on_pipes(launch, creationflags=flags)
         undo.callback(child.wait)
         undo.callback(child.kill)
         handle = kernel32.OpenProcess(PROCESS_ALL_ACCESS, False, child.pid)
@@ -124,15 +129,8 @@ else:
 
     def start_tied(launch: Launch, undo: ExitStack) -> "subprocess.Popen[bytes]":
         """Start a program on pipes, and leave its ending to `undo`."""
-        child = subprocess.Popen(
-            launch.command,
-            cwd=launch.folder,
-            env=launch.environment,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            start_new_session=True,  # It gets no Ctrl-C and no terminal, and a group of its own.
-        )
+        # In a session of its own it gets no Ctrl-C and no terminal, and leads a group.
+        child = start_on_pipes(launch, start_new_session=True)
         undo.callback(child.wait)
         undo.callback(kill_group, child.pid)
         warden = subprocess.Popen(

@@ -115,15 +115,16 @@ class BotProcess:
         while self.written < self.sent and watch.read() < GRACE:
             sleep(0.001)
 
-    def receive(self, kind: str) -> Thinking[Message]:
+    def receive(self, kind: str, patience: float = 0) -> Thinking[Message]:
         """Wait for a message of one type. Other types are passed over, but for an error."""
+        patience = patience or self.launch.patience
         watch = Stopwatch()
         while True:
             if self.has_flooded:
                 raise Forfeit("it floods the game with output")
             if self.inbox.empty():
-                if watch.read() > self.launch.patience:
-                    raise Forfeit(f"it gave no answer for {self.launch.patience:g} seconds")
+                if watch.read() > patience:
+                    raise Forfeit(f"it gave no answer for {patience:g} seconds")
                 yield WAITING
                 continue
             line = self.inbox.get()

@@ -4,7 +4,8 @@ import copy
 import importlib.util
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tetris import EMPTY, Cell, Game, block_cells, rotate_block
 
@@ -16,6 +17,7 @@ from .launching import HOME, Launch, python_command
 from .process import BotProcess, Forfeit, Thinking
 
 STUDENT = Level(pace=900, gap=90)  # Every file gets the same hands.
+STARTING_PATIENCE = 120  # Seconds. If Python is slow to start, that is not the file's fault.
 LESSON = HOME / "classroom" / "bot_contest" / "player.py"  # Only a clone has it.
 LESSON_TURNS: tuple[list[int], ...] = ([], [1], [-1], [1, 1])
 
@@ -31,26 +33,32 @@ class RatingMind(Mind):
     """Chooses as the lesson's bot does: no hold, no previews, and the best-rated outcome."""
 
     def __init__(self, name: str, launch: Launch, seed: int) -> None:
-        """A forfeit's cause begins with the name."""
         super().__init__(STUDENT)
         self.file_name = name
         self.process = BotProcess(launch)
         self.seed = seed
 
     def wake(self) -> Thinking[None]:
-        self.process.start()
-        self.process.send("seed", seed=self.seed)
-        yield None
+        with self.naming_the_file():
+            self.process.start()
+            self.process.send("seed", seed=self.seed)
+            yield from self.process.receive("ready", STARTING_PATIENCE)
+
+    @contextmanager
+    def naming_the_file(self) -> Iterator[None]:
+        """Begin the cause of a forfeit with the file's name."""
+        try:
+            yield
+        except Forfeit as error:
+            raise Forfeit(f"{self.file_name}: {error}") from None
 
     def choose(
         self, game: Game, waiting: int, places: list[Place], luck: int
     ) -> Thinking[list[Place]]:
         in_the_well = [place for place in places if place.cells[0][0] >= 0]
         offered = in_lesson_order(game, in_the_well)
-        try:
+        with self.naming_the_file():
             order = yield from self.rank([foresee(game, place) for place in offered])
-        except Forfeit as error:
-            raise Forfeit(f"{self.file_name}: {error}") from None
         return [offered[index] for index in order]
 
     def rank(self, outcomes: list[Outcome]) -> Thinking[list[int]]:
