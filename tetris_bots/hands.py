@@ -1,12 +1,12 @@
 """When a bot presses its keys."""
 
 import random
-from collections.abc import Iterator
 
 from tetris import Game, drop_distance, fall_time
 
 from .levels import Level
-from .routes import DROPS, TUCKS, Keys, Route, find_routes
+from .position import Place, Steps
+from .routes import DROPS, TUCKS, Keys, Route, explore
 
 USUAL_KEYS = 8  # Few places take more keys than this, so the time before them is for thinking.
 
@@ -31,10 +31,14 @@ class Hands:
         self.finish = game.time + int(pace * (0.8 + 0.4 * self.chance.random()))
         self.luck = int(self.chance.random() * 2**32)
 
-    def routes(self, game: Game) -> Iterator[Route]:
-        """Give a route to each place that these hands can reach in time."""
+    def routes(self, game: Game) -> Steps[dict[Place, Route]]:
+        """Find the shortest route to each place that these hands can reach in time."""
         reach = TUCKS if self.level.tucks else DROPS
-        return find_routes(game, self.start, self.level.gap, self.level.hold, reach)
+        routes: dict[Place, Route] = {}
+        for route in explore(game, self.start, self.level.gap, self.level.hold, reach):
+            routes.setdefault(route.place, route)
+            yield
+        return routes
 
     def keys(self, route: Route) -> Keys:
         """Give a route's events, with the drop that ends them."""

@@ -30,7 +30,7 @@ class Mind:
 
     def find_way(self, game: Game, hands: Hands, ranked: list[Place]) -> Steps[Optional[Route]]:
         """Find keys for the best of its places that the hands can still reach."""
-        routes = yield from list_routes(game, hands)
+        routes = yield from hands.routes(game)
         return next((routes[place] for place in ranked if place in routes), None)
 
     def pause(self) -> None:
@@ -38,12 +38,3 @@ class Mind:
 
     def close(self) -> None:
         """Let go of whatever it thinks with."""
-
-
-def list_routes(game: Game, hands: Hands) -> Steps[dict[Place, Route]]:
-    """Find the way to each place that some hands can reach."""
-    routes = {}
-    for route in hands.routes(game):
-        routes[route.place] = route
-        yield
-    return routes

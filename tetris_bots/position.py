@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from tetris import Cell, Game
 
 Result = TypeVar("Result")
-Steps = Generator[None, None, Result]  # Each `next` works for about a millisecond.
+Steps = Generator[None, None, Result]  # Each `next` works for a millisecond at most.
 
 
 class Position(NamedTuple):

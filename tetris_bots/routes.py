@@ -9,7 +9,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, Optional
 
-from tetris import RUNNING, Game, block_cells, drop_distance, find_spin, move_block, next_due, play
+from tetris import (
+    FULL_SPIN,
+    MINI_SPIN,
+    RUNNING,
+    Game,
+    block_cells,
+    drop_distance,
+    find_spin,
+    move_block,
+    next_due,
+    play,
+)
 
 from .choosing.places import find_places
 from .position import Place, Steps, see
@@ -76,42 +87,57 @@ def place_of(trial: Trial) -> Place:
     game = trial.game
     cells = tuple((row + trial.fall, column) for row, column in block_cells(game))
     spin = "" if trial.fall else find_spin(game)
-    return Place(game.piece, cells, spin, any(action == "hold" for _, action in trial.keys[:1]))
+    has_held = bool(trial.keys) and trial.keys[0][1] == "hold"
+    return Place(game.piece, cells, spin, has_held)
+
+
+def explore(game: Game, start: int, gap: int, hold: bool, reach: Sequence[str]) -> Iterator[Route]:
+    """Give a route to each state of the block, those with fewest keys first.
+
+    Several states end in one place. But each takes only a moment, so a caller can pause after any.
+    """
+    pending = deque(first_trials(game, start, hold))
+    states = set()
+    while pending:
+        trial = pending.popleft()
+        place = place_of(trial)
+        # Higher up in the same shaft is as good, unless the block is to stop half way down.
+        height = trial.fall if "down" in reach else min(trial.fall, 1)
+        state = place, trial.game.turn, height
+        if state in states:
+            continue
+        states.add(state)
+        yield Route(place, trial.keys)
+        time = trial.keys[-1][0] + gap if trial.keys else start
+        for move in reach:
+            if later := press(trial, time, move):
+                pending.append(later)
 
 
 def find_routes(
     game: Game, start: int, gap: int, hold: bool = True, reach: Sequence[str] = TUCKS
 ) -> Iterator[Route]:
-    """Give a route to each place that the moves in `reach` lead to, those with fewest keys first.
+    """Give the shortest route to each place that the moves in `reach` lead to.
 
     The first key comes at `start`, and each of the others a gap after the one before.
     """
-    pending = deque(first_trials(game, start, hold))
-    states, places = set(), set()
-    while pending:
-        trial = pending.popleft()
-        place = place_of(trial)
-        # Higher up in the same shaft is as good, unless the block is to stop half way down.
-        state = place, trial.game.turn, trial.fall if "down" in reach else trial.fall > 0
-        if state in states:
-            continue
-        states.add(state)
-        if place not in places:
-            places.add(place)
-            yield Route(place, trial.keys)
-        time = trial.keys[-1][0] + gap if trial.keys else start
-        pending.extend(filter(None, (press(trial, time, move) for move in reach)))
+    places = set()
+    for route in explore(game, start, gap, hold, reach):
+        if route.place not in places:
+            places.add(route.place)
+            yield route
 
 
 def find_route(game: Game, wanted: Sequence[Place], start: int, gap: int) -> Steps[Optional[Route]]:
     """Find the way to the first of some places that keys can reach, with its spin if they can."""
-    possible = find_places(see(game))
+    possible = set(find_places(see(game)))
     if all(place.hold for place in possible):  # Garbage has lifted the block above its spawn.
-        possible = [route.place for route in find_routes(game, start, gap)]
+        possible = {route.place for route in find_routes(game, start, gap)}
     choices = list(stand_ins(wanted, possible))
     found: dict[Place, Route] = {}
-    searches = (find_routes(game, start, gap, reach=reach) for reach in (TUCKS, ANYWHERE))
-    for route in chain.from_iterable(searches):
+    quick = explore(game, start, gap, hold=True, reach=TUCKS)
+    thorough = explore(game, start, gap, hold=True, reach=ANYWHERE)
+    for route in chain(quick, thorough):
         found.setdefault(route.place, route)
         if not choices or choices[0] in found:
             break
@@ -119,9 +145,9 @@ def find_route(game: Game, wanted: Sequence[Place], start: int, gap: int) -> Ste
     return next((found[place] for place in choices if place in found), None)
 
 
-def stand_ins(wanted: Sequence[Place], possible: list[Place]) -> Iterator[Place]:
+def stand_ins(wanted: Sequence[Place], possible: set[Place]) -> Iterator[Place]:
     """Give each wanted place that is possible, and after it the same cells with other spins."""
     for place in wanted:
-        alike = [it for it in possible if it.cells == place.cells and it.hold == place.hold]
-        alike = [it for it in alike if it.piece == place.piece]
-        yield from sorted(alike, key=lambda it: it.spin != place.spin)
+        for spin in place.spin, "", MINI_SPIN, FULL_SPIN:
+            if place._replace(spin=spin) in possible:
+                yield place._replace(spin=spin)

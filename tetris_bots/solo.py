@@ -18,7 +18,7 @@ def play_alone(game: Game, level: Level, mode: str = "") -> Iterator[tuple[int, 
     hands = Hands(level, f"alone {game.setup.seed}")
     while game.state == RUNNING:
         hands.begin(game)
-        routes = {route.place: route for route in hands.routes(game)}
+        routes = finish(hands.routes(game))
         steps = choose(see(game), level, hands.luck, list(routes), mode or game.setup.mode)
         yield from press_keys(game, hands.keys(routes[finish(steps)[0]]))
 

@@ -9,7 +9,7 @@ from tetris import Game, copy_game, play
 from tetris_bots.apart.process import WAITING, Forfeit, Thinking
 from tetris_bots.hands import Hands
 from tetris_bots.levels import at_pace
-from tetris_bots.minds import Mind, list_routes
+from tetris_bots.minds import Mind
 from tetris_bots.position import Place
 from tetris_bots.routes import Keys, Route
 
@@ -84,7 +84,7 @@ class Bot:
         """Choose a place for the block, and the keys that take it there."""
         if is_first:
             yield from self.mind.wake()
-        routes = yield from list_routes(game, self.hands)
+        routes = yield from self.hands.routes(game)
         ranked = yield from self.mind.choose(game, waiting, list(routes), self.hands.luck)
         route = routes.get(ranked[0]) if ranked else None
         while self.block == self.side.game.locked:
