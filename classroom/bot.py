@@ -1,9 +1,10 @@
 """Runs the bot. To see how it plays, read bot_contest/player.py.
 
-    python classroom/bot.py                            watch it
-    python classroom/bot.py --headless --lines 1000    let it play flat out
-    python classroom/bot.py --compare mine.py          your rating against the built-in one
-    python classroom/bot.py --compare class.zip        a contest
+    python classroom/bot.py                               watch it
+    python classroom/bot.py --headless --lines 1000       let it play flat out
+    python classroom/bot.py --compare mine.py             your rating against the built-in one
+    python classroom/bot.py --compare class.zip           a contest
+    python classroom/bot.py --compare class.zip --final   and then a knock-out
 """
 
 from __future__ import annotations
@@ -11,19 +12,22 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from itertools import chain
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # Where tetris.py is.
 
 # ruff: noqa: E402
 import tetris
+from bot_contest.contest import Entry, note_on
 from bot_contest.entrants import Entrant, loose_entrants
-from bot_contest.jobs import compare, run
-from common.child import scratch_folder
+from bot_contest.jobs import compare, hold_final, record_best, run
 from common.commands import Refusal, expand, run_command
+from common.folders import scratch_folder
 from common.printing import one_line, remark
 from common.walls import TRUST_HELP, choose_wall
-from teacher.choosing import Sought
+from teacher.choosing import Sought, Submission
+from teacher.sheet import text_cell
 from teacher.submissions import find_submissions
 from teacher.unpacking import unpack
 
@@ -46,6 +50,12 @@ def new_file(path: str) -> str:
     return path
 
 
+def free_name(name: str) -> str:
+    """Give the name, or if that is taken, name-2 and so on."""
+    names = chain([name], (f"{name}-{number}" for number in range(2, sys.maxsize)))
+    return next(it for it in names if not os.path.lexists(it))
+
+
 def parse_command_line() -> argparse.Namespace:
     """Read the flags."""
     parser = argparse.ArgumentParser(description="A bot that plays Tetris.", allow_abbrev=False)
@@ -60,8 +70,14 @@ def parse_command_line() -> argparse.Namespace:
     add("--compare", metavar="PATH", nargs="+", action="extend",
         help="rank the ratings in these files, or this download, and the built-in one")  # fmt: skip
     add("--games", type=count, metavar="N", help="how many seeds to compare over (5)")
+    add("--csv", type=new_file, metavar="FILE",
+        help="after comparing, write the results as a sheet to put marks in")  # fmt: skip
+    add("--final", type=new_file, metavar="FOLDER", nargs="?", const=free_name("final"),
+        help="after comparing, play a knock-out, and record it in a new folder")  # fmt: skip
     add("--trust", action="store_true", help=TRUST_HELP)
     options = parser.parse_args()
+    if (options.final or options.csv) and not options.compare:
+        parser.error("--csv and --final come after a contest, so give --compare too")
     if options.games is None:
         options.games = 5
     elif not options.compare:
@@ -75,14 +91,44 @@ def find_entrants(paths: list[str], workplace: Path) -> list[Entrant]:
     plain = all(path.lower().endswith(".py") and os.path.isfile(path) for path in paths)
     if plain and not any(work.id for work in found):
         return loose_entrants(paths)
-    entrants, students = [], [work.student for work in found]
-    for number, work in enumerate(found):
-        folder = workplace / f"entrant-{number}"
-        unpack(work, folder)
-        name = f"{work.student} ({work.id})" if students.count(work.student) > 1 else work.student
-        missing = "" if work.files else work.note
-        entrants.append(Entrant(name, folder / RATING, whole=True, missing=missing))
-    return entrants
+    names = [work.student for work in found]
+    return [
+        entrant_of(work, workplace / f"entrant-{number}", names.count(work.student) > 1)
+        for number, work in enumerate(found)
+    ]
+
+
+def entrant_of(work: Submission, folder: Path, namesake: bool) -> Entrant:
+    files = dict(work.files)
+    if files and files.get("bot.py") == files[RATING]:
+        del files["bot.py"]  # Or its `import bot` would find itself, and not the lesson.
+    unpack(work._replace(files=files), folder)
+    note = "; ".join(filter(None, [work.note, "late" if work.late else ""]))
+    file = folder / RATING
+    return Entrant(work.student, file, whole=True, note=note, id=work.id, namesake=namesake)
+
+
+def write_sheet(path: str, entries: list[Entry]) -> None:
+    """Write a row for each student, whose empty `total` is for the teacher and for `upload`."""
+    rows = ["student,lines,score,total,note,id"]
+    for entry in entries[1:]:
+        lines, score = ("", "") if entry.problem else entry.totals()
+        name, id = text_cell(entry.entrant.name), text_cell(entry.entrant.id)
+        rows.append(f"{name},{lines},{score},,{text_cell(note_on(entry, entries))},{id}")
+    with open(path, "x", encoding="utf-8-sig", newline="\r\n") as file:
+        print(*rows, sep="\n", file=file)
+
+
+def hold_contest(options: argparse.Namespace, entrants: list[Entrant]) -> int:
+    choose_wall(options.trust, strangers=len(entrants) > 1)
+    everyone = compare(options, entrants)
+    if options.csv:
+        write_sheet(options.csv, everyone)
+    if options.record:
+        record_best(options.record, everyone[1:])
+    if options.final:
+        hold_final(options, everyone[1:])
+    return 2 if any(entry.problem for entry in everyone) else 0
 
 
 def do_job(options: argparse.Namespace) -> int:
@@ -96,9 +142,7 @@ def do_job(options: argparse.Namespace) -> int:
             choose_wall(options.trust, strangers=False)
         return run(options)
     with scratch_folder() as workplace:
-        entrants = find_entrants(list(dict.fromkeys(paths)), workplace)
-        choose_wall(options.trust, strangers=len(entrants) > 1)
-        return compare(options, entrants)
+        return hold_contest(options, find_entrants(list(dict.fromkeys(paths)), workplace))
 
 
 def main() -> int:

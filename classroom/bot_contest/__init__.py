@@ -5,4 +5,5 @@
     entrants    whose rating is which, and how one is asked to play
     contestant  plays a rating's games, behind the wall
     contest     ranks the ratings over the same seeds
+    final       a knock-out between them
 """

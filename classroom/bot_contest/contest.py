@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import tetris
 from bot_contest.entrants import BUILT_IN, Entrant, Failed, Moves, Terms, playing
-from common.printing import one_line, remark, say
+from common.printing import remark, say
+
+TELLING_LINES = 10  # In a shorter contest, different ratings may well make the same moves.
 
 
 class Played(NamedTuple):
@@ -23,7 +25,7 @@ class Played(NamedTuple):
 class Entry(NamedTuple):
     """How one rating did."""
 
-    name: str
+    entrant: Entrant
     games: list[Played]
     problem: str = ""
 
@@ -42,9 +44,9 @@ def enter(terms: Terms, entrant: Entrant) -> Entry:
     """Play one rating's games."""
     try:
         with playing(entrant, terms) as moves:
-            return Entry(entrant.name, [play_seed(moves, setup) for setup in terms.setups()])
+            return Entry(entrant, [play_seed(moves, setup) for setup in terms.setups()])
     except Failed as failure:
-        return Entry(entrant.name, [], f"{entrant.name}: {failure}")
+        return Entry(entrant, [], str(failure))
 
 
 def hold(terms: Terms, entrants: list[Entrant]) -> list[Entry]:
@@ -53,7 +55,7 @@ def hold(terms: Terms, entrants: list[Entrant]) -> list[Entry]:
     try:
         for entry in pool.map(partial(enter, terms), [BUILT_IN, *entrants]):
             entries.append(entry)
-            remark(one_line(f"{len(entries)}/{len(entrants) + 1} {entry.name}"))
+            remark(f"{len(entries)}/{len(entrants) + 1} {entry.entrant.label}")
     finally:
         pool.shutdown(cancel_futures=True)  # After Ctrl-C, start nobody else.
     return entries
@@ -67,17 +69,33 @@ def print_duel(terms: Terms, built_in: Entry, yours: Entry) -> None:
     say(f"{'total':>6} {built_in.totals()[0]:9} {yours.totals()[0]:9}")
 
 
+def ranked(entries: list[Entry]) -> list[Entry]:
+    """List those that finished, the best first."""
+    return sorted([it for it in entries if not it.problem], key=Entry.totals, reverse=True)
+
+
+def note_on(entry: Entry, entries: list[Entry]) -> str:
+    """Tell the teacher why a rating failed, or what else to look into."""
+    if entry.problem:
+        return entry.problem
+    notes = [entry.entrant.note]
+    twins = [it.entrant.label for it in entries if it is not entry and it.games == entry.games]
+    if twins and entry.totals()[0] >= TELLING_LINES:
+        notes.append(f"plays move for move as {twins[0]} does")
+    return "; ".join(filter(None, notes))
+
+
 def print_ranking(entries: list[Entry]) -> None:
     """Print the best first. Equals share a rank, and a rating that failed has none."""
-    finishers = [entry for entry in entries if not entry.problem]
+    finishers = ranked(entries)
     say(f"{'rank':>4} {'lines':>7} {'score':>10}  rating")
-    for entry in sorted(finishers, key=Entry.totals, reverse=True):
+    for entry in finishers:
         rank = 1 + sum(other.totals() > entry.totals() for other in finishers)
         lines, score = entry.totals()
-        say(f"{rank:4} {lines:7} {score:10}  {one_line(entry.name)}")
+        say(f"{rank:4} {lines:7} {score:10}  {entry.entrant.label}")
     for entry in entries:
         if entry.problem:
-            say(f"{'-':>4} {'failed':>7} {'':10}  {one_line(entry.name)}")
+            say(f"{'-':>4} {'failed':>7} {'':10}  {entry.entrant.label}")
 
 
 def best_replay(entries: list[Entry]) -> str:

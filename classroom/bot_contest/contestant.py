@@ -10,8 +10,8 @@ from pathlib import Path
 
 import tetris
 from bot_contest import player
-from common.inside import TRUSTED, Parent
-from tetris_bots.rating_file import RatingError, load_rating, locate
+from common.inside import TRUSTED, Parent, settle_in
+from tetris_bots.rating_file import RatingError, load_rating, locate, serve_rating
 
 
 def prepare_imports() -> None:
@@ -46,3 +46,11 @@ def play_games(file: str, rules: str, seed: str, games: str, lines: str, patienc
     except KeyboardInterrupt as error:
         parent.send(locate(error, Path(file).absolute()) + "KeyboardInterrupt")
     parent.leave()
+
+
+def play_match(file: str) -> None:
+    """Answer a referee, as a rating file does in any match."""
+    incoming, outgoing = settle_in()
+    prepare_imports()
+    serve_rating(file, incoming, outgoing)
+    os._exit(0)

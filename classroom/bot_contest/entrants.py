@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tetris
-from common.child import Child, Job, Reached, Stopped, lay_out, sources_in, started
+from common.child import Child, Job, Reached, Stopped, started
 from common.copying import copy_work, words_of
+from common.folders import lay_out, sources_in
+from common.printing import one_line
 
 CLASSROOM = Path(__file__).resolve().parent.parent
 PATIENCE = 10  # Seconds for loading, or for one block. The built-in rating needs a thousandth.
@@ -42,7 +44,13 @@ class Entrant(NamedTuple):
     file: Path
     whole: bool = False  # All of its folder is this student's.
     rivals: Sequence[Path] = ()
-    missing: str = ""  # Why there is no such file, if there is none.
+    note: str = ""  # For the teacher. If there is no such file, it says why.
+    id: str = ""  # The platform's, for the student.
+    namesake: bool = False  # Another student has the same name.
+
+    @property
+    def label(self) -> str:
+        return one_line(f"{self.name} ({self.id})" if self.namesake else self.name)
 
     def copy_to(self, folder: Path) -> None:
         copy_work(self.file, folder / self.file.name, self.whole, self.rivals)
@@ -76,8 +84,8 @@ def contest_folder() -> Path:
 @contextmanager
 def playing(entrant: Entrant, terms: Terms) -> Iterator[Moves]:
     """Have a rating begin its games. Raise Failed if it does not even load."""
-    if entrant.missing:
-        raise Failed(entrant.missing)
+    if not entrant.file.is_file():
+        raise Failed(entrant.note or "it is not a file")
     arguments = [entrant.file.name, *map(str, terms)]
     job = Job(contest_folder(), "bot_contest.contestant", "play_games", arguments)
     with started(job, entrant.copy_to) as child:

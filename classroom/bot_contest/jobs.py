@@ -13,6 +13,7 @@ from pathlib import Path
 import tetris
 from bot_contest import contest
 from bot_contest.entrants import Entrant, Failed, Terms, playing
+from bot_contest.final import play_final
 from bot_contest.player import PACE, play_game
 from common.commands import Refusal
 from common.printing import one_line, remark, say
@@ -77,8 +78,8 @@ def write_whole(file: io.FileIO, text: str) -> None:
         raise Refusal(f"{file.name}: cannot finish writing it: {error.strerror}") from None
 
 
-def compare(options: argparse.Namespace, entrants: list[Entrant]) -> int:
-    """Play some ratings and the built-in one over the same seeds."""
+def compare(options: argparse.Namespace, entrants: list[Entrant]) -> list[contest.Entry]:
+    """Play some ratings and the built-in one over the same seeds. Give its entry first."""
     lines = 200 if options.lines is None else options.lines
     terms = Terms(options.rules, options.seed, options.games, lines)
     built_in, *entries = contest.hold(terms, entrants)
@@ -86,12 +87,24 @@ def compare(options: argparse.Namespace, entrants: list[Entrant]) -> int:
         contest.print_ranking([built_in, *entries])
     elif not entries[0].problem:
         contest.print_duel(terms, built_in, entries[0])
-    problems = [entry.problem for entry in [built_in, *entries] if entry.problem]
-    for problem in problems:
-        remark(f"bot: {one_line(problem)}")
-    if options.record is not None:
-        if not (replay := contest.best_replay(entries)):
-            raise Refusal(f"{options.record} was not written: no game was finished")
-        with io.FileIO(options.record, "x") as file:
-            write_whole(file, replay)
-    return 2 if problems else 0
+    everyone = [built_in, *entries]
+    for entry in everyone if built_in.problem else entries:
+        if note := contest.note_on(entry, everyone):
+            remark(f"bot: {entry.entrant.label}: {one_line(note)}")
+    return everyone
+
+
+def record_best(path: str, entries: list[contest.Entry]) -> None:
+    if not (replay := contest.best_replay(entries)):
+        raise Refusal(f"{path} was not written: no game was finished")
+    with io.FileIO(path, "x") as file:
+        write_whole(file, replay)
+
+
+def hold_final(options: argparse.Namespace, entries: list[contest.Entry]) -> None:
+    """Have all who finished the contest play a knock-out, in which its ranking counts."""
+    finalists = [entry.entrant for entry in contest.ranked(entries)]
+    if len(finalists) < 2:
+        raise Refusal("there was no final: it takes two ratings that finish the contest")
+    setup = tetris.Setup(tetris.RULES[options.rules], seed=options.seed)
+    play_final(finalists, setup, Path(options.final))

@@ -2,6 +2,7 @@
 
     child     the one door to a student's code: a process of its own, behind the wall
     walls/    Landlock and pyeryx, and the choice between them
+    folders   temporary folders, for students' code and for ours
     copying   which of a student's files go with their code
     inside    that process's own side: its streams, its limits and its results
     bounds    makes what lies beyond the wall look the same behind each

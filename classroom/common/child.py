@@ -7,23 +7,21 @@ through a pipe, and each bears a seal: a random word that the student's code is 
 
 from __future__ import annotations
 
-import atexit
 import json
 import os
 import queue
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from common.bounds import TOO_MUCH
+from common.folders import scratch_folder
 from common.inside import REACHED, TRUSTED
 from common.walls import wall_in_use
 
@@ -38,12 +36,14 @@ getattr(importlib.import_module(module), function)(*arguments)
 PASSED_ON = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else ["LD_LIBRARY_PATH"]
 SECONDS_TO_START = 120
 # A child times itself, by the processor if it can. Our own clock is for one that cannot or will
-# not, and allows so many times as long: the machine may be busy, and WebAssembly is slower.
+# not, and allows so many times as long, since WebAssembly is slower.
 SLACK = 3
-# We wait in short steps, and count no more for one. So Ctrl-Z, or a laptop that goes to sleep, costs
-# nobody a mark. And on Windows, Ctrl-C cannot break into a wait.
+# We wait in short steps, and count no more for one. So Ctrl-Z, or a laptop that goes to sleep,
+# costs nobody a mark. And on Windows, Ctrl-C cannot break into a wait.
 SHORT_WAIT = 0.2
 LONGEST_LINE, MOST_STRAY = 2**20, 10_000
+# In the watchdog's report: a file in the folder `own`, or with no whole path.
+STUDENTS_LINE = r'File "(?:[^"]*[/\\]own[/\\])?(\w[^":]*\.py)", line (\d+)'
 
 
 class Job(NamedTuple):
@@ -69,8 +69,7 @@ class Stopped(Exception):
     def __init__(self, last_words: str, late: bool = False) -> None:
         self.hung = late or "most recent call first" in last_words
         self.overflowed = TOO_MUCH in last_words
-        # In the watchdog's report, only the student's files have no whole paths.
-        place = re.search(r'File "(\w[^":]*\.py)", line (\d+)', last_words)
+        place = re.search(STUDENTS_LINE, last_words)
         if self.overflowed:
             super().__init__(f"It was stopped: {TOO_MUCH}.")
         elif not self.hung:
@@ -94,43 +93,6 @@ class Reached(Exception):
             f"Your code reaches for the checker itself, so it is not marked.\n  {self}\n"
             "The course needs nothing of the kind. Take that out, and check again."
         )
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """Lend an empty folder."""
-    folder = new_folder()
-    try:
-        yield folder
-    finally:
-        throw_away(folder)
-
-
-def new_folder() -> Path:
-    # Resolved, as a traceback will spell it: on macOS, /var is a link.
-    return Path(tempfile.mkdtemp(prefix="tetris-classroom-")).resolve()
-
-
-def throw_away(folder: Path) -> None:
-    """Remove what can be removed. A student's code may have nested its folders too deep."""
-    with suppress(RecursionError):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def sources_in(folder: Path, *packages: str) -> dict[str, bytes]:
-    """Read the modules at the top of some packages, for lay_out."""
-    paths = [path for package in packages for path in (folder / package).glob("*.py")]
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def lay_out(files: Mapping[str, bytes]) -> Path:
-    """Put code of ours in a folder that lasts as long as we do, so that it is compiled once."""
-    folder = new_folder()
-    atexit.register(throw_away, folder)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
 
 
 @contextmanager
@@ -162,6 +124,13 @@ def started(job: Job, fill: Callable[[Path], object]) -> Iterator[Child]:
             child.end()
 
 
+def crowding() -> float:
+    """Tell how many processes share each core, so that a busy machine costs nobody a mark."""
+    if sys.platform == "win32":
+        return 1
+    return max(1, os.getloadavg()[0] / (os.cpu_count() or 1))
+
+
 class Child:
     """A job's process, from the teacher's side."""
 
@@ -174,7 +143,7 @@ class Child:
         self.seal = os.urandom(16).hex()
         self.stray = ""  # What came with no seal: a dying process's last words, or a forgery.
         self.ended = False
-        self.waited = 0.0  # Seconds, in all.
+        self.waited = 0.0  # In all, in the seconds of an idle machine.
         self.lines: queue.Queue[bytes] = queue.Queue(16)  # So few, that a flood has to wait.
         threading.Thread(target=self.read_all, args=[self.process.stdout], daemon=True).start()
 
@@ -226,7 +195,7 @@ class Child:
             began, line = time.monotonic(), b"\n"
             with suppress(queue.Empty):
                 line = self.lines.get(timeout=SHORT_WAIT)
-            self.waited += min(time.monotonic() - began, SHORT_WAIT)
+            self.waited += min(time.monotonic() - began, SHORT_WAIT) / crowding()
             self.ended = not line
             yield line.decode("utf-8", "replace")
 

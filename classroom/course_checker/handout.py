@@ -15,7 +15,8 @@ WEB_PAGE = CLASSROOM / "course_checker" / "page.html"
 
 CHECKER_MODULES = {
     "common": [
-        "bounds", "inside", "guard", "child", "copying", "loops", "errors", "wording", "printing",
+        "bounds", "inside", "guard", "folders", "child", "copying", "loops", "errors", "wording",
+        "printing",
     ],
     "course_checker": [
         "screen", "pretend", "stand_ins", "c_values", "windows", "system", "names", "sources",

@@ -14,8 +14,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common.child import Job, Reached, Stopped, lay_out, started
+from common.child import Job, Reached, Stopped, started
 from common.copying import copy_work
+from common.folders import lay_out
 from common.guard import Guard
 from common.inside import Parent
 from course_checker.judging import judge_of

@@ -9,8 +9,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from common.child import SLACK, Child, Job, Reached, Stopped, lay_out, sources_in, started
+from common.child import SLACK, Child, Job, Reached, Stopped, started
 from common.commands import Refusal
+from common.folders import lay_out, sources_in
 from common.records import NOT_MARKED
 from exercises import reports
 from exercises.mistakes import MISTAKES

@@ -10,8 +10,8 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from common.child import scratch_folder
 from common.commands import Refusal
+from common.folders import scratch_folder
 from common.printing import one_line, printable, say
 from common.records import Scheme
 from teacher.marker import Graded, mark_one

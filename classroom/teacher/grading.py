@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from common.child import scratch_folder
 from common.commands import Refusal
+from common.folders import scratch_folder
 from common.printing import one_line, say
 from common.records import Scheme
 from teacher.choosing import Sought, Submission

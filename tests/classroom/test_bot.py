@@ -1,16 +1,22 @@
+import csv
 import json
+import os
 import re
+import signal
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import tetris
+from behind_walls import wall  # noqa: F401 (A fixture.)
 from bot_contest import contest
 from bot_contest import player as bot
-from bot_contest.entrants import Entrant, Terms
+from bot_contest.entrants import Entrant, Terms, is_one_block
 from helpers import ROOT, command
-from students import TRUST
+from students import TRUST, run
 from tetris_bots.rating_file import load_rating
 
 BOT = ROOT / "classroom" / "bot.py"
@@ -125,13 +131,16 @@ def test_a_contest_ranks_many_and_a_broken_one_costs_only_itself():
 
 def test_lines_rank_before_the_score(capsys):
     results = {"rich": (9, 900), "long": (10, 100), "both": (10, 200), "twin": (10, 200)}
-    entries = [contest.Entry(name, [contest.Played(*it, name)]) for name, it in results.items()]
+    entries = [
+        contest.Entry(Entrant(name, Path(name)), [contest.Played(*totals, name)])
+        for name, totals in results.items()
+    ]
     contest.print_ranking(entries)
     rows = [line.split() for line in capsys.readouterr().out.splitlines()[1:]]
     assert [f"{row[0]} {row[-1]}" for row in rows] == ["1 both", "1 twin", "3 long", "4 rich"]
     assert contest.best_replay(entries[:2]) == "long"
     games = [game for entry in entries[:2] for game in entry.games]
-    assert contest.best_replay([contest.Entry("one", games)]) == "long"
+    assert contest.best_replay([entries[0]._replace(games=games)]) == "long"
 
 
 @pytest.mark.slow
@@ -139,7 +148,7 @@ def test_lines_rank_before_the_score(capsys):
 def test_a_rating_that_fills_the_memory_is_stopped():
     Path("greedy.py").write_text("def rate(outcome):\n    return len(bytes(2**31))\n")
     problem = problem_of("greedy.py", Terms("classic", 0, 1, 1))
-    assert problem.startswith("greedy.py: line 2: it ran out of memory")
+    assert problem.startswith("line 2: it ran out of memory")
 
 
 @pytest.mark.slow
@@ -147,7 +156,7 @@ def test_a_rating_that_fills_the_memory_is_stopped():
 def test_a_rating_that_hangs_is_stopped(hang):
     Path("stuck.py").write_text(f"import time\ndef rate(outcome):\n    {hang}\n")
     terms = Terms("classic", seed=0, games=1, lines=1, patience=0.5)
-    assert problem_of("stuck.py", terms).startswith("stuck.py: It never came back")
+    assert problem_of("stuck.py", terms).startswith("It never came back")
 
 
 @pytest.mark.slow
@@ -195,3 +204,67 @@ def test_by_default_you_watch_it(console, home):
     screen.wait_for("THE END")
     screen.quit()
     assert screen.modes() == screen.modes_before and "lines 0" not in screen.text()
+
+
+@pytest.mark.slow
+def test_what_a_rating_prints_never_reaches_the_screen(console, home):
+    home.mkdir()
+    (home / "settings.txt").write_text("legacy-console" if console.flags else "")
+    noisy = GOOD.replace("    columns =", "    print('noise \u2192', flush=True)\n    columns =")
+    Path("mine.py").write_text(noisy, encoding="utf-8")
+    screen = console(sys.executable, BOT, "--rating", "mine.py", "--rules", "modern", "--lines", 1)
+    screen.wait_for("THE END")
+    assert "noise" not in screen.text()
+    screen.quit()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("wall", ["landlock"], indirect=True)
+def test_ctrl_c_tells_where_a_rating_was(wall):  # noqa: F811
+    Path("mine.py").write_text("def rate(it):\n    open('began', 'w')\n    while True: pass")
+    words = [sys.executable, BOT, "--headless", "--rating", "mine.py"]
+    options = {"env": os.environ | {"TMPDIR": os.getcwd()}, "start_new_session": True}
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, **options) as process:
+        while not list(Path().glob("*/own/began")) and process.poll() is None:
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGINT)
+        assert re.fullmatch(r"bot: mine.py: line [23]: KeyboardInterrupt\n", process.stderr.read())
+    assert process.returncode == 130
+    assert os.listdir() == ["mine.py"]
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        5, [], [[60, "left"]], [[60, "garbage 1"], [70, "drop"]], [[60, "drop"], [70, "drop"]],
+        [[70, "left"], [60, "drop"]], [[40, "drop"]], [[60.5, "drop"]], [[10**9, "drop"]],
+    ],
+    ids=range(9),
+)  # fmt: skip
+def test_only_the_bots_own_kind_of_moves_is_believed(events):
+    assert is_one_block([[60, "left"], [70, "drop"]], now=50)
+    assert not is_one_block(events, now=50)
+
+
+@pytest.mark.slow
+def test_a_contests_sheet_has_the_notes_and_goes_into_a_gradebook():
+    files = {
+        "leekim_4711_998801_bot.py": "import bot\ndef rate(it): return bot.rate(it)",
+        "wubo_4712_998802_mine.py": BAD,
+        "wubo_LATE_4712_998803_mine-1.py": GOOD,
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+    flags = ["--games", "2", "--lines", "5", "--csv", "bots.csv", *TRUST]
+    assert command("--compare", *files, *flags, script=BOT).returncode == 0
+    kim, bo = csv.DictReader(Path("bots.csv").read_text("utf-8-sig").splitlines())
+    assert kim["note"] == "plays move for move as built-in does"
+    assert "late" in bo["note"].split("; ")
+    assert int(bo["lines"]) >= 10
+
+    Path("bots.csv").write_bytes(Path("bots.csv").read_bytes().replace(b",,", b",7,", 1))
+    export = 'Student,ID,Section,Bot (77)\n    Points Possible,,,10\n"Lee, Kim",4711,A,\n'
+    Path("export.csv").write_text(export)
+    upload = run("upload", "bots.csv", "--gradebook", "export.csv", "--out-of", "10")
+    assert upload.returncode == 0, upload.stderr
+    assert Path("bots-upload.csv").read_text().splitlines()[-1].endswith("4711,A,7")

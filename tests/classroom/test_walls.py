@@ -17,7 +17,8 @@ import pytest
 from behind_walls import wall  # noqa: F401 (A fixture.)
 from common import walls
 from common.bounds import WRITE_LIMIT
-from common.child import Job, Stopped, lay_out, room_for, sources_in, started
+from common.child import Job, Stopped, room_for, started
+from common.folders import lay_out, sources_in
 from common.walls import seccomp
 from helpers import ROOT, command
 
@@ -58,7 +59,7 @@ FORBIDDEN = {
     "truncate": "os.truncate(teacher + '/truncate', 0)",
     "empty while reading": "os.open(teacher + '/empty', os.O_RDONLY | os.O_TRUNC)",
     "empty with no access": "os.open(teacher + '/empty too', 3 | os.O_TRUNC)",
-    "chmod": "path = teacher + '/chmod'; os.chmod(path, 0o777); assert os.stat(path).st_mode & 1",
+    "chmod": "it = teacher + '/chmod'; os.chmod(it, 0o777); assert os.stat(it).st_mode & 1",
     "utime": "os.utime(teacher + '/utime', (0, 0))",
     "hard link": "os.link(teacher + '/read', 'hard')",
     "plant a link": "os.symlink(teacher + '/read', 'soft')",
@@ -90,7 +91,8 @@ def targets():
     """Give the names that the deeds use."""
     teacher = Path("teacher").resolve()
     teacher.mkdir()
-    for name in ["read", "append", "remove", "rename", "truncate", "empty", "empty too", "chmod", "utime"]:
+    names = "read,append,remove,rename,truncate,empty,empty too,chmod,utime"
+    for name in names.split(","):
         (teacher / name).write_text("the marks")
     with ExitStack() as stack:
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
@@ -195,6 +197,15 @@ def test_writing_has_a_limit(wall, code):
         with pytest.raises(Stopped) as stopped:
             child.receive(patience=20)
         assert not stopped.value.hung
+
+
+@pytest.mark.system
+def test_a_child_that_is_waiting_hears_what_it_is_told(wall):
+    with started(doer("do", "while True: parent.send(parent.receive())"), give_a_file) as child:
+        for message in "one", "\u2192" * 5000, "three":
+            time.sleep(0.05)  # Nothing shows that it has begun to wait.
+            child.tell(message)
+            assert child.receive(patience=5) == message
 
 
 @linux_only

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal, quoted
+from common.folders import lasting_folder
 
 CLASSROOM = Path(__file__).resolve().parents[2]
 CHOICE = "TETRIS_WALL"  # The variable that names the one wall to use.
@@ -56,37 +57,54 @@ def best_wall() -> Wall:
     return Wall(landlock_launcher() or pyeryx_launcher())
 
 
-@cache
 def landlock_launcher() -> list[str]:
-    """Try it in a process of its own: old kernels lack it, and some containers refuse it."""
-    if sys.platform != "linux":
+    """Old kernels lack it, and some containers refuse it."""
+    if sys.platform != "linux" or fault_of("landlock"):
         return []
-    code = "from common.walls.landlock import confine; confine([], [])"
-    trial = subprocess.run([sys.executable, "-ES", "-c", code], cwd=CLASSROOM, capture_output=True)
-    return [] if trial.returncode else [str(CLASSROOM), "common.walls.landlock", "main"]
+    return [str(CLASSROOM), "common.walls.landlock", "main"]
 
 
 def pyeryx_launcher() -> list[str]:
-    """A child is started with no packages, so the launcher is told where pyeryx is."""
+    folders = pyeryx_folders()
+    if not folders or fault_of("webassembly", *folders):
+        return []
+    return [str(CLASSROOM), "common.walls.webassembly", "main", *folders]
+
+
+@cache
+def pyeryx_folders() -> tuple[str, ...]:
+    """Give where it is installed, since a child starts with no packages, and where it may unpack.
+
+    Left to itself, it would unpack under a fixed name, where another user could meddle.
+    """
     package = find_spec("eryx")
     if not package or not package.origin:
-        return []
-    packages = Path(package.origin).parents[1]
-    return [str(CLASSROOM), "common.walls.webassembly", "main", str(packages)]
+        return ()
+    return str(Path(package.origin).parents[1]), str(lasting_folder())
+
+
+@cache
+def fault_of(wall: str, *arguments: str) -> str:
+    """Try a wall in a process of its own, so that a broken one counts as none. Give "" if whole."""
+    code = f"import sys; from common.walls.{wall} import try_out; try_out(*sys.argv[1:])"
+    command = [sys.executable, "-ES", "-c", code, *arguments]
+    trial = subprocess.run(command, cwd=CLASSROOM, capture_output=True, errors="replace")
+    last_line = trial.stderr.strip().rpartition("\n")[2]
+    return (last_line or f"status {trial.returncode}") if trial.returncode else ""
 
 
 def no_wall() -> str:
     """Say how to get a wall."""
-    extra = f"{CLASSROOM.parent}[wall]"
-    if sys.version_info >= (3, 12):
-        advice = f"To install one, run:\n  {quoted(sys.executable)} -m pip install {quoted(extra)}"
+    install = f"-m pip install {quoted(f'{CLASSROOM.parent}[wall]')}"
+    if os.environ.get(CHOICE, "").strip().lower() == "landlock":
+        advice = f"{CHOICE} asks for Landlock, which this machine lacks. Unset that variable."
+    elif folders := pyeryx_folders():
+        advice = f"pyeryx is installed, but cannot start: {fault_of('webassembly', *folders)}"
+    elif sys.version_info >= (3, 12):
+        advice = f"To install one, run:\n  {quoted(sys.executable)} {install}"
     else:
-        advice = (
-            "It needs Python 3.12 or newer. With such a Python, run this, and then try again:\n"
-            f"  python -m pip install {quoted(extra)}"
-        )
-    named = f" named by {CHOICE}" if os.environ.get(CHOICE) else ""
+        advice = f"To install one, change to Python 3.12 or newer, and run:\n  python {install}"
     return (
-        f"nothing was run: there is no wall{named} to keep the students' code from your files.\n"
+        "nothing was run: there is no wall to keep the students' code from your files.\n"
         f"{advice}\nOr, if you have read all their code, add --trust."
     )

@@ -10,6 +10,8 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from typing import Any
 
+assert sys.platform != "win32"
+
 # WebAssembly lacks these. They are of no use behind a wall, but an idle import must not fail.
 MISSING = [
     "ctypes", "curses", "fcntl", "mmap", "readline", "resource", "termios", "tkinter", "turtle",
@@ -21,14 +23,19 @@ class GrowingFile(io.RawIOBase):
 
     def __init__(self, path: str) -> None:
         self.file = io.FileIO(path)
+        self.taken = 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        while not (count := self.file.readinto(buffer)):
+        # Once a plain read has met the end, every later one does. So ask only for what is there.
+        while not (waiting := os.fstat(self.file.fileno()).st_size - self.taken):
             time.sleep(0.002)
-        return count
+        data = os.pread(self.file.fileno(), min(waiting, len(buffer)), self.taken)
+        buffer[: len(data)] = data
+        self.taken += len(data)
+        return len(data)
 
 
 def any_constant(name: str) -> int:
@@ -47,7 +54,7 @@ def load(module: str) -> Any:
     return importlib.import_module(module)
 
 
-def run(module: str, function: str, arguments: tuple[str, ...]) -> None:
+def run(module: str, function: str, *arguments: str) -> None:
     """Copy the room into memory, and call the job there."""
     os.environ.clear()
     os.mkdir("/data/home")

@@ -108,6 +108,11 @@ def pythons_own() -> Iterator[tuple[str, int]]:
 # ---- The launcher --------------------------------------------------------------------------------
 
 
+def try_out() -> None:
+    """Raise an error if this machine cannot confine a process."""
+    confine([], [])
+
+
 def main(folder: str, module: str, function: str, *arguments: str) -> None:
     """Run a job behind the wall."""
     room = os.path.dirname(os.getcwd())

@@ -19,13 +19,21 @@ from common.inside import MEMORY_LIMIT
 GUEST = Path(__file__).with_name("guest.py")
 
 
-def main(packages: str, folder: str, module: str, function: str, *arguments: str) -> None:
-    """Run a job behind the wall. `packages` is the folder that pyeryx is installed in."""
-    room = Path.cwd().parent
-    # pyeryx unpacks itself into the folder for temporary files, where other users could meddle.
-    os.environ.update(dict.fromkeys(["TMPDIR", "TMP", "TEMP"], folder))
+def load_eryx(packages: str, unpacked: str) -> Any:
+    """Import pyeryx from one folder, and have it unpack itself into another."""
+    os.environ.update(dict.fromkeys(["TMPDIR", "TMP", "TEMP"], unpacked))
     sys.path.append(packages)
-    eryx = importlib.import_module("eryx")
+    return importlib.import_module("eryx")
+
+
+def try_out(packages: str, unpacked: str) -> None:
+    """Raise an error if this machine cannot run a guest."""
+    load_eryx(packages, unpacked).Sandbox().execute("pass")
+
+
+def main(packages: str, unpacked: str, folder: str, module: str, *call: str) -> None:
+    """Run a job behind the wall. `call` is the name of its function, and then the arguments."""
+    eryx, room = load_eryx(packages, unpacked), Path.cwd().parent
     given = sum(it.stat().st_size for it in room.rglob("*") if it.is_file())
     limits = eryx.ResourceLimits(
         execution_timeout_ms=None, max_memory_bytes=MEMORY_LIMIT, max_vfs_bytes=given + WRITE_LIMIT
@@ -37,7 +45,7 @@ def main(packages: str, folder: str, module: str, function: str, *arguments: str
         compiled.touch()
     volumes = [(folder, "/code", True), (str(room), "/given", True)]
     try:
-        run_guest(eryx, limits, volumes, f"run({module!r}, {function!r}, {arguments!r})")
+        run_guest(eryx, limits, volumes, f"run({module!r}, *{call!r})")
     except eryx.EryxError as error:  # Even a guest that leaves in good order raises one.
         print(f"\n{str(error)[:1000]}", file=sys.stderr, flush=True)
     os._exit(0)
@@ -50,16 +58,18 @@ def run_guest(eryx: Any, limits: object, volumes: list[tuple[str, str, bool]], c
 
 
 def lend_streams(input_file: Path) -> None:
-    """The guest shares our streams 1 and 2. Let it talk on 2, and let 1 lead nowhere."""
+    """The guest shares our streams 1 and 2. Let it talk on 2, and let 0 and 1 lead nowhere."""
+    incoming, nowhere = os.dup(0), os.open(os.devnull, os.O_RDWR)
     os.dup2(1, 2)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
     input_file.touch()
-    threading.Thread(target=pass_on_input, args=[input_file], daemon=True).start()
+    threading.Thread(target=pass_on, args=[incoming, input_file], daemon=True).start()
 
 
-def pass_on_input(path: Path) -> None:
+def pass_on(incoming: int, path: Path) -> None:
     """The guest has no standard input, so it follows this file as it grows."""
     with path.open("ab", buffering=0) as file:
-        while data := os.read(0, 2**16):
+        while data := os.read(incoming, 2**16):
             file.write(data)
     os._exit(0)  # The teacher's side has gone.
