@@ -179,7 +179,7 @@ def test_a_rating_has_its_helpers_and_nothing_of_anyone_elses(wall):
 def test_a_download_is_read_as_grade_reads_it(wall):
     with zipfile.ZipFile("class.zip", "w") as download:
         folder = "Kim Lee_4711_assignsubmission_file"
-        download.writestr(f"{folder}/my_bot.py", "import common\ndef rate(it): return common.low(it)")
+        download.writestr(f"{folder}/my.py", "import common\ndef rate(it): return common.low(it)")
         download.writestr(f"{folder}/common.py", "def low(it): return -it.landing_height")
         download.writestr("Bo Wu_4712_assignsubmission_file/bo.py", RATING)
         download.writestr("Cy Ng_4713_assignsubmission_file/essay.pdf", "")
