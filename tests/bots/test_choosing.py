@@ -54,6 +54,14 @@ def test_a_first_hold_uses_up_a_preview():
     assert {future.turn for future in search.futures} == {("I", "S", "JLZ"), ("S", "I", "JLZ")}
 
 
+def test_so_does_a_first_hold_that_is_only_planned():
+    position = see(modern_game("", "SOIJLZ"))
+    search = Search(position, ATTACK, Effort(beam=50))
+    finish(search.begin([find_places(position)[0]], [0]))
+    finish(search.deepen())
+    assert {future.turn for future in search.futures} == {("O", "", "IJLZ"), ("I", "O", "JLZ")}
+
+
 @pytest.mark.parametrize("pieces, holds", [
     ("SOIZZZ", [True, False]),  # The hold comes at once,
     ("OSIZZZ", [False, True]),  # or it is planned for the next piece.
