@@ -88,7 +88,7 @@ def test_a_crash_gives_the_console_back_and_says_where_it_was(launch, home):
     assert screen.wait_for_exit() == 1
     assert screen.modes() == screen.modes_before
     assert "crashed in broken" in screen.text() and "Traceback" not in screen.text()
-    assert "(calledbyplay,press,press)" in "".join(screen.text().split())
+    assert "(calledbyact,play,press)" in "".join(screen.text().split())
     assert kept_moves(home) == ["drop"]
 
 
@@ -268,7 +268,7 @@ def test_ctrl_l_wipes_out_what_another_program_has_written(launch):
 def test_the_page_of_keys_refuses_those_that_cannot_be_bound(launch):
     screen = launch()
     screen.press("?")
-    for key, following in ("f1", "Move right"), ("e acute", "Soft drop"):
+    for key, following in ("f1", "Move right"), ("e acute", "To the left wall"):
         screen.press("enter")
         screen.wait_for("Press the key")
         screen.press(key)

@@ -206,7 +206,7 @@ def test_shrinking_pauses_and_a_large_window_doubles_the_cells(launch):
     screen.resize(30, 10)
     screen.wait_for("Need")
     screen.resize(160, 48)
-    screen.wait_for("PAUSED", "#" * 44, "[  ]" * 4)
+    screen.wait_for("PAUSED", "#" * 44, "[ ] " * 3)
     assert "Need" not in screen.text()
 
 

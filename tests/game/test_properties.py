@@ -41,7 +41,8 @@ def games(draw, rules):
 
 
 def facts(game):
-    return {name: value for name, value in vars(game).items() if name != "random"}
+    passing = "random", "new_locks"  # One cannot be compared, and the other is of the last call.
+    return {name: value for name, value in vars(game).items() if name not in passing}
 
 
 def filled(rows):

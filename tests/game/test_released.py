@@ -43,7 +43,7 @@ FLAGS = {
         --no-color, --legacy-console, --config FILE, --resume [FILE], --replay FILE, --check FILE,
         --scores, --version, --soft-drop MS, --ghost yes|no""",
     "classroom/bot.py": """--rules, --seed N, --lines N, --headless, --record FILE, --rating FILE,
-        --compare FILE, --games N""",
+        --compare, --games N""",
     "classroom/exercise.py": "list, start, check, pack, grade",
     "classroom/exercise.py grade": "--csv FILE",
 }

@@ -35,7 +35,7 @@ def plays_a_match(console, *program):
     screen.wait_for("READY", "Q quit")
     screen.wait_for("0:02")
     screen.press(*["space"] * 30)
-    screen.wait_for("wins the match", "Left topped out")
+    screen.wait_for("wins the match", "You topped out")
     screen.quit()
 
 

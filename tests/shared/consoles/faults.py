@@ -58,5 +58,10 @@ def sabotage(fault, step):
                 return len(half)
             return write(data)
 
+        def truncate(self, size):
+            if fault in ("nothing", "kill", "power cut"):  # No disk is too full for this.
+                saboteur.step("truncate", self.name)
+            return super().truncate(size)
+
     io.FileIO = File
     sys.addaudithook(saboteur.audit)
