@@ -54,8 +54,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from functools import lru_cache, partial
-from importlib import import_module
-from importlib.machinery import PathFinder
 from itertools import chain, count, islice, takewhile, zip_longest
 from textwrap import wrap
 from time import localtime, perf_counter, sleep, strftime
@@ -1584,6 +1582,7 @@ def draw_bar(palette: int, title: str, width: int, paper: str = "yellow") -> Lin
     return paint(palette, text.center(width, "-"), bold=True)
 
 
+@lru_cache(maxsize=4)
 def draw_help(palette: int, help: tuple[str, ...], width: int) -> Line:
     """Draw the help line, giving up its start if it is too long."""
     while help and len("  ".join(help)) > width - 2:
@@ -1726,7 +1725,7 @@ def decode_getch(data: bytes) -> list[Key]:
 
 # What a terminal sends, one item at a time. Whatever is not a key must be passed over whole, or its
 # tail would be played as letters.
-TERMINAL_INPUT = re.compile(rb"""(?xs)
+TERMINAL_INPUT = rb"""(?xs)
     \x1b\[200~ (?P<pasted>.*?) \x1b\[201~              # A paste, between its two marks.
   | (?P<unfinished> \x1b\x1b? (?: \[200~.* | [\]P_^X][^\a\x1b]*\x1b? | \[\[ | \[M.{,2}
                                 | [\[O][!-?]* )? \Z )  # The start of any of these.
@@ -1736,7 +1735,7 @@ TERMINAL_INPUT = re.compile(rb"""(?xs)
   | \x1bO (?P<keypad>[MXj-y])                          # The keypad, in "application mode".
   | \x1b\x1b?[\[O] (?P<numbers>[!-?]*) (?P<letter>[@-~]?)  # Arrows, other keys, short reports.
   | (?P<character>.)
-""")
+"""
 ESC, PASTE = b"\x1b", b"\x1b[200~"
 OTHER_LETTERS = b"~^EFHPQRSZ"  # They end Home, End, the function keys and the like.
 ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
@@ -1759,7 +1758,7 @@ def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...
     """Decode a terminal's bytes into keys, and return too the start of any unfinished sequence."""
     keys = []
     unfinished = b""
-    for item in TERMINAL_INPUT.finditer(data):
+    for item in re.finditer(TERMINAL_INPUT, data):
         if item["unfinished"]:
             unfinished = item["unfinished"]
         else:
@@ -3232,11 +3231,12 @@ class Score(NamedTuple):
         return self.date
 
 
-SCORE_FIELDS = r"""\s+ ((?:(?!tetris-score).)+?) \s+ ([a-z]+)  # The rules and the mode.
-    \s+ (-?\d{1,600}) \S* \s+ (\d{1,30})                       # The score and the lines.
-    \s+ (\d{1,30}) \S* \s+ (\d{1,30})                          # The time and the pieces.
-    \s+ (\d{4}-\d\d-\d\d)"""  # Each \S* passes over a fraction.
-SCORE_ENTRY = rf"(?xi) tetris-score \s+ 1 {SCORE_FIELDS} (?: \s+ ([^\s/\\]+\.txt) )?"
+GAP = r"[^\S\n]+"  # Any space but a line's end.
+SCORE_FIELDS = rf"""{GAP} ((?:(?!tetris-score).)+?) {GAP} ([a-z]+)  # The rules and the mode.
+    {GAP} (-?\d{{1,600}}) \S* {GAP} (\d{{1,30}})                    # The score and the lines.
+    {GAP} (\d{{1,30}}) \S* {GAP} (\d{{1,30}})                       # The time and the pieces.
+    {GAP} (\d{{4}}-\d\d-\d\d)"""  # Each \S* passes over a fraction.
+SCORE_ENTRY = rf"(?xi) tetris-score {GAP} 1 {SCORE_FIELDS} (?: {GAP} ([^\s/\\]+\.txt) )?"
 
 
 def parse_score(fields: Sequence[str], path: str, state: str = WON) -> Score:
@@ -3275,10 +3275,8 @@ class Scores:
             file.seek(self.size)
             news = file.read()
             self.size += len(news)
-            entry = re.compile(SCORE_ENTRY)
-            for line in news.decode(errors="replace").split("\n"):
-                for *fields, name in entry.findall(line):
-                    self.enter(parse_score(fields, name))
+            for entry in re.findall(SCORE_ENTRY, news.decode(errors="replace")):
+                self.enter(parse_score(entry[:7], path=entry[7]))
 
     def enter(self, score: Score) -> None:
         """Give a score its place, if it has earned one. Of equals, the earlier stays ahead."""
@@ -4129,7 +4127,8 @@ class App:
         self.page.press(key)
         if is_esc and len(self.pages) < depth:
             self.escaped_at = self.keyboard.arrived
-        self.pause_if_hidden()
+        if meaning not in MOVES or len(self.pages) != depth:  # A move ends no pause.
+            self.pause_if_hidden()
 
     def fits(self, page: "Page") -> bool:
         """Is the window large enough for a page?"""
@@ -4390,6 +4389,7 @@ class PlayPage(GamePage):
         self.keys = bind_keys(self.rules, self.app.settings)
         self.help = {state: format_help(self.keys, text) for state, text in self.HELP.items()}
         self.help[PAUSED] = tuple(item.replace("pause", "play") for item in self.help[PAUSED])
+        self.hint = self.write_hint()
 
     def work(self) -> bool:
         if self.best is not None:
@@ -4422,13 +4422,13 @@ class PlayPage(GamePage):
             notes.append(self.warning)
         return super().view()._replace(
             notes=tuple(notes),
-            hint=self.hint(),
+            hint=self.hint,
             practice=PRACTICE in self.kept.name,
             best=self.best or "",
             lead=find_lead(self.game, self.best_game) if self.best_game else None,
         )  # fmt: skip
 
-    def hint(self) -> str:
+    def write_hint(self) -> str:
         """Point a newcomer to the menu. Whoever plays `modern` is none."""
         if not self.app.settings.hint or self.rules is MODERN:
             return ""
@@ -4598,6 +4598,8 @@ def own_folder() -> str:
 
 def companion_rows(app: App, label: str, *details: object) -> list[Row]:
     """List a companion's row, if its package is here. One elsewhere may be of another version."""
+    from importlib.machinery import PathFinder  # Here, so that no start waits for it.
+
     package, _, about = COMPANIONS[label]
     found = PathFinder.find_spec(package, [own_folder()])
     if not found or not found.origin:
@@ -4607,6 +4609,8 @@ def companion_rows(app: App, label: str, *details: object) -> list[Row]:
 
 def companion_page(app: App, label: str, *details: object) -> Page:
     """Import a companion, and make its page."""
+    from importlib import import_module
+
     package, function, _ = COMPANIONS[label]
     # Run as a script, this file is "__main__". Importing it again would make a second BadInput.
     sys.modules.setdefault("tetris", sys.modules[__name__])

@@ -122,7 +122,7 @@ def test_a_companion_is_imported_only_when_its_row_is_chosen(monkeypatch, label,
         imported.append(name)
         return import_module(name)
 
-    monkeypatch.setattr(tetris, "import_module", noting)
+    monkeypatch.setattr("importlib.import_module", noting)
     player = Player().do("space", "m").choose(label, key="")
     assert imported == []
     player.do("enter")
