@@ -42,8 +42,11 @@ def wait_for_play(screen):
 
 
 def press_until(screen, key, wanted):
-    """Press a key until the results take it: at first they take none."""
-    screen.wait_until(lambda text: wanted in text or screen.press(key))
+    """Press a key until the results take it: at first they take none.
+
+    Another key comes between, or so many presses would pass for one that is held.
+    """
+    screen.wait_until(lambda text: wanted in text or screen.press("0", key))
 
 
 def outcomes(home):
@@ -78,7 +81,7 @@ def test_two_on_one_keyboard_play_a_match_and_quit_the_next(versus, home):
 def test_a_rating_file_forfeits_on_the_screen(versus):
     Path("mine.py").write_text("def rate(outcome):\n    return outcome.height\n")
     screen = versus("--right mine.py", first="You win the match")
-    screen.wait_for("line 2:", "AttributeError")
+    screen.wait_for("mine.py forfeits")
     screen.quit()
 
 

@@ -87,7 +87,8 @@ class Side:
 
     def raise_handicap(self, rows: int) -> None:
         """Never put a hole under the last one: four in a line would be a gift."""
-        chance, width = random.Random(f"handicap {self.game.setup.seed}"), self.game.width
+        chance = random.Random(f"handicap {self.game.setup.seed}")
+        width = self.game.width
         hole = 0
         for _ in range(rows):
             hole = (hole + 1 + int(chance.random() * (width - 1))) % width
@@ -273,7 +274,8 @@ class Match:
 
     def winners(self) -> list[Optional[int]]:
         """List who won each round that was played to its end."""
-        return [it.verdict.winner for it in self.rounds if it.verdict and it.verdict.finished]
+        verdicts = [round.verdict for round in self.rounds]
+        return [verdict.winner for verdict in verdicts if verdict and verdict.finished]
 
     def wins(self, index: int) -> int:
         """Count one side's wins."""
@@ -281,7 +283,10 @@ class Match:
 
     def winner(self) -> Optional[int]:
         """Give the side that has won the match, if one has."""
-        return next((it for it in (LEFT, RIGHT) if self.wins(it) >= self.terms.wins), None)
+        for index in LEFT, RIGHT:
+            if self.wins(index) >= self.terms.wins:
+                return index
+        return None
 
     def is_over(self) -> bool:
         """Has the last round been played?"""

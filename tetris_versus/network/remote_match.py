@@ -98,7 +98,8 @@ class RemoteMatch(LiveMatch):
 
     def pass_time(self, elapsed: float) -> None:
         """A game that is ahead counts down for longer, so that both get the same time of play."""
-        countdown, clock = self.countdown, self.clock
+        countdown = self.countdown
+        clock = self.clock
         lead = self.round.lead()
         if self.countdown and lead > SLACK:
             self.countdown = max(self.countdown - elapsed, lead - SLACK)

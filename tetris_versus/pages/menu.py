@@ -72,7 +72,8 @@ class VersusMenu(ListPage):
     # The rows.
 
     def rows(self) -> list[Row]:
-        app, options = self.app, self.options
+        app = self.app
+        options = self.options
         name = plain_letters(options.name[0]) if options.name else ""
         return [
             Row("Play", "", self.play, "Clear rows to send garbage. The first to top out loses."),
@@ -92,7 +93,8 @@ class VersusMenu(ListPage):
         """Make the row of a side. A player that only a flag can name is offered if one did."""
         given = [self.options.given[side] for side in SIDE_NAMES if side in self.options.given]
         about = ABOUT_PLAYERS.get(player, "A bot that the command line named.")
-        return self.choice(label, [*(ABOUT_PLAYERS | dict.fromkeys(given))], player, about)
+        others = sorted(set(given) - set(ABOUT_PLAYERS))
+        return self.choice(label, [*ABOUT_PLAYERS, *others], player, about)
 
     def terms_rows(self) -> list[Row]:
         """Make the rows for the pace, the rules, the rounds and the handicap."""

@@ -19,19 +19,17 @@ from tetris import (
     companion_rows,
     draw_list,
     format_help,
-    format_pace,
-    format_time,
 )
 
 from ..match.live_match import AWAY, WINDOW, LiveMatch
-from ..match.outcomes import count_up, summarize_outcome
+from ..match.outcomes import summarize_outcome
 from ..match.past_rounds import PastRound, parse_recording
-from ..match.players import YOU
-from ..match.rules import LEFT, RIGHT, Side
+from ..match.rules import LEFT, RIGHT
 from ..network.remote_match import RemoteMatch
 from .drawing.frames import draw_between, list_view
 from .drawing.layout import window_for
-from .drawing.scene import WINNER, Half, Scene, format_rate, plain_letters
+from .drawing.scene import WINNER, Half, Scene, plain_letters
+from .result_table import make_table, write_headline
 from .viewer import Viewer
 from .words import tell_end, tell_wait
 
@@ -39,7 +37,6 @@ Action = Callable[[], object]
 
 LONGEST_GRACE = 3000  # Whoever still presses Enter after so long on the results means it.
 WIDTH = 33  # Of the list, if the window has room.
-LABELS_WIDTH = 19  # What the list needs besides its two columns of figures.
 ANSWERS = {"y": "yes", "n": "no", "esc": "no"}
 WAYS_OUT = ("quit", "menu", "back")
 
@@ -161,47 +158,6 @@ class Results(ListPage):
         """Give the players' names, as the screen can show them."""
         return [plain_letters(name) for name in self.referee.names()]
 
-    def headline(self, width: int) -> str:
-        """Say who has won, and what."""
-        match, verdict = self.referee.match, self.round.verdict
-        assert verdict
-        if not verdict.finished:
-            return "No winner"
-        if verdict.winner is None:
-            return "The match is a draw" if match.is_over() else "A draw"
-        name = self.names()[verdict.winner]
-        prize = "the match" if match.is_over() else f"round {len(match.rounds)}"
-        rest = f" win {prize}" if name == YOU else f" wins {prize}"
-        return name[: width - 2 - len(rest)] + rest
-
-    def figures(self, index: int, side: Side) -> dict[str, object]:
-        """Give one side's column of the table."""
-        counts = count_up(side)
-        figures: dict[str, object] = {
-            format_time(self.round.time): self.names()[index].removesuffix(".py"),
-            "Wins": self.referee.match.wins(index),
-            "Pieces/s": format_pace(counts["pieces"], side.game.time),
-            "Lines": counts["lines"],
-            "Sent": counts["sent"],
-            "Sent/min": format_rate(counts["sent"], side.game.time),
-            "Received": counts["received"],
-            "Cancelled": counts["cancelled"],
-        }
-        if self.rules.bonuses:
-            figures["T-spins"] = counts["t_spins"]
-            figures["Best combo"] = counts["best_combo"]
-        return figures
-
-    def table(self) -> list[Row]:
-        """Make a row of each figure."""
-        left, right = (self.figures(index, side) for index, side in enumerate(self.round.sides))
-        size = min(10, (self.list_view().window[0] - 1 - LABELS_WIDTH) // 2)
-        rows = []
-        for label in left:
-            cells = [str(column[label])[:size].rjust(size) for column in (left, right)]
-            rows.append(Row(label, " ".join(cells)))
-        return rows
-
     def choices(self) -> list[Row]:
         """List what can be done next."""
         rows = []
@@ -234,7 +190,8 @@ class Results(ListPage):
             answers = [Row("N", "No, stay", self.say_no), Row("Y", "Yes, leave", self.say_yes)]
             return [Row("Leave this match?"), Row(), *answers]
         remark = self.remark()  # On every row, so that the list keeps room for it.
-        return [*self.table(), Row(), *(row._replace(about=remark) for row in self.choices())]
+        choices = [row._replace(about=remark) for row in self.choices()]
+        return [*make_table(self.referee, self.list_width()), Row(), *choices]
 
     def remark(self) -> str:
         """Say how the round ended, or what matters more by now."""
@@ -272,7 +229,7 @@ class Results(ListPage):
 
     def view(self) -> View:
         """Say how the wells are to be drawn."""
-        keys = {name: it for name, it in self.keys.items() if name not in self.played_keys}
+        keys = {name: self.keys[name] for name in self.keys if name not in self.played_keys}
         help = "Enter go", "Esc menu", *format_help(keys, "quit")
         app = self.app
         return View(app.window, not app.settings.no_color, palette=app.palette, help=help)
@@ -281,8 +238,13 @@ class Results(ListPage):
         """Say how the list is to be drawn."""
         return list_view(self.scene(), self.view(), WIDTH)
 
+    def list_width(self) -> int:
+        """Measure the list."""
+        return self.list_view().window[0] - 1
+
     def draw(self) -> Frame:
-        view, rows = self.list_view(), self.rows()
-        title = self.headline(view.window[0] - 1)
+        view = self.list_view()
+        rows = self.rows()
+        title = write_headline(self.referee, self.list_width())
         lines = draw_list(view, title, rows, self.chosen(rows), self.message or self.remark())
         return draw_between(self.scene(), self.view(), lines)

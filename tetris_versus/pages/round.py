@@ -82,7 +82,8 @@ class RoundPage(Page):
         else:
             self.keys = bind_keys(self.rules, self.app.settings)
             keys = [self.keys, self.keys]
-        self.seats = [Seat(self.app, self.match, it, keys[it]) for it in self.referee.humans()]
+        humans = self.referee.humans()
+        self.seats = [Seat(self.app, self.match, index, keys[index]) for index in humans]
         self.keyboards = [self.app.keyboard, *(seat.keyboard for seat in self.seats)]
         self.hold_match()
 
@@ -257,7 +258,8 @@ class RoundPage(Page):
         return [Row("Leave this round?"), Row(), *answers]
 
     def draw(self) -> Frame:
-        scene, view = self.scene(), self.view()
+        scene = self.scene()
+        view = self.view()
         narrow = list_view(scene, view, BOX_WIDTH)._replace(help=())
         if self.asking:
             about = "It is not paused, and to leave is to lose it." if self.is_remote else ""

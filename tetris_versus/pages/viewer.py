@@ -124,7 +124,8 @@ class Viewer(WatchPage):
 
     def half(self, index: int) -> Half:
         """Say what is shown of one side."""
-        recording, game = self.tracks[index].recording, self.tracks[index].playback.game
+        recording = self.tracks[index].recording
+        game = self.tracks[index].playback.game
         if not self.playback.has_more() and self.summary.winner == index:
             state = WINNER
         elif game.state != RUNNING:
@@ -132,7 +133,8 @@ class Viewer(WatchPage):
         else:
             state = self.state() if self.playback.has_more() else ENDED
         sent = sum(rows_sent(lock) for lock in game.locks if lock.rows)
-        waiting, ready = recording.rows_waiting(game.time), recording.rows_ready(game.time)
+        waiting = recording.rows_waiting(game.time)
+        ready = recording.rows_ready(game.time)
         return Half(game, self.summary.names[index], state, self.clock, sent, waiting, ready)
 
     def draw(self) -> Frame:
