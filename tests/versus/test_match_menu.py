@@ -1,6 +1,7 @@
 """The menu of versus: what it sets up, what it remembers, and the way to it from the solo game."""
 
 import shutil
+from pathlib import Path
 
 from helpers import SAMPLES
 from matches import DUO, Versus
@@ -67,6 +68,8 @@ def test_the_menu_counts_wins_and_losses_against_each_bot(home):
     won.round.forfeit(LEFT, 0, "it gives up")
     won.do(1)
     Versus(f"{DUO} --name Ada --name bot3").lose("enter")
+    Path("bot4").write_text("def rate(outcome): return 0")
+    Versus("--right ./bot4").lose().quit()
     versus = Versus("--right bot1").lose().choose("Menu")
     assert "Rounds bot1 bot2 bot3 bot4 bot5 bot6 bot7" in versus.words
     assert "won 1 - - - 0 - -" in versus.words

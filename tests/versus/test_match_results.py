@@ -21,6 +21,11 @@ def test_a_match_keeps_its_tally_and_enter_is_a_rematch():
     assert versus.round.sides[LEFT].game.setup.seed == 4
 
 
+def test_names_that_are_cut_to_the_same_letters_give_way_to_the_sides():
+    versus = Versus(f"{DUO} --name Alexander --name Alexandra", window=(74, 23)).lose()
+    assert "Left Right Wins" in versus.words
+
+
 def test_the_tally_is_printed_at_the_end():
     assert Versus("--right bot1").lose().quit() == "You 0 - 1 bot1: You topped out.\n"
 

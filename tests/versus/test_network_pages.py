@@ -143,10 +143,21 @@ def test_each_side_sees_the_other_is_ready_and_a_shrunk_window_holds_the_round_u
     pair.until_shown("READY")
 
 
+def test_a_window_that_shrinks_in_play_says_that_the_round_goes_on(pair):
+    pair.join().until_play()
+    pair.guest.window = 60, 20
+    pair.until_shown("THE ROUND GOES ON", pair.guest)
+    assert "74x23" in pair.guest.text
+    assert "PAUSED" not in pair.guest.text
+    assert pair.run_for(500).host.match.is_running()
+
+
 def test_a_stall_shows_on_both_and_ends_in_a_countdown(pair):
     pair.join().until_play().relay.stall(4000)
     pair.until_shown("WAITING")
     assert "nothing is lost" in pair.host.words
+    assert "nobody wins" in pair.host.do("q").words
+    pair.host.do("n")
     pair.until_shown("READY").until_play()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Optional
 
-from ..computer.players import Bot, check_rules, play_until, seat_bot
+from ..computer.players import ABOUT_BOTS, Bot, check_rules, play_until, seat_bot
 from .kept_rounds import Keeper
 from .outcomes import describe
 from .players import HUMAN, REMOTE, YOU, Players, kind_of, usual_names
@@ -44,7 +44,9 @@ class Referee:
         """Give the name by which another machine is to know a player here, if they have one."""
         for bot in self.bots:
             if bot.index == index:
-                return bot.name or self.usual_names[index]
+                name = bot.name or self.usual_names[index]
+                is_namesake = name in ABOUT_BOTS and name != self.players[index]
+                return f"other {name}" if is_namesake else name  # It is not ours.
         return self.given_names[index]
 
     def names(self) -> list[str]:

@@ -54,5 +54,7 @@ def make_table(referee: Referee, width: int) -> list[Row]:
     rows = []
     for label in columns[LEFT]:
         cells = [str(column[label])[:size].rjust(size) for column in columns]
+        if not rows and cells[LEFT] == cells[RIGHT]:  # The names are alike as far as they fit.
+            cells = ["Left".rjust(size), "Right".rjust(size)]
         rows.append(Row(label, " ".join(cells)))
     return rows

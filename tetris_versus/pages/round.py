@@ -27,7 +27,7 @@ from ..match.live_match import COUNTDOWN, PAUSE, WINDOW, LiveMatch
 from ..match.players import REMOTE
 from ..match.rules import LEFT, RIGHT, TRAVEL_TIME
 from ..network.remote_match import RemoteMatch
-from .drawing.frames import draw_between, draw_match, list_view
+from .drawing.frames import draw_between, draw_match, draw_running_unseen, list_view
 from .drawing.layout import window_for
 from .drawing.scene import Half, Scene, list_fadings
 from .keys import SHARED_KEYS, list_lacks
@@ -92,6 +92,8 @@ class RoundPage(Page):
             self.begin_round()
 
     def window_needed(self) -> tuple[int, int]:
+        if self.is_remote and self.match.is_running():
+            return 0, 0  # It cannot be paused, so `draw` has its own words for a small window.
         return window_for(self.rules)
 
     def close(self) -> None:
@@ -257,12 +259,23 @@ class RoundPage(Page):
         answers = [Row("Y", "Yes, quit"), Row("M", "Menu"), Row("N", "No, go on")]
         return [Row("Leave this round?"), Row(), *answers]
 
+    def tell_stakes(self) -> str:
+        """Say what leaving a round across a network means."""
+        if not self.is_remote:
+            return ""
+        if self.match.is_stopped():
+            return "To leave is to lose it. If you wait in vain, nobody wins."
+        return "It is not paused, and to leave is to lose it."
+
     def draw(self) -> Frame:
+        width, height = needed = window_for(self.rules)
+        if width > self.app.window[0] or height > self.app.window[1]:
+            return draw_running_unseen(needed, self.app.window)
         scene = self.scene()
         view = self.view()
         narrow = list_view(scene, view, BOX_WIDTH)._replace(help=())
         if self.asking:
-            about = "It is not paused, and to leave is to lose it." if self.is_remote else ""
+            about = self.tell_stakes()
             return draw_between(scene, view, draw_list(narrow, "QUIT?", self.question(), -1, about))
         if isinstance(self.match, RemoteMatch) and self.match.is_waiting():
             seconds = math.ceil(self.match.patience_left() / 1000)

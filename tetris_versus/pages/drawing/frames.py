@@ -16,6 +16,7 @@ from tetris import (
     draw_box,
     draw_floor,
     draw_help,
+    draw_too_small,
     draw_well,
     draw_words,
     format_seconds,
@@ -64,6 +65,13 @@ def draw_match(scene: Scene, view: View) -> Frame:
         text = scene.warning[:width].center(width).rstrip()
         frame[-1] = (paint(layout.palette, text, "orange", bold=True),)
     return frame
+
+
+def draw_running_unseen(needed: tuple[int, int], window: tuple[int, int]) -> Frame:
+    """Ask for room, and warn that the blocks are falling meanwhile."""
+    width, height = window
+    warning = (paint(0, "THE ROUND GOES ON"[: width - 1]),)
+    return [warning, *draw_too_small(needed, window, False)][:height]
 
 
 def rows_above(layout: MatchLayout) -> int:
