@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 Facts = dict[str, Any]  # Values of the game's variables, and of the SIGHTS.
 RUN_FILE = "python game.py"
-WHOLE_FILE_CALLS = (RUN_FILE, "main()")
-WHOLE_GAMES = (*WHOLE_FILE_CALLS, "game_loop()")
+WHOLE_GAMES = (RUN_FILE, "game_loop()")
 
 
 class Wanted(NamedTuple):

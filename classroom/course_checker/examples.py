@@ -99,8 +99,15 @@ def says_exactly(text: str) -> Wanted:
 
 
 def lacks(*texts: str) -> Wanted:
-    wanted, pattern = "it does not say " + " or ".join(texts), rf"\b({'|'.join(texts)})"
-    return Wanted(wanted, lambda lines: not re.search(pattern, " | ".join(lines)))
+    """A line of help may have the same words in small letters, among others."""
+    words = "|".join(texts)
+    pattern = rf"(?m)\b({words})|^\W*(?i:{words})\W*$"
+    wanted = "it does not say " + " or ".join(texts)
+    return Wanted(wanted, lambda lines: not re.search(pattern, "\n".join(lines)))
+
+
+def in_panel(given: Facts, wanted: Wanted) -> Case:
+    return Case("draw_game()", given, {PANEL: wanted}, own_look={})
 
 
 # Cases begin from each of these in turn, so that `=` cannot pass for `+=`, nor a number for a name.

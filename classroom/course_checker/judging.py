@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from course_checker.cases import ANYTHING, WHOLE_FILE_CALLS, Case, Check
+from course_checker.cases import ANYTHING, RUN_FILE, Case, Check, Facts
 from course_checker.examples import STARTS
 from course_checker.looks import allow_own_look
-from course_checker.mends import HELPERS, Helper
+from course_checker.mends import PARTS, TURNING, Part
 from course_checker.names import VARIABLES
 from course_checker.program import Program
 from course_checker.sights import CARRIED_SIGHTS, TWO_RUNS
@@ -107,7 +107,7 @@ class Judge:
         hangs_on_main = TWO_RUNS in case.expected  # Which may seed the dice.
         if (quick.passed() and not hangs_on_main) or question.step not in self.begun:
             return quick
-        if case.call in WHOLE_FILE_CALLS or case.system in self.never_starts:
+        if case.call == RUN_FILE or case.system in self.never_starts:
             return quick
         real = attempt(Way(True, mends))
         if not real.began:
@@ -119,13 +119,18 @@ class Judge:
     # ---- Other steps' faults ----
 
     def without_others_faults(self, question: Question, trial: Trial) -> Trial:
-        grounds = [it for it in self.earlier(question) if it.case.subject == question.case.rests_on]
-        if any(map(self.charges_of, grounds)):
+        if self.tells_nothing_new(question, trial):
             return trial.again(NOTHING_ASKED)
         if mends := self.mends_for(question):
             trial = self.tried(question, mends)
         trial.excused = {it.name for it in faults_in(trial) if self.is_old(it, question, trial)}
         return trial
+
+    def tells_nothing_new(self, question: Question, trial: Trial) -> bool:
+        if question.step < TURNING.step and TURNING.name in trial.game.ran:
+            return self.is_wrong(TURNING)  # It has taken a key that was meant for something else.
+        grounds = [it for it in self.earlier(question) if it.case.subject == question.case.rests_on]
+        return any(map(self.charges_of, grounds))
 
     def faults_of(self, question: Question) -> set[Fault]:
         """It may be of a step that is not being marked, and so has not been asked yet."""
@@ -139,11 +144,11 @@ class Judge:
         return self.charges[question.key]
 
     def mends_for(self, question: Question) -> tuple[Mend, ...]:
-        useful = [it for it in HELPERS if it.serves(question.step, question.case, self.program)]
-        return tuple(helper.mend for helper in useful if self.is_wrong(helper))
+        useful = [it for it in PARTS if it.serves(question.step, question.case, self.program)]
+        return tuple(part.mend for part in useful if self.is_wrong(part))
 
-    def is_wrong(self, helper: Helper) -> bool:
-        own = [it for it in self.questions_of(helper.step) if helper.shown_by in it.case.call]
+    def is_wrong(self, part: Part) -> bool:
+        own = [it for it in self.questions_of(part.step) if part.shown_by in it.case.call]
         return any(map(self.faults_of, own))
 
     def is_old(self, fault: Fault, question: Question, trial: Trial) -> bool:
@@ -159,7 +164,7 @@ def judge_of(program: Program) -> Judge:
     return Judge(program)
 
 
-def best_trial(program: Program, case: Case, start: dict[str, object], way: Way) -> Trial:
+def best_trial(program: Program, case: Case, start: Facts, way: Way) -> Trial:
     trial = Trial(program, case, start, way)
     if trial.error and trial.began and case.spare:
         trial = trial.again(case._replace(given={**(case.given or {}), **case.spare}))
@@ -169,7 +174,7 @@ def best_trial(program: Program, case: Case, start: dict[str, object], way: Way)
 
 def faults_in(trial: Trial) -> set[Fault]:
     names = ["an error"] if trial.error else trial.differences()
-    return {Fault(name, name in trial.case.expected) for name in names}
+    return {Fault(name, name in trial.case.expected or name in CARRIED_SIGHTS) for name in names}
 
 
 def is_repeated(older: Case, trial: Trial) -> bool:

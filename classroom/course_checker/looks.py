@@ -1,4 +1,4 @@
-"""Lets a well pass that looks as the student's own draw_game makes it.
+"""Lets a picture pass that looks as the student's own draw_game makes it.
 
 Step 1 asks for the walls, the floor and the cells, character by character. Later questions are
 about where the block shows, and a short floor must not fail them too.
@@ -9,9 +9,9 @@ from __future__ import annotations
 from itertools import zip_longest
 
 from course_checker.cases import Case, Facts
-from course_checker.examples import HIDDEN_BLOCK, NO_BLOCK, SQUARE, on
+from course_checker.examples import HIDDEN_BLOCK, NO_BLOCK, PANEL, SQUARE, on, says
 from course_checker.names import VARIABLES
-from course_checker.screen import WELL_WIDTH, Screen, trimmed
+from course_checker.screen import SCREEN_WIDTH, WELL_WIDTH, Screen, trimmed
 from course_checker.sights import PREVIEW_SIGHTS, SIGHTS, WELL_SIGHTS, well_on
 from course_checker.trials import Trial
 
@@ -19,15 +19,23 @@ from course_checker.trials import Trial
 def allow_own_look(trial: Trial) -> None:
     """Change what a trial saw, as if the student drew in the page's way."""
     differences = [] if trial.error or trial.case.own_look is None else trial.differences()
+    if PANEL in differences and has_panel_elsewhere(trial):
+        trial.seen[PANEL] = trial.screen()
     names = [it for it in differences if it in (*WELL_SIGHTS, *PREVIEW_SIGHTS)]
     mark = filled_cell(trial) if names else ""
     for name in names if mark else []:
         if name in WELL_SIGHTS:
             own = own_well(trial, {**last_variables(trial), **(trial.case.own_look or {})})
             trial.seen[name] = blended(trial.seen[name], own, trial.case.expected[name])
-        elif len(mark) == 2:
+        elif len(mark) <= 2:
             respell_panel(trial.game.computer.screen, mark)
             trial.seen[name] = SIGHTS[name](trial.game)
+
+
+def has_panel_elsewhere(trial: Trial) -> bool:
+    """Then step 6, which says where the panel is, has charged for that."""
+    drawing = trial.again(Case("draw_game()", {"state": "over"}, {PANEL: says("GAME OVER")}))
+    return not drawing.passed() and bool(says("GAME OVER").test(drawing.screen()))
 
 
 def last_variables(trial: Trial) -> Facts:
@@ -60,8 +68,13 @@ def blended(seen: list[str], own: list[str], right: list[str]) -> list[str]:
 
 
 def respell_panel(screen: Screen, mark: str) -> None:
-    """Put [] wherever the student's own two characters are, beside the well."""
+    """Put [] wherever the student's own mark is, in the lines beside the well that have no word."""
     for y, line in enumerate(screen.lines()):
-        for x, character in enumerate(line[WELL_WIDTH:].replace(mark, "[]"), start=WELL_WIDTH):
-            if (y, x) in screen.spots:
-                screen.spots[y, x] = character, screen.spots[y, x][1]
+        text = line[WELL_WIDTH:]
+        if mark in text and not text.replace(mark, "").strip(" .|"):
+            spots = [screen.spots.get((y, x), (" ", 0)) for x in range(WELL_WIDTH, len(line))]
+            stretch = 2 // len(mark)
+            papers = [paper for _, paper in spots for _ in range(stretch)]
+            cells = "[]".join(" " * stretch * len(gap) for gap in text.split(mark))
+            for x, spot in enumerate(zip(cells[: SCREEN_WIDTH - WELL_WIDTH], papers), WELL_WIDTH):
+                screen.spots[y, x] = spot

@@ -62,21 +62,28 @@ class Game:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Afterwards, let no later run find this one's modules."""
-        places = sys.path[:]
+        places, arguments = sys.path[:], sys.argv
+        sys.argv = self.system.sys.argv  # Where argparse looks.
         try:
             yield
         finally:
             sys.path[:] = places
+            sys.argv = arguments
             for name, module in self.displaced.items():
                 sys.modules.pop(name, None)
                 sys.modules.update({name: module} if module else {})
 
-    def load(self, as_main: bool = False) -> None:
-        """Import game.py, or run it as `python game.py` does."""
-        self.names = vars(self.new_module(MAIN, MAIN if as_main else "game"))
-        source = self.sources[MAIN]
-        exec(source.whole_code if as_main else source.code, self.names)
+    def load(self) -> None:
+        """Import game.py."""
+        self.names = vars(self.new_module(MAIN, "game"))
+        exec(self.sources[MAIN].code, self.names)
         self.replace_layer(self.names, everything=True)
+
+    def start(self) -> None:
+        """Do as `python game.py` does, but replace the platform layer before the game starts."""
+        self.load()
+        self.names["__name__"] = MAIN
+        exec(self.sources[MAIN].starting_code, self.names)
 
     def new_module(self, key: str, name: str) -> ModuleType:
         module = self.modules[key] = ModuleType(name)

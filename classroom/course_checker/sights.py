@@ -176,7 +176,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     "the well before the last key": lambda game: well_on(game.computer.before_last_key),
     "the panel": lambda game: panel_of(game.computer.screen),
     "the preview": see_preview,
-    "the panel before the last key": lambda game: panel_of(game.computer.before_last_key),
+    "the screen before the last key": lambda game: game.computer.before_last_key.lines(),
     "the screen at the end": see_last_screen,
     SPILT: lambda game: sorted(game.computer.screen.spilt),
     STRAY_PRINTS: lambda game: game.stray_prints,
@@ -207,7 +207,7 @@ WELL_SIGHTS = ("the well", "the well before the last key")
 PREVIEW_SIGHTS = ("the preview", "the colours in the preview")
 # The sights whose lines are the screen's, and are numbered in a report.
 ON_SCREEN = (
-    *WELL_SIGHTS, "the panel", "the panel before the last key", "the screen at the end",
+    *WELL_SIGHTS, "the panel", "the screen before the last key", "the screen at the end",
     "the screen",
 )  # fmt: skip
 # Those that mean the same in every step, so that only the first to find one wrong charges for it.

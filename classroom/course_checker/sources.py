@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from importlib.util import decode_source, find_spec
 from pathlib import Path
+from types import CodeType
 from typing import Any, NamedTuple
 
 from common.errors import quote_line
@@ -45,10 +46,13 @@ class Source:
         self.compile()
 
     def compile(self) -> None:
-        self.whole_code = self.code = compile(self.guarded, self.name, "exec", dont_inherit=True)
-        if self.starters:
-            rest = ast.Module([it for it in self.guarded.body if it not in self.starters], [])
-            self.code = compile(rest, self.name, "exec", dont_inherit=True)
+        body = self.guarded.body
+        self.code = self.compiled([it for it in body if it not in self.starters])
+        starting = [it for it in body if it in self.starters or asks_if_main(it)]
+        self.starting_code = self.compiled(starting)
+
+    def compiled(self, statements: list[ast.stmt]) -> CodeType:
+        return compile(ast.Module(statements, []), self.name, "exec", dont_inherit=True)
 
     def leave_out(self, line: int, error: BaseException, starts_game: bool) -> None:
         """From now on, load the file without the statement that stopped it at this line."""
@@ -88,6 +92,10 @@ class Source:
         declared = [it for it in self.nodes if isinstance(it, ast.Global)]
         lines = {name: it.lineno for it in reversed(declared) for name in it.names}
         return {**lines, **dict(names_made(self.tree.body))}
+
+
+def asks_if_main(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in names_used(statement.test)
 
 
 def announce_calls(tree: ast.Module) -> None:

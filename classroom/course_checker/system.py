@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import datetime
 import io
 import os
 import platform
 import shutil
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from functools import cache, partial
 from types import ModuleType
@@ -26,7 +28,7 @@ ONLY_ON = {
 IDLE = {"winsound", "threading", "webbrowser", "fcntl", "readline", "curses", "turtle", "tkinter"}
 PRETENDED = {
     *ONLY_ON, *IDLE, "sys", "os", "time", "ctypes", "platform", "shutil", "atexit", "signal",
-    "subprocess", "getpass",
+    "subprocess", "getpass", "datetime", "timeit",
 }  # fmt: skip
 PLAYER = "ada"
 SIGINT = 2
@@ -185,6 +187,19 @@ class System:
             sleep=computer.nap,
             process_time=lambda: (computer.now - computer.slept) / 1000,
         )  # fmt: skip
+
+    def timeit_module(self) -> ModuleType:
+        return stand_in("timeit", timeit, default_timer=self.computer.clock)
+
+    def datetime_module(self) -> ModuleType:
+        clock = self.computer.clock
+
+        class Moment(datetime.datetime):
+            @classmethod
+            def now(cls, tz: Any = None) -> Any:
+                return cls(2026, 1, 1, tzinfo=tz) + datetime.timedelta(seconds=clock())
+
+        return stand_in("datetime", datetime, datetime=Moment)
 
     def size(self, *values: object, **options: object) -> os.terminal_size:
         return os.terminal_size((SCREEN_WIDTH, SCREEN_HEIGHT))

@@ -1,7 +1,7 @@
 """Puts one question to a fresh run of a student's file, and notes all that comes of it.
 
 There are two ways to begin. The quick one imports the file and calls init_game. The real one runs
-main, gets past any title, and steps in once the keys move the block.
+the file, gets past any title, and steps in once the keys move the block.
 """
 
 from __future__ import annotations
@@ -14,16 +14,7 @@ from typing import Any, NamedTuple
 
 from common.loops import Stuck
 from course_checker.belongings import LOG, left_as_found
-from course_checker.cases import (
-    ANYTHING,
-    RUN_FILE,
-    WHOLE_FILE_CALLS,
-    WHOLE_GAMES,
-    Case,
-    Facts,
-    agrees,
-    plain,
-)
+from course_checker.cases import ANYTHING, RUN_FILE, WHOLE_GAMES, Case, Facts, agrees, plain
 from course_checker.names import VARIABLES
 from course_checker.playing import Game
 from course_checker.pretend import Title
@@ -84,6 +75,8 @@ class Trial:
                 self.note_error(error)
 
     def note_error(self, error: BaseException) -> None:
+        while isinstance(error, Stuck) and isinstance(error.__context__, Stuck):
+            error = error.__context__  # A `finally` of the game's ran out of time too.
         if not self.answered:  # How the game takes being ended is no part of the answer.
             self.error = self.program.explain(error, self.game)
             self.crash = "" if isinstance(error, Stuck) else self.program.summary(error)
@@ -101,11 +94,10 @@ class Trial:
         game.computer.is_over = lambda: game.get("state") == "over"
         if LOG.name in case.expected:
             LOG.write_text(OLD_LOG + "\n", encoding="utf-8")
-        if case.call != RUN_FILE:
-            game.load()
-        if self.way.real_start or case.call in WHOLE_FILE_CALLS:
+        if self.way.real_start or case.call == RUN_FILE:
             self.run_from_main()
         else:
+            game.load()
             if case.given is not None:
                 self.program.warm_up(game)
             self.ask()
@@ -114,10 +106,7 @@ class Trial:
         game, is_whole = self.game, self.case.call in WHOLE_GAMES
         game.computer.title = Title(self.block_column, self.set_up if is_whole else self.step_in)
         with suppress(KeyboardInterrupt, SystemExit, Answered):
-            if self.case.call == RUN_FILE:
-                game.load(as_main=True)
-            else:
-                game["main"]()
+            game.start()
         if is_whole:
             self.look()
         elif not self.began:  # The first steps' game only draws, and ends.

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 import sys
 
 from course_checker.cases import RUN_FILE, Case
-from course_checker.examples import FULL, floor, on
 from course_checker.hints import odd_lines
+from course_checker.playing import Game
 from course_checker.pretend import CTRL_C, FAREWELL, LINUX, WINDOWS
 from course_checker.program import UNPLAYABLE, Program, crash
 from course_checker.sights import well_on
-from course_checker.sources import FILE_NAME, Trouble, names_used
+from course_checker.sources import FILE_NAME, Trouble
 from course_checker.trials import Trial, Way
 
 LAST_LINES = f"""The file must end with these two lines, and main must call init_game and game_loop:
@@ -47,7 +46,7 @@ def bad_play(program: Program, last_step: int) -> Trouble | None:
 
 def bad_play_on(system: str, program: Program, last_step: int) -> Trouble | None:
     """In the first game the player only steers. In the second, blocks land and a row is full."""
-    steers = last_step >= 3 and should_steer(program)
+    steers = last_step >= 3 and "handle_input" in program.names  # Before, it only draws and ends.
     trial = first_moves(program, system, min(last_step, 3))
     trouble = trouble_in(trial, steers)
     if not trouble and last_step >= 5 and "lock_block" in trial.game.ran:
@@ -68,15 +67,12 @@ def first_moves(program: Program, system: str, last_step: int) -> Trial:
             keys += [(now, name) for name in names]
             now += wait
     case = Case(RUN_FILE, {}, {}, keys=[*keys, (now + 1200, CTRL_C)], system=system)
-    return Trial(program, case, on(floor(FULL)) if last_step >= 8 else {}, Way())
+    return Trial(program, case, {}, Way(mends=(fill_bottom_row,) if last_step >= 8 else ()))
 
 
-def should_steer(program: Program) -> bool:
-    """Until its loop is written in step 3, a right game only draws and ends."""
-    loops = [it for source in program.files for it in source.definitions if it.name == "game_loop"]
-    repeats = any(isinstance(node, ast.While) for it in loops for node in ast.walk(it))
-    reads_keys = any("handle_input" in names_used(it) for it in loops)
-    return repeats or reads_keys or "check_collision" in program.names
+def fill_bottom_row(game: Game) -> None:
+    board = game["board"]
+    board[-1] = [1] * len(board[-1])
 
 
 def trouble_in(trial: Trial, steers: bool) -> Trouble | None:

@@ -148,12 +148,12 @@ KEYS_CHECKS = [
         pressed(["right"], MID_AIR, block_column=4),
         pressed(["down"], MID_AIR, block_row=6),
         pressed(["q"], {}, state="over"),
-        *(pressed([key], MID_AIR) for key in ["x", "", "7", "u", "t"]),
+        *(pressed([key], MID_AIR) for key in ["v", "", "7", "u"]),
         Case("handle_input()", {}, {"milliseconds taken": between(0, 30)}),
     ]),
     Check("handle_input obeys every key that waits, until the game is over", [
         queued(["left", "left"], 5, 1, 2),
-        queued(["right", "x", "down", "right", "down"], 7, 5, 4),
+        queued(["right", "v", "down", "right", "down"], 7, 5, 4),
         pressed(["q", "left"], MID_AIR, state="over"),
     ]),
     Check("game_loop draws and obeys keys until Q", [

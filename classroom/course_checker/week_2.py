@@ -4,7 +4,7 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 
 from typing import Any
 
-from course_checker.cases import Case, Check, Facts
+from course_checker.cases import RUN_FILE, Case, Check, Facts, Wanted
 from course_checker.examples import (
     FULL, MID_AIR, NEW_T, OPEN, PANEL, RESULT, SHOWN, UPRIGHT_I, WAKEFUL, Rows, at_once, between,
     block, floor, lacks, matrix_of, on, one_cell, played, pressed, says, well_of,
@@ -130,10 +130,10 @@ FALLING_CHECKS = [
         waited(130, 100, block_row=6, fall_timer=1000),
         waited(90, 90, block("T", 18, 3), fall_timer=1000)._replace(until="lock_block"),
         *(pressed([key], {**MID_AIR, "fall_timer": 400}, **{**OPEN, "fall_timer": 400})
-          for key in ["left", "right", "down", "x"]),
+          for key in ["left", "right", "down", "v"]),
     ]),
     Check("game_loop tells pass_time how long each turn took", [
-        played([(100, "x"), (200, "x"), (300, "x")], 340, {TIME_PASSED: between(190, 350)})
+        played([(100, "v"), (200, "v"), (300, "v")], 340, {TIME_PASSED: between(190, 350)})
         ._replace(slips=CLOCK_SLIPS),
     ]),
     Check("game_loop makes the block fall once a second", [
@@ -147,7 +147,7 @@ FALLING_CHECKS = [
         played([(300, "left"), (600, "right")], 950, {"block_column": 3}),
     ]),
     Check("game_loop sleeps, but wakes for a key", [
-        played([(230, "x"), (1310, "x")], 1570, {"block_row": 6, **WAKEFUL}),
+        played([(230, "v"), (1310, "v")], 1570, {"block_row": 6, **WAKEFUL}),
     ]),
 ]  # fmt: skip
 
@@ -162,6 +162,7 @@ LANDINGS = [  # A block at rest, and the board before and after it is merged.
     (block("O", 17, 0), floor("6..7", "6..7"), floor("6227", "6227")),
 ]
 TOWER = dict.fromkeys(range(1, 20), "....6")
+IN_BOUNDS = "it says GAME OVER, from x = 26\non, in a line from 0 to 20"
 SIDE_TOWER = dict.fromkeys(range(20), ".........6")
 
 
@@ -184,6 +185,11 @@ def merges(given: Facts, before: Rows, after: Rows) -> Case:
 def spawns(rows: Rows, fits: bool) -> Case:
     slips = {"That is the opposite: check_collision gives True for no room.": {RESULT: not fits}}
     return Case("spawn_block()", on(rows, next_piece=2), {RESULT: fits, **NEW_T}, slips)
+
+
+def says_game_over(panel: list[str]) -> object:
+    """What is seen of the panel begins at the well's wall, and goes down to the screen's foot."""
+    return says("GAME OVER").test([line[2:] for line in panel[:21]])
 
 
 def tops_out(call: str) -> Case:
@@ -222,12 +228,12 @@ LANDING_CHECKS = [
         tops_out("pass_time(1000)"),
         locks("lock_block()", block("O", 17, -1), SIDE_TOWER,
               {**SIDE_TOWER, **floor("22.......6", "22.......6")}),
-        Case("draw_game()", {"state": "over"}, {PANEL: says("GAME OVER")}),
+        Case("draw_game()", {"state": "over"}, {PANEL: Wanted(IN_BOUNDS, says_game_over)}),
         Case("draw_game()", {"state": "over"}, {SPILT: []}, until="level"),
         Case("draw_game()", {"state": "running"}, {PANEL: lacks("GAME OVER")}),
     ]),
     Check("a whole game ends with GAME OVER on the screen", [
-        Case("main()", None, {"state": "over", "the screen at the end": says("GAME OVER")},
+        Case(RUN_FILE, None, {"state": "over", "the screen at the end": says("GAME OVER")},
              keys=[(50 * press, " ") for press in range(30)]),
     ]),
 ]  # fmt: skip

@@ -8,8 +8,8 @@ from typing import Any
 from course_checker.cases import ANYTHING, Case, Check, Facts, Wanted
 from course_checker.examples import (
     FALL_TIMES, FULL, GAP, MID_AIR, NEW_T, OPEN, PANEL, PAUSED, PICTURES, RESULT, TURNED_T,
-    UPRIGHT_I, Rows, at_once, between, block, floor, lacks, matrix_of, on, one_cell, played,
-    pressed, redrawn, says,
+    UPRIGHT_I, Rows, at_once, between, block, floor, in_panel, lacks, matrix_of, on, one_cell,
+    played, pressed, redrawn, says,
 )  # fmt: skip
 from course_checker.sights import ASLEEP, SPILT
 
@@ -76,8 +76,9 @@ TURNING_CHECKS = [
         pressed(["up"], MID_AIR, shape=matrix_of(TURNED_T)),
         pressed(["a"], MID_AIR, shape=matrix_of(TURNED_T)),
         *(pressed([key], MID_AIR, block_row=ANYTHING, block_column=ANYTHING)
-          for key in ["x", "", "u", "left", "right", "down"]),
-        pressed(["up", "x"], {**MID_AIR, "fall_timer": 400}, shape=ANYTHING, fall_timer=400),
+          for key in ["v", "", "u", "left", "right", "down"]),
+        pressed([" "], {**MID_AIR, "next_piece": 2}, **{**OPEN, "shape": MID_AIR["shape"]}),
+        pressed(["up", "v"], {**MID_AIR, "fall_timer": 400}, shape=ANYTHING, fall_timer=400),
         Case("spawn_block()\nrotate_block()", {"next_piece": 2}, OPEN),
     ]),
 ]  # fmt: skip
@@ -144,10 +145,10 @@ CLEARING_CHECKS = [
     Check("the score and the lines start at 0, and are shown", [
         *(Case("init_game()", given, {**OPEN, "score": 0, "lines": 0})
           for given in [None, {"score": 90, "lines": 4}]),
-        Case("draw_game()", {"score": 130, "lines": 4}, {PANEL: says("Score: 130", "Lines: 4")}),
-        Case("draw_game()", {"score": 0, "lines": 0}, {PANEL: says("Score: 0", "Lines: 0")}),
-        Case("draw_game()", {"score": 12340, "lines": 567, "state": "over"},
-             {PANEL: says("Score: 12340", "Lines: 567")}),
+        in_panel({"score": 130, "lines": 4}, says("Score: 130", "Lines: 4")),
+        in_panel({"score": 0, "lines": 0}, says("Score: 0", "Lines: 0")),
+        in_panel({"score": 12340, "lines": 567, "state": "over"},
+                 says("Score: 12340", "Lines: 567")),
     ]),
 ]  # fmt: skip
 
@@ -189,7 +190,7 @@ LEVELS_CHECKS = [
         levels_up(2, 104, (21, 22), "pass_time(1000)"),
         scores(1, {"lines": 4}, "lock_block()\nfall_timer == fall_time()")
         ._replace(expected={**OPEN, RESULT: True}),
-        Case("draw_game()", {"level": 12}, {PANEL: says("Level: 12")}),
+        in_panel({"level": 12}, says("Level: 12")),
     ]),
     Check("blocks fall faster at each level", [
         *(Case("fall_time()", {"level": level}, {RESULT: time})
@@ -208,18 +209,20 @@ LEVELS_CHECKS = [
     Check("P pauses, and then the block cannot be moved", [
         pressed(["p"], {"state": "running"}, state="paused"),
         pressed(["p"], PAUSED, state="running"),
-        *map(paused, ["left", "right", "down", "up", "a", " ", "x"]),
+        *map(paused, ["left", "right", "down", "up", "a", " ", "v"]),
         pressed(["q"], PAUSED, state="over"),
-        Case("draw_game()", PAUSED, {PANEL: says("PAUSED"), SPILT: []}),
+        in_panel(PAUSED, says("PAUSED")),
+        Case("draw_game()", PAUSED, {SPILT: []}),
         Case("draw_game()", {"state": "running"}, {PANEL: lacks("PAUSED")}),
         Case("draw_game()", {"state": "over"}, {PANEL: lacks("PAUSED"), SPILT: []}),
         redrawn({"state": "paused"}, "state = 'running'", state="running"),
         played([(100, "p")], 2300,
-               {"the panel before the last key": says("PAUSED"), "block_row": ANYTHING}),
+               {"the screen before the last key": says("PAUSED"), "block_row": ANYTHING}),
     ]),
     Check("time stands still in a pause", [
         Case("pass_time(700)", {**PAUSED, "fall_timer": 300}, {}),
         Case("pass_time(700)", {**MID_AIR, "state": "over", "fall_timer": 300}, {}),
+        played([(400, "p")], 2700, {"state": "paused"}),
         played([(400, "p"), (2700, "p")], 3150, {}),
         played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
         played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1),

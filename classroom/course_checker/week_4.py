@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from course_checker.cases import RUN_FILE, Case, Check, Facts, Wanted
 from course_checker.examples import (
     FULL, MID_AIR, OPEN, PANEL, PAUSED, PICTURES, RESULT, UPRIGHT_I, Rows, at_once, between, block,
-    floor, lacks, on, played, pressed, redrawn, says_exactly,
+    floor, in_panel, lacks, on, played, pressed, redrawn, says_exactly,
 )  # fmt: skip
 from course_checker.pretend import CTRL_C, LINUX, WINDOWS
 from course_checker.sights import ASLEEP, FLICKER, STRAY_PRINTS
@@ -42,7 +42,7 @@ def logs_events(call: str, given: Facts, *events: str, key: str | None = None) -
 def debug_line(name: str, row: int, column: int, state: str) -> Case:
     line = f"piece={name} row={row} column={column} state={state}"
     given = {**block(name, row, column), "state": state, "debug": True}
-    return Case("draw_game()", given, {PANEL: says_exactly(line)})
+    return in_panel(given, says_exactly(line))
 
 
 DEBUGGING_CHECKS = [
@@ -66,14 +66,14 @@ DEBUGGING_CHECKS = [
     ]),
     Check("keys, falls and locks are logged, and nothing is printed", [
         *(logs_events("handle_input()", MID_AIR, f"key '{key}'", key=key)
-          for key in ["left", "right", "down", "up", "p", "x", "q"]),
+          for key in ["left", "right", "down", "up", "p", "v", "q"]),
         logs_events("handle_input()", {"debug": False}, "key 'd'", key="d"),
         logs_events("pass_time(1000)", MID_AIR, "fall"),
         logs_events("pass_time(10)", MID_AIR),
         logs_events("lock_block()", block("T", 18, 3), "lock"),
         logs_events("pass_time(1000)", block("T", 18, 3), "lock", "fall")
         ._replace(rests_on="pass_time"),
-        played([*at_once("left", "right", "up", "down", "x", "p", "p"), (1100, " ")], 1200,
+        played([*at_once("left", "right", "up", "down", "v", "p", "p"), (1100, " ")], 1200,
                {**OPEN, STRAY_PRINTS: []}, **on(floor(FULL))),
     ]),
 ]  # fmt: skip
@@ -103,23 +103,23 @@ def reads(system: str, keys: Sequence[tuple[int, str]], *names: object) -> Case:
 def keyboard_cases(system: str, own_keys: dict[str, str]) -> list[Case]:
     names = {**KEY_NAMES, **own_keys}
     waits = {RESULT: False, "milliseconds taken": between(490, 560)}
-    wakes = {RESULT: True, "milliseconds taken": between(200, 260)}
+    wakes = {RESULT: True, "milliseconds taken": between(230, 290)}
     return [
         Case("bool(key_waiting(0))", None,
              {RESULT: False, "milliseconds taken": between(0, 20)}, system=system),
         Case("bool(key_waiting(500))", None,
              {**waits, ASLEEP: between(50, 560)}, system=system),
-        Case("bool(key_waiting(900))", None, wakes, keys=[(200, "x")], system=system),
+        Case("bool(key_waiting(900))", None, wakes, keys=[(230, "v")], system=system),
         *(reads(system, at_once(key), name) for key, name in names.items()),
-        reads(system, at_once("x", "y", "left", "up", "x"), "x", "y", "left", "up", "x"),
-        reads(system, at_once("F1", "x"), "", "x"),
-        Case("key_waiting(100)\nread_key()", None, {RESULT: "x"}, keys=at_once("x"), system=system),
-        reads(system, [(0, "esc"), (600, "x")], "esc", "x"),
+        reads(system, at_once("v", "y", "left", "up", "v"), "v", "y", "left", "up", "v"),
+        reads(system, at_once("F1", "v"), "", "v"),
+        Case("key_waiting(100)\nread_key()", None, {RESULT: "v"}, keys=at_once("v"), system=system),
+        reads(system, [(0, "esc"), (300, "v")], "esc", "v"),
     ]  # fmt: skip
 
 
 def whole_run(system: str, last_key: str, expected: Facts) -> Case:
-    keys = [(150, "x"), (300, "x"), (600, last_key)]
+    keys = [(150, "v"), (300, "v"), (600, last_key)]
     return Case(RUN_FILE, None, expected, {}, keys, system)
 
 
@@ -127,8 +127,8 @@ KEYBOARD_CHECKS = [
     Check("the keyboard works on Linux and macOS", [
         *keyboard_cases(LINUX, {"F5": "", "Delete": "", "Ctrl-Left": ""}),
         *(reads(LINUX, at_once(f"{arrow}, the other way"), arrow) for arrow in ARROW_NAMES),
-        reads(LINUX, at_once("F5", "x", "Ctrl-Left", "y"), "", "x", "", "y"),
-        reads(LINUX, [(0, "esc"), (40, "["), (80, "D")], "left"),
+        reads(LINUX, at_once("F5", "v", "Ctrl-Left", "y"), "", "v", "", "y"),
+        reads(LINUX, [(0, "esc"), (80, "["), (160, "D")], "left"),
     ]),
     Check("the keyboard works on Windows", [
         *keyboard_cases(WINDOWS, {"F10": "", "Insert": ""}),

@@ -70,7 +70,7 @@ class Comparer:
         noted = []
         for (work, marks), game, own in zip(everyone, games, prints):
             alike = [it for it, other in zip(works, prints) if own and other == own]
-            twins = [it.student for it in alike if not may_share(it, work)]
+            twins = [name_among(works, it) for it in alike if not may_share(it, work)]
             notes = [marks.note, self.given_note(game), *self.notes_beside(work, wanted)]
             if twins:
                 notes.append(f"look into: same code as {listing(twins)}")
@@ -87,6 +87,11 @@ class Comparer:
 
 def size(lines: Counter[str]) -> int:
     return sum(lines.values())
+
+
+def name_among(works: list[Submission], work: Submission) -> str:
+    has_namesake = any(it.student == work.student and it is not work for it in works)
+    return f"{work.student} ({work.id})" if has_namesake and work.id else work.student
 
 
 def may_share(one: Submission, other: Submission) -> bool:

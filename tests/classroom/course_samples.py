@@ -70,6 +70,17 @@ RIGHT = {
         LOOP_START, f"{LOOP_START}    global began\n    began = time.time()\n",
         DRAWING, '    draw_text(14, f"Time: {time.time() - began:.0f}")\n',
     ],
+    "a variable that the last lines make": [
+        "    main()\n", "    best = 0\n    main()\n",
+        DRAWING, '    draw_text(14, f"Best: {best}")\n',
+    ],
+    "a command line": in_main("import argparse; argparse.ArgumentParser().parse_args()"),
+    "the clock of datetime": [
+        *at_top("from datetime import datetime"), "before = time.perf_counter()",
+        "before = datetime.now()", "now = time.perf_counter()", "now = datetime.now()",
+        "(now - before) *", "(now - before).total_seconds() *",
+    ],
+    "more keys": ['["up", "a"]', '["up", "a", "w", "x"]', 'key == "down"', 'key in ["down", "s"]'],
     "a floor that main draws": [
         '    gotoxy(0, ROWS)\n    write("##" * (COLUMNS + 2))\n', "",
         "        init_game()\n", '        gotoxy(0, 20); write("#" * 24)\n        init_game()\n',
@@ -120,6 +131,7 @@ LOOKS = {
     "the dot first": (1, '" ." if', '". " if'),
     "no dots": (1, '" ." if', '"  " if'),
     "other cells": (1, '"[]", cell', '"XX", cell'),
+    "cells of one character": (1, '" ." if cell == 0 else "[]"', '"." if cell == 0 else "#"'),
     "a line too low": (
         1, "gotoxy(0, row)", "gotoxy(0, row + 1)", "gotoxy(0, ROWS)", "gotoxy(0, 21)",
     ),
@@ -135,6 +147,8 @@ LOOKS = {
         "    draw_text(12",
         '    if state == "over":\n        gotoxy(7, 9); write("GAME OVER")\n    draw_text(12',
     ),
+    "a panel against the wall": (6, "gotoxy(26, y)", "gotoxy(24, y)"),
+    "Game over all the time": (6, '"running": ""', '"running": "Game over"'),
     "another word for the score": (8, "Score: ", "Points: "),
     "the score and the lines together": (
         8, 'draw_text(0, f"Score: {score}")', "pass", 'f"Lines:', 'f"Score: {score} Lines:',
@@ -148,6 +162,8 @@ LOOKS = {
     "coloured dots": (12, '"[]", cell)', '"[]", cell or 7)'),
 }  # fmt: skip
 FAULTS = {
+    "one row twenty times": (1, "[[0] * COLUMNS for row in range(ROWS)]", "[[0] * COLUMNS] * ROWS"),
+    "a row too many": (1, "ROWS = 20", "ROWS = 21"),
     "pieces in turn": (2, *dealing("(piece + 1) % 7")),
     "pieces nearly in turn": (2, *dealing("(piece + random.choice([1, 2])) % 7")),
     "one piece twice as often": (2, *dealing("random.randint(0, 7) % 7")),
@@ -193,6 +209,8 @@ FAULTS = {
     "every key turns": (
         7, 'key == " ":', 'key == " " or rotate_block():', 'key in ["up", "a"]', "False",
     ),
+    "or without a comparison": (7, 'key in ["up", "a"]', 'key == "up" or "a"'),
+    "in with a text": (7, 'key in ["up", "a"]', 'key in "up a"'),
     "no kicks": (7, "[0, -1, 1, -2, 2]", "[0]"),
     "an L that does not turn": (
         7, "    rotate_with_kick(rotate", "    piece == 6 or rotate_with_kick(rotate",
@@ -217,10 +235,15 @@ FAULTS = {
     "a log that is left open": (
         10, LOG, "print(event, debug_text(), file=log)", *at_top('log = open("debug.log", "a")'),
     ),
-    "no idle key in the log": (10, "        debug_log(f", "        key == 'x' or debug_log(f"),
+    "no idle key in the log": (10, "        debug_log(f", "        key == 'v' or debug_log(f"),
     "a main that opens no console": (11, OPENING, ""),
     "a main that closes no console": (11, "too.\n        close_console()", "too.\n        pass"),
     "only Q without Caps Lock": (11, "key.lower()", 'key.replace("Q", "q")'),
+    "a slow Esc": (11, "while key_waiting(100)", "while key_waiting(500)"),
+    "a write that does not flush": (
+        12, 'style)\n        print(text, end="", flush=True)', 'style); print(text, end="")',
+    ),
+    "a drop that does not lock": (6, "        pass\n    lock_block()", "        pass"),
     "a Z without its colour": (12, '"[]", cell)', '"[]", cell % 5 and cell)'),
 }  # fmt: skip
 UNPLAYABLE = {

@@ -96,6 +96,13 @@ def test_teammates_are_not_copiers():
     ]
 
 
+def test_namesakes_are_told_apart():
+    Path("game.py").write_text(OWN)
+    works = [Submission("kim", id=id, files={"game.py": Path("game.py")}) for id in ("7", "8")]
+    noted = comparer().add_notes([Graded(it, Marks({}, "pass", "")) for it in works], "game.py")
+    assert [it.note for it in noted] == [f"look into: same code as kim ({id})" for id in "87"]
+
+
 SMALL_CHANGES = {
     "two statements": ["level = 1 + lines // 5", "level = lines // 5 + 1", "row -= 1", "row += -1"],
     "the last step's": ["(8 + color) * 16", "128 + 16 * color", "if color != 0", "if color"],
