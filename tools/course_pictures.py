@@ -14,11 +14,11 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "classroom"))
 
 from course_checker.handout import PAGES  # noqa: E402
-from course_checker.playing import Game  # noqa: E402
-from course_checker.pretend import LINUX  # noqa: E402
+from course_checker.loading.playing import Game  # noqa: E402
+from course_checker.loading.sources import MAIN, Source  # noqa: E402
+from course_checker.pretend.computer import LINUX  # noqa: E402
+from course_checker.pretend.screen import Screen  # noqa: E402
 from course_checker.report import page_of  # noqa: E402
-from course_checker.screen import Screen  # noqa: E402
-from course_checker.sources import MAIN, Source  # noqa: E402
 from course_checker.stages import LAST_STAGE, stage  # noqa: E402
 
 KEYS = {"<": "left", ">": "right", "v": "down", "^": "up", "_": " ", "!": "F1"}

@@ -18,14 +18,17 @@ CHECKER_MODULES = {
         "bounds", "inside", "guard", "folders", "child", "copying", "loops", "errors", "wording",
         "printing",
     ],
-    "course_checker": [
-        "screen", "pretend", "stand_ins", "c_values", "windows", "system", "names", "sources",
-        "belongings", "suspects", "playing", "program", "cases", "sights", "trials", "examples",
-        "looks", "mends", "hints", "telling", "trying_out", "troubles", "week_1", "week_2",
-        "week_3", "week_4", "steps", "judging", "runner", "report",
+    "course_checker/pretend": ["screen", "computer", "stand_ins", "c_values", "windows", "system"],
+    "course_checker/loading": ["names", "sources", "belongings", "suspects", "playing", "program"],
+    "course_checker/asking": [
+        "cases", "sights", "trials", "examples", "week_1", "week_2", "week_3", "week_4",
     ],
+    "course_checker/judging": [
+        "looks", "mends", "hints", "telling", "trying_out", "troubles", "judge",
+    ],
+    "course_checker": ["steps", "runner", "report"],
 }  # fmt: skip
-OWN_IMPORT = r"(?m)^from ((common|course_checker)\.\w+|__future__) import (\([^)]*\))?.*\n"
+OWN_IMPORT = r"(?m)^from ((common|course_checker)\.[\w.]+|__future__) import (\([^)]*\))?.*\n"
 CHECKER_TOP = '''"""Checks the game.py beside it: run python check.py, or press F5 in IDLE.
 
 You need not read or change this file. It holds examples, and no answer.

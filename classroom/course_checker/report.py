@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from common.printing import printable, say
+from course_checker.loading.sources import FILE_NAME
 from course_checker.runner import Finding, Outcome, run_checks
-from course_checker.sources import FILE_NAME
 from course_checker.steps import ALL_STEPS, STEPS, read_steps, steps_begun
 
 MEND_FIRST = "Mend that first. Until you do, no step earns more than half of its point."

@@ -19,11 +19,11 @@ from common.copying import copy_work
 from common.folders import lay_out
 from common.guard import Guard
 from common.inside import Parent
-from course_checker.judging import judge_of
-from course_checker.program import UNPLAYABLE, Program
-from course_checker.sources import FILE_NAME, Trouble
+from course_checker.judging.judge import judge_of
+from course_checker.judging.troubles import is_foreign, read_program, why_unplayable
+from course_checker.loading.program import UNPLAYABLE, Program
+from course_checker.loading.sources import FILE_NAME, Trouble
 from course_checker.steps import ALL_STEPS, CHECKS, STEP_OF
-from course_checker.troubles import is_foreign, read_program, why_unplayable
 
 WHOLE_FILE = -1  # Stands among the checks' numbers for the question whether the game can be played.
 # Seconds for one check, which needs a small part of one. Loops are stopped by counting, so this is

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from course_checker.cases import Check
-from course_checker.week_1 import BLOCK_CHECKS, KEYS_CHECKS, WELL_CHECKS
-from course_checker.week_2 import FALLING_CHECKS, LANDING_CHECKS, WALLS_CHECKS
-from course_checker.week_3 import CLEARING_CHECKS, LEVELS_CHECKS, TURNING_CHECKS
-from course_checker.week_4 import COLOUR_CHECKS, DEBUGGING_CHECKS, KEYBOARD_CHECKS
+from course_checker.asking.cases import Check
+from course_checker.asking.week_1 import BLOCK_CHECKS, KEYS_CHECKS, WELL_CHECKS
+from course_checker.asking.week_2 import FALLING_CHECKS, LANDING_CHECKS, WALLS_CHECKS
+from course_checker.asking.week_3 import CLEARING_CHECKS, LEVELS_CHECKS, TURNING_CHECKS
+from course_checker.asking.week_4 import COLOUR_CHECKS, DEBUGGING_CHECKS, KEYBOARD_CHECKS
 
 REMARKS = r'(?ms)""".*?"""|(^|\s)#[^\n]*'  # Docstrings and comments.
 

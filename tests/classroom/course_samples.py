@@ -162,7 +162,6 @@ LOOKS = {
     "coloured dots": (12, '"[]", cell)', '"[]", cell or 7)'),
 }  # fmt: skip
 FAULTS = {
-    "one row twenty times": (1, "[[0] * COLUMNS for row in range(ROWS)]", "[[0] * COLUMNS] * ROWS"),
     "a row too many": (1, "ROWS = 20", "ROWS = 21"),
     "pieces in turn": (2, *dealing("(piece + 1) % 7")),
     "pieces nearly in turn": (2, *dealing("(piece + random.choice([1, 2])) % 7")),
@@ -260,6 +259,7 @@ UNPLAYABLE = {
     "a drop that never ends": ["while move_block(1, 0):", "while move_block(0, 0):"],
     "a crash at the first turn": ["turned[j][3 - i]", "turned[j][4 - i]"],
     "a crash at the first row": ["            cleared += 1", "            clear += 1"],
+    "one row twenty times": ["[[0] * COLUMNS for row in range(ROWS)]", "[[0] * COLUMNS] * ROWS"],
     "over after one block": ["if not spawn_block():", "if spawn_block():"],
     "over in a blink": ["(now - before) * 1000", "1000", WAIT, "key_waiting(0)"],
 }  # fmt: skip

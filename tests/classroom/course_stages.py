@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from course_checker.judging.troubles import read_program, why_unplayable
 from course_checker.runner import report_on
 from course_checker.stages import MODEL_ANSWER as ORIGINAL
 from course_checker.stages import STARTING_FILE as STARTER
 from course_checker.stages import change, remove, stage
 from course_checker.steps import ALL_STEPS, CHECKS, STEP_OF, STEPS
-from course_checker.troubles import read_program, why_unplayable
 
 __all__ = ["ORIGINAL", "STARTER", "change", "remove", "stage"]
 

@@ -13,11 +13,11 @@ import pytest
 from common.commands import Refusal
 from course_checker import course
 from course_checker.handout import PAGES
-from course_checker.program import Program
+from course_checker.judging.troubles import why_unplayable
+from course_checker.loading.program import Program
 from course_checker.report import page_of
 from course_checker.runner import report_on
 from course_checker.steps import STEP_OF
-from course_checker.troubles import why_unplayable
 from course_pictures import pictured_files
 from course_stages import ORIGINAL, STARTER, change, stage
 from helpers import command, command_unread

@@ -8,10 +8,10 @@ import pytest
 
 from common.records import NOT_MARKED
 from course_checker import course
+from course_checker.judging.troubles import read_program, why_unplayable
+from course_checker.loading.sources import Trouble
 from course_checker.runner import report_on
-from course_checker.sources import Trouble
 from course_checker.steps import CHECKS
-from course_checker.troubles import read_program, why_unplayable
 from course_stages import MODEL, change, changed, first_failure, line_of, remove, stage
 from helpers import GAME, command
 

@@ -6,12 +6,19 @@ import re
 from typing import Any
 
 from common.wording import show_printed, side_by_side
-from course_checker.cases import ANYTHING, Case, Wanted
-from course_checker.hints import find_hint, odd_lines
-from course_checker.playing import tidied
-from course_checker.pretend import KEY_CODES, LINUX, WINDOWS
-from course_checker.sights import LEFTOVERS, LEGENDS, ON_SCREEN, SIGHTS, TWO_RUNS, spell_codes
-from course_checker.trials import Trial
+from course_checker.asking.cases import ANYTHING, Case, Wanted
+from course_checker.asking.sights import (
+    LEFTOVERS,
+    LEGENDS,
+    ON_SCREEN,
+    SIGHTS,
+    TWO_RUNS,
+    spell_codes,
+)
+from course_checker.asking.trials import Trial
+from course_checker.judging.hints import find_hint, odd_lines
+from course_checker.loading.playing import tidied
+from course_checker.pretend.computer import KEY_CODES, LINUX, WINDOWS
 
 SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}
 

@@ -6,12 +6,12 @@ import ast
 import sys
 from pathlib import Path
 
-from course_checker.names import LAYER_NAMES
-from course_checker.program import UNPLAYABLE, Program
-from course_checker.sources import (
+from course_checker.loading.names import LAYER_NAMES
+from course_checker.loading.program import UNPLAYABLE, Program
+from course_checker.loading.sources import (
     FILE_NAME, Trouble, module_name, names_made, names_used, reached_from, words_in,
 )  # fmt: skip
-from course_checker.trying_out import bad_play
+from course_checker.judging.trying_out import bad_play
 
 FOREIGN = Trouble(
     "not the course's starting file",

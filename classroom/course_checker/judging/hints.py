@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from course_checker.cases import RUN_FILE
-from course_checker.names import COURSE_NAMES
-from course_checker.playing import tidied
-from course_checker.program import Program
-from course_checker.sights import (
+from course_checker.asking.cases import RUN_FILE
+from course_checker.asking.sights import (
     LEFTOVERS,
     ON_SCREEN,
     OPENINGS,
@@ -19,9 +16,12 @@ from course_checker.sights import (
     STRAY_PRINTS,
     TWO_RUNS,
 )
-from course_checker.sources import words_in
-from course_checker.suspects import in_place_of, suspects_for
-from course_checker.trials import Trial
+from course_checker.asking.trials import Trial
+from course_checker.loading.names import COURSE_NAMES
+from course_checker.loading.playing import tidied
+from course_checker.loading.program import Program
+from course_checker.loading.sources import words_in
+from course_checker.loading.suspects import in_place_of, suspects_for
 
 LONG_NAP = 100  # Milliseconds. A player feels a key that is so late.
 SLEEP = """No key is seen while sleep runs. Wait with key_waiting instead, which ends as soon as

@@ -13,16 +13,16 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from course_checker.cases import ANYTHING, RUN_FILE, Case, Check, Facts
-from course_checker.examples import STARTS
-from course_checker.looks import allow_own_look
-from course_checker.mends import PARTS, TURNING, Part
-from course_checker.names import VARIABLES
-from course_checker.program import Program
-from course_checker.sights import CARRIED_SIGHTS, TWO_RUNS
+from course_checker.asking.cases import ANYTHING, RUN_FILE, Case, Check, Facts
+from course_checker.asking.examples import STARTS
+from course_checker.asking.sights import CARRIED_SIGHTS, TWO_RUNS
+from course_checker.asking.trials import Mend, Trial, Way
+from course_checker.judging.looks import allow_own_look
+from course_checker.judging.mends import PARTS, TURNING, Part
+from course_checker.judging.telling import describe_failure
+from course_checker.loading.names import VARIABLES
+from course_checker.loading.program import Program
 from course_checker.steps import STEPS, steps_begun
-from course_checker.telling import describe_failure
-from course_checker.trials import Mend, Trial, Way
 
 # Until these steps, the pages say nothing of these variables.
 TAUGHT_IN = {"state": 3, "fall_timer": 5, "score": 8, "lines": 8, "level": 9, "debug": 10}

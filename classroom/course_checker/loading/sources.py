@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from common.errors import quote_line
 from common.loops import guard_loops, statement_at
-from course_checker.names import GAME_FUNCTIONS
-from course_checker.system import PRETENDED
+from course_checker.loading.names import GAME_FUNCTIONS
+from course_checker.pretend.system import PRETENDED
 
 FILE_NAME, MAIN = "game.py", "__main__"
 # Python has these loaded before it looks at the game's folder.

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from course_checker.cases import ANYTHING, Case, Facts, Wanted
-from course_checker.pretend import CTRL_C
-from course_checker.sights import ASLEEP, KEY_DELAY, LEFTOVERS
+from course_checker.asking.cases import ANYTHING, Case, Facts, Wanted
+from course_checker.asking.sights import ASLEEP, KEY_DELAY, LEFTOVERS
+from course_checker.pretend.computer import CTRL_C
 
 Rows = dict[int, str]  # A board's rows by number, with a digit for a locked cell. Others are empty.
 PICTURES = {

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from course_checker.names import COURSE_NAMES, LAYER_NAMES, VARIABLES
-from course_checker.sources import Source, names_made, names_used, reached_from
+from course_checker.loading.names import COURSE_NAMES, LAYER_NAMES, VARIABLES
+from course_checker.loading.sources import Source, names_made, names_used, reached_from
 
 # What the pages let these two variables be, besides single characters.
 WORDS = {"key": ["left", "right", "up", "down", "esc", " "], "state": ["running", "paused", "over"]}

@@ -5,13 +5,13 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 from collections.abc import Sequence
 from typing import Any
 
-from course_checker.cases import ANYTHING, Case, Check, Facts, Wanted
-from course_checker.examples import (
+from course_checker.asking.cases import ANYTHING, Case, Check, Facts, Wanted
+from course_checker.asking.examples import (
     FALL_TIMES, FULL, GAP, MID_AIR, NEW_T, OPEN, PANEL, PAUSED, PICTURES, RESULT, TURNED_T,
     UPRIGHT_I, Rows, at_once, between, block, floor, in_panel, lacks, matrix_of, on, one_cell,
     played, pressed, redrawn, says,
 )  # fmt: skip
-from course_checker.sights import ASLEEP, SPILT
+from course_checker.asking.sights import ASLEEP, SPILT
 
 # ---- 7. Turning ----
 

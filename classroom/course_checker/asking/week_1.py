@@ -5,13 +5,13 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from course_checker.cases import ANYTHING, Case, Check, Facts, Wanted
-from course_checker.examples import (
+from course_checker.asking.cases import ANYTHING, Case, Check, Facts, Wanted
+from course_checker.asking.examples import (
     DEALT, GAP, HIDDEN_BLOCK, MID_AIR, NO_BLOCK, OPEN, PICTURES, RESULT, SHOWN, SQUARE,
     UPRIGHT_I, WAKEFUL, WELL, Rows, at_once, between, block, board_of, floor, matrix_of, on,
     pressed, well_of,
 )  # fmt: skip
-from course_checker.sights import (
+from course_checker.asking.sights import (
     FLICKER, OPENINGS, ORDER, SEPARATE, SHARED, SHARES, SPILT, TWO_RUNS,
 )  # fmt: skip
 
@@ -162,7 +162,8 @@ KEYS_CHECKS = [
             SHOWN: well_of({5: "..3", 6: ".333"}), "block_column": 1, FLICKER: 0,
         }),
         looped([(230, "left"), (1310, "right"), (1570, "q")], WAKEFUL)._replace(until="pass_time"),
-        looped([*at_once(*["right"] * 8, *["down"] * 16), (200, "q")], {"block_column": 11})
+        # Until step 4 nothing stops the block, and it must be safe to draw outside the well.
+        looped([*at_once(*["right"] * 8, *["down"] * 16), (200, "q")], {"block_column": ANYTHING})
         ._replace(until="check_collision"),
     ]),
 ]  # fmt: skip

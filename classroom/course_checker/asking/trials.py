@@ -13,13 +13,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from common.loops import Stuck
-from course_checker.belongings import LOG, left_as_found
-from course_checker.cases import ANYTHING, RUN_FILE, WHOLE_GAMES, Case, Facts, agrees, plain
-from course_checker.names import VARIABLES
-from course_checker.playing import Game
-from course_checker.pretend import Title
-from course_checker.program import Program
-from course_checker.sights import (
+from course_checker.asking.cases import ANYTHING, RUN_FILE, WHOLE_GAMES, Case, Facts, agrees, plain
+from course_checker.asking.sights import (
     FIRST_PIECES,
     LEFTOVERS,
     SEPARATE,
@@ -28,6 +23,11 @@ from course_checker.sights import (
     TWO_RUNS,
     leftovers,
 )
+from course_checker.loading.belongings import LOG, left_as_found
+from course_checker.loading.names import VARIABLES
+from course_checker.loading.playing import Game
+from course_checker.loading.program import Program
+from course_checker.pretend.computer import Title
 
 OLD_LOG = "an older line"
 Mend = Callable[[Game], None]  # Puts a stand-in in the place of one of the student's functions.

@@ -4,12 +4,12 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 
 from typing import Any
 
-from course_checker.cases import RUN_FILE, Case, Check, Facts, Wanted
-from course_checker.examples import (
+from course_checker.asking.cases import RUN_FILE, Case, Check, Facts, Wanted
+from course_checker.asking.examples import (
     FULL, MID_AIR, NEW_T, OPEN, PANEL, RESULT, SHOWN, UPRIGHT_I, WAKEFUL, Rows, at_once, between,
     block, floor, lacks, matrix_of, on, one_cell, played, pressed, says, well_of,
 )  # fmt: skip
-from course_checker.sights import SPILT, TIME_PASSED
+from course_checker.asking.sights import SPILT, TIME_PASSED
 
 # ---- 4. Walls ----
 
@@ -128,7 +128,8 @@ FALLING_CHECKS = [
         waited(249.5, 250, fall_timer=0.5),
         waited(250, 250, block_row=6, fall_timer=1000),
         waited(130, 100, block_row=6, fall_timer=1000),
-        waited(90, 90, block("T", 18, 3), fall_timer=1000)._replace(until="lock_block"),
+        waited(90, 90, block("T", 18, 3), **{**OPEN, "block_row": between(0, 18)})
+        ._replace(until="lock_block"),
         *(pressed([key], {**MID_AIR, "fall_timer": 400}, **{**OPEN, "fall_timer": 400})
           for key in ["left", "right", "down", "v"]),
     ]),

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from course_checker.sources import Source
+from course_checker.loading.sources import Source
 
 LOG = Path("debug.log")
 

@@ -15,10 +15,10 @@ from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
-from course_checker.pretend import LINUX, WINDOWS, Computer
-from course_checker.screen import SCREEN_HEIGHT, SCREEN_WIDTH
-from course_checker.stand_ins import do_nothing, idle_module, stand_in
-from course_checker.windows import pretend_ctypes
+from course_checker.pretend.computer import LINUX, WINDOWS, Computer
+from course_checker.pretend.screen import SCREEN_HEIGHT, SCREEN_WIDTH
+from course_checker.pretend.stand_ins import do_nothing, idle_module, stand_in
+from course_checker.pretend.windows import pretend_ctypes
 
 ONLY_ON = {
     "termios": LINUX, "tty": LINUX, "select": LINUX, "fcntl": LINUX, "readline": LINUX,

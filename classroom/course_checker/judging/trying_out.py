@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 
-from course_checker.cases import RUN_FILE, Case
-from course_checker.hints import odd_lines
-from course_checker.playing import Game
-from course_checker.pretend import CTRL_C, FAREWELL, LINUX, WINDOWS
-from course_checker.program import UNPLAYABLE, Program, crash
-from course_checker.sights import well_on
-from course_checker.sources import FILE_NAME, Trouble
-from course_checker.trials import Trial, Way
+from course_checker.asking.cases import RUN_FILE, Case
+from course_checker.asking.sights import well_on
+from course_checker.asking.trials import Trial, Way
+from course_checker.judging.hints import odd_lines
+from course_checker.loading.playing import Game
+from course_checker.loading.program import UNPLAYABLE, Program, crash
+from course_checker.loading.sources import FILE_NAME, Trouble
+from course_checker.pretend.computer import CTRL_C, FAREWELL, LINUX, WINDOWS
 
 LAST_LINES = f"""The file must end with these two lines, and main must call init_game and game_loop:
   if __name__ == "__main__":

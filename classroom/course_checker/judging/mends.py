@@ -10,11 +10,11 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from course_checker.cases import Case
-from course_checker.examples import FALL_TIMES, PICTURES, matrix_of
-from course_checker.playing import Game
-from course_checker.program import Program
-from course_checker.sources import reached_from
+from course_checker.asking.cases import Case
+from course_checker.asking.examples import FALL_TIMES, PICTURES, matrix_of
+from course_checker.loading.playing import Game
+from course_checker.loading.program import Program
+from course_checker.loading.sources import reached_from
 
 
 class Part(NamedTuple):

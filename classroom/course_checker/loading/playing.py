@@ -14,10 +14,10 @@ from typing import Any
 
 from common.loops import LoopCounter
 from common.wording import MOST_PRINTED
-from course_checker.pretend import PLAY, Computer
-from course_checker.sources import MAIN, Source
-from course_checker.stand_ins import named
-from course_checker.system import PRETENDED, System
+from course_checker.loading.sources import MAIN, Source
+from course_checker.pretend.computer import PLAY, Computer
+from course_checker.pretend.stand_ins import named
+from course_checker.pretend.system import PRETENDED, System
 
 ESCAPE_SEQUENCE = r"\x1b(\[[\d;?]*[A-Za-z]?)?|[\x00-\x08\x0b-\x1f]"
 

@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from common.loops import Stuck
-from course_checker.screen import Screen
+from course_checker.pretend.screen import Screen
 
 LINUX, WINDOWS = "linux", "win32"
 TITLE, PLAY, FAREWELL = "title", "play", "farewell"

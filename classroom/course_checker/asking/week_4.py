@@ -5,14 +5,14 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 import re
 from collections.abc import Sequence
 
-from course_checker.cases import RUN_FILE, Case, Check, Facts, Wanted
-from course_checker.examples import (
+from course_checker.asking.cases import RUN_FILE, Case, Check, Facts, Wanted
+from course_checker.asking.examples import (
     FULL, MID_AIR, OPEN, PANEL, PAUSED, PICTURES, RESULT, UPRIGHT_I, Rows, at_once, between, block,
     floor, in_panel, lacks, on, played, pressed, redrawn, says_exactly,
 )  # fmt: skip
-from course_checker.pretend import CTRL_C, LINUX, WINDOWS
-from course_checker.sights import ASLEEP, FLICKER, STRAY_PRINTS
-from course_checker.trials import OLD_LOG
+from course_checker.pretend.computer import CTRL_C, LINUX, WINDOWS
+from course_checker.asking.sights import ASLEEP, FLICKER, STRAY_PRINTS
+from course_checker.asking.trials import OLD_LOG
 
 # ---- 10. Debugging ----
 

@@ -6,11 +6,18 @@ import re
 from collections.abc import Callable
 from itertools import groupby, zip_longest
 
-from course_checker.belongings import LOG, log_lines
-from course_checker.cases import plain
-from course_checker.playing import Game
-from course_checker.screen import BLACK, SCREEN_WIDTH, WELL_HEIGHT, WELL_WIDTH, Screen, trimmed
-from course_checker.system import FIRST_MODES, TERMIOS_FLAGS
+from course_checker.asking.cases import plain
+from course_checker.loading.belongings import LOG, log_lines
+from course_checker.loading.playing import Game
+from course_checker.pretend.screen import (
+    BLACK,
+    SCREEN_WIDTH,
+    WELL_HEIGHT,
+    WELL_WIDTH,
+    Screen,
+    trimmed,
+)
+from course_checker.pretend.system import FIRST_MODES, TERMIOS_FLAGS
 
 GHOST = "::"  # The last page's mark for where the block would land. It counts as an empty cell.
 NEIGHBOURS = [(1, 0), (-1, 0), (0, 2), (0, -2)]  # Of a cell, which is two characters wide.
