@@ -64,6 +64,11 @@ def test_one_fault_hides_no_other(first, second):
     assert list(points_lost(changed(*edits, *more), [early, late])) == [early, late]
 
 
+def test_a_title_that_takes_the_first_key_hides_no_fault():
+    edits = [*RIGHT["a title flag at the top"], 'elif state == "paused":', "elif False:"]
+    assert list(points_lost(changed(*edits), [9])) == [9]
+
+
 @pytest.mark.parametrize("name", UNPLAYABLE)
 def test_a_game_that_cannot_be_played_is_found_out(name):
     trouble = why_unplayable(read_program(changed(*UNPLAYABLE[name]).encode()))

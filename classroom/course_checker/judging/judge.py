@@ -10,11 +10,11 @@ A case that fails gets more chances, in this order:
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from course_checker.asking.cases import ANYTHING, RUN_FILE, Case, Check, Facts
-from course_checker.asking.examples import STARTS
+from course_checker.asking.examples import MID_AIR, STARTS, pressed
 from course_checker.asking.sights import CARRIED_SIGHTS, TWO_RUNS
 from course_checker.asking.trials import Mend, Trial, Way
 from course_checker.judging.looks import allow_own_look
@@ -27,6 +27,7 @@ from course_checker.steps import STEPS, steps_begun
 # Until these steps, the pages say nothing of these variables.
 TAUGHT_IN = {"state": 3, "fall_timer": 5, "score": 8, "lines": 8, "level": 9, "debug": 10}
 NOTHING_ASKED = Case("None", None, {})
+ONE_KEY = pressed(["left"], MID_AIR, block_column=2)
 
 
 class Fault(NamedTuple):
@@ -76,9 +77,9 @@ class Judge:
         left_open = {name: ANYTHING for name, first in TAUGHT_IN.items() if step < first}
         for number, case in enumerate(check.cases):
             if case.until not in self.program.names:
-                expected = {**case.expected, **left_open} if case.given is not None else {}
-                asked = case._replace(expected=expected or case.expected)
-                yield Question(step, check.name, number, asked)
+                if case.given is not None:
+                    case = case._replace(expected={**case.expected, **left_open})
+                yield Question(step, check.name, number, case)
 
     def questions_of(self, step: int) -> list[Question]:
         if step not in self.asked:
@@ -104,8 +105,7 @@ class Judge:
         case, start = question.case, STARTS[question.number % len(STARTS)]
         attempt = partial(best_trial, self.program, case, start)
         quick = attempt(Way(False, mends))
-        hangs_on_main = TWO_RUNS in case.expected  # Which may seed the dice.
-        if (quick.passed() and not hangs_on_main) or question.step not in self.begun:
+        if question.step not in self.begun or (quick.passed() and self.is_quick_enough(case)):
             return quick
         if case.call == RUN_FILE or case.system in self.never_starts:
             return quick
@@ -115,6 +115,17 @@ class Judge:
             return quick
         # By then main has opened the console, which would muddle a report on the layer.
         return real if real.passed() or quick.error or not case.system else quick
+
+    def is_quick_enough(self, case: Case) -> bool:
+        """Could a case pass only because main has not run, or because a title stops the game?"""
+        if TWO_RUNS in case.expected:  # It may be main that seeds the dice.
+            return False
+        return case.subject not in ("handle_input", "pass_time") or not self.has_title_flag
+
+    @cached_property
+    def has_title_flag(self) -> bool:
+        attempt = partial(best_trial, self.program, ONE_KEY, STARTS[0])
+        return not attempt(Way()).passed() and attempt(Way(real_start=True)).passed()
 
     # ---- Other steps' faults ----
 

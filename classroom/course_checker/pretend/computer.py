@@ -36,7 +36,7 @@ KEY_CODES = {
     },
 }  # fmt: skip
 # Offered in turn until one does the trick: the likeliest first, and for a title none that quits.
-TITLE_KEYS = [" ", "\n", "\r", "enter", "space", *"s1py", "down", "up", *"abcefgjknrwxz23"]
+TITLE_KEYS = [" ", "\n", "\r", "enter", "space", *"s1py", "down", "up", *"abcefghijklmortuvwxz23nd"]
 OFFERED_KEYS = {
     TITLE: [key for other in TITLE_KEYS for key in ["left", "right", "left", other]],
     FAREWELL: ["q", "n", "\n", "\r", " ", "enter", "space", "esc", *"xe"],
