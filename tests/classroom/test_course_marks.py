@@ -55,7 +55,7 @@ def test_a_fault_of_the_first_week_costs_the_second_nothing(name):
     "first, second",
     [
         ("a short floor", "no Down"), ("no left wall", "no kicks"),
-        ("a start in column 4", "a Down that locks"), ("no Down", "every key turns"),
+        ("a start in column 4", "a Down that locks"), ("one key a frame", "no kicks"),
         ("a mistyped T", "the preview over its word"),
     ],
 )  # fmt: skip
