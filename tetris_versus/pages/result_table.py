@@ -51,7 +51,7 @@ def make_table(referee: Referee, width: int) -> list[Row]:
     """Make a row of each figure, for a list of some width."""
     columns = list_figures(referee, LEFT), list_figures(referee, RIGHT)
     size = min(WIDEST_COLUMN, (width - LABELS_WIDTH) // 2)
-    rows = []
+    rows: list[Row] = []
     for label in columns[LEFT]:
         cells = [str(column[label])[:size].rjust(size) for column in columns]
         if not rows and cells[LEFT] == cells[RIGHT]:  # The names are alike as far as they fit.

@@ -159,13 +159,14 @@ def draw_card(layout: MatchLayout, card: Sequence[tuple[str, str]]) -> list[Line
 
 
 def draw_garbage(half: Half, layout: MatchLayout) -> Column:
-    """Draw a bar as high as the rows that wait: red where they are ready, and yellow above."""
+    """Draw a bar as high as the rows that wait: red where they are ready, and yellow above.
+
+    Its marks tell it from a piece of the same colour.
+    """
     column = blank_column(layout, layout.bar)
     scale = layout.well.scale
     for line in range(min(half.waiting, half.game.height) * scale):
         mark, color = ("!", "red") if line < half.ready * scale else (":", "yellow")
-        if layout.palette == 256:
-            mark = " "
         column[layout.floor - 1 - line] = paint(layout.palette, mark * layout.bar, paper=color)
     return column
 
