@@ -3776,6 +3776,7 @@ TYPING_KEYS = {"up": "previous", "down": "next", "enter": "choose", "esc": "canc
 FIXED_KEYS = {  # On every page.
     "ctrl-c": "quit", "ctrl-\\": "quit", "ctrl-l": "repaint", FOCUS_LOST.name: "look-away",
 }  # fmt: skip
+UNSHIFTED = str.maketrans('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./")  # On a US keyboard.
 ARROW_FOR = {"left": "left", "right": "right", "down": "down", "rotate": "up"}
 
 TO_THE_WALL = {"far-left": "left", "far-right": "right"}
@@ -3893,6 +3894,7 @@ class Keyboard:
         if key.name == "shift" and not self.meaning("shift"):
             self.track(key, now, settings)
             return  # It is on its way to a sign, and must not come between that sign's repeats.
+        key = self.unshift(key)
         echo_gap = DOUBT_WAIT if self.meaning(key.name) == "undo" else ECHO_GAP
         kind = classify(key, self.last, now - self.arrived, echo_gap)
         was_doubtful = self.last.kind == DOUBTFUL
@@ -3901,6 +3903,12 @@ class Keyboard:
         self.last = Key(key.name, kind)
         self.arrived = now
         self.pass_on(self.last, was_doubtful)
+
+    def unshift(self, key: Key) -> Key:
+        """Take "{" for "[" while a Shift that is a move is still down, unless "{" is bound too."""
+        if "shift" in self.down and self.meaning("shift") and not self.meaning(key.name):
+            return Key(key.name.translate(UNSHIFTED), key.kind)
+        return key
 
     def pass_on(self, key: Key, was_doubtful: bool) -> None:
         """Play a key whose kind is known, make it wait, or discard it."""

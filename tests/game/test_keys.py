@@ -219,6 +219,12 @@ def test_shift_can_hold():
     assert player.actions == ["hold"]
 
 
+def test_a_sign_keeps_its_meaning_while_a_bound_shift_is_still_down():
+    player = perform("shift press", "{", "shift release", flags="--bind shift=hold")
+    assert player.actions[:3] == ["hold", "left", "left"]
+    assert perform("shift press", "{").actions == []
+
+
 def test_shift_is_bound_by_pressing_it_alone_and_not_on_the_way_to_a_sign():
     player = Player().do("shift press", "?", "shift release").choose("Hold")
     player.do("shift press", "<", "shift release")
