@@ -7,6 +7,7 @@ import re
 import signal
 import socket
 import sys
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -42,11 +43,16 @@ def wait_for_play(screen):
 
 
 def press_until(screen, key, wanted):
-    """Press a key until the results take it: at first they take none.
+    """Press a key until the results take it: at first they take none."""
 
-    Another key comes between, or so many presses would pass for one that is held.
-    """
-    screen.wait_until(lambda text: wanted in text or screen.press("0", key))
+    def is_taken(text):
+        if wanted in text:
+            return True
+        screen.press("0", key)  # 0 means nothing, but shows that the key is not being held down.
+        screen.wait_until_read()  # Or a slow machine would read keys for ever, and never draw.
+        time.sleep(0.1)
+
+    screen.wait_until(is_taken)
 
 
 def outcomes(home):
