@@ -203,6 +203,14 @@ def test_every_page_fits_in_every_rule_set(rules, window):
         assert max(len(sum(row, ())) for row in frame) <= window[0]
 
 
+def test_a_window_that_is_too_small_for_a_chart_says_so():
+    assert "Window too small" in Coached(BLUNDER, window=(20, 5)).words
+    keep_games([BLUNDER])
+    coached = Coached().choose("Progress")
+    coached.window = 20, 5
+    assert "Window too small" in coached.do("left").words
+
+
 def test_the_game_leads_to_the_coach_and_esc_comes_back():
     player = Player("--rules modern --pieces O")
     while "GAME OVER" not in player.words:

@@ -2,7 +2,9 @@
 
 from textwrap import wrap
 
-from tetris import Line, View, draw_bar, draw_help, join, paint
+from tetris import PAGE_WIDTH, Line, View, draw_bar, draw_help, join, paint
+
+SMALLEST_WINDOW = PAGE_WIDTH, 16  # For a page with a chart. No game fits in less.
 
 
 class Card:

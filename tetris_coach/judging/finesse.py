@@ -31,13 +31,22 @@ from .presses import Press
 
 Keys = tuple[str, ...]
 Cells = tuple[Cell, ...]
+Pose = tuple[int, int, int]
 
 USUAL_KEYS = (*TO_THE_WALL, "left", "right", "rotate", "rotate-back")
+MOST_WAYS = 12  # To one pose. In a very wide well, its taps and turns can come in countless orders.
 
 # How slow a hand may be, in milliseconds.
 STEP_TIME = 100  # From one column or turn to the next.
 WALL_TIME = 500  # Before a held key begins to repeat.
 REACTION_TIME = 300  # Until it notices that a piece has locked by itself.
+
+
+class Reached(NamedTuple):
+    """A copy of a game with its block in some pose, and the shortest ways to that pose."""
+
+    game: Game
+    ways: list[Keys]
 
 
 class Pull(NamedTuple):
@@ -105,23 +114,35 @@ def open_well_keys(rules: Rules, width: int, piece: str, half: bool) -> dict[Cel
 
 
 def search(spawn: Game, half: bool) -> dict[Cells, list[Keys]]:
-    """Try one key, then two, and so on. Give all the shortest ways to each straight drop."""
+    """Try one key, then two, and so on. Give the shortest ways to each straight drop."""
     moves = (*USUAL_KEYS, "rotate-half") if half else USUAL_KEYS
     found: dict[Cells, list[Keys]] = {}
-    seen: set[tuple[int, int, int]] = set()
-    latest: list[tuple[Game, Keys]] = [(spawn, ())]
+    seen: set[Pose] = set()
+    latest = {pose(spawn): Reached(spawn, [()])}
     while latest:
-        seen.update(pose(game) for game, _ in latest)
-        for game, keys in latest:
-            ways = found.setdefault(landing(game, ()), [])
-            if not ways or len(keys) == len(ways[0]):
-                ways.append(keys)
-        tried = [(pressing(game, [move]), (*keys, move)) for game, keys in latest for move in moves]
-        latest = [(game, keys) for game, keys in tried if pose(game) not in seen]
+        seen.update(latest)
+        for game, ways in latest.values():
+            shortest = found.setdefault(landing(game, ()), [])
+            if not shortest or len(shortest[0]) == len(ways[0]):
+                shortest += ways
+        latest = press_one_more(latest.values(), moves, seen)
     return {cells: sorted(ways, key=count_walls) for cells, ways in found.items()}
 
 
-def pose(game: Game) -> tuple[int, int, int]:
+def press_one_more(latest: Iterable[Reached], moves: Keys, seen: set[Pose]) -> dict[Pose, Reached]:
+    """Find the new poses that one more key leads to."""
+    new: dict[Pose, Reached] = {}
+    for game, ways in latest:
+        for move in moves:
+            moved = pressing(game, [move])
+            if pose(moved) not in seen:
+                reached = new.setdefault(pose(moved), Reached(moved, []))
+                reached.ways.extend((*keys, move) for keys in ways)
+                del reached.ways[MOST_WAYS:]
+    return new
+
+
+def pose(game: Game) -> Pose:
     """Tell where the block is, and which way up."""
     return game.turn, game.row, game.column
 

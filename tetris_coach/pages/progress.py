@@ -7,7 +7,7 @@ from typing import Optional
 
 from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_seconds, format_time
 
-from ..drawing.card import Card
+from ..drawing.card import SMALLEST_WINDOW, Card
 from ..drawing.charts import Chart, share_out
 from ..history.entries import VERSUS, counts_lines
 from ..history.survey import Survey
@@ -24,6 +24,8 @@ OUTLIER = 2.5  # A race that took so many times the usual is cut off, or it woul
 class ProgressPage(ListPage):
     """Left and Right go from one kind of game to the next."""
 
+    can_pause = False
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.survey = Survey()
@@ -34,6 +36,9 @@ class ProgressPage(ListPage):
 
     def rows(self) -> list[Row]:
         return [Row()]
+
+    def window_needed(self) -> tuple[int, int]:
+        return SMALLEST_WINDOW
 
     def work(self) -> bool:
         if not self.survey.unread:

@@ -88,6 +88,8 @@ class Retry(Exercise):
 class Answer(ListPage):
     """Two wells: a place and a better one, or the game's place and the good one just found."""
 
+    can_pause = False
+
     def __init__(self, app: App, retry: Retry, yours: Place, verdict: Optional[Verdict]) -> None:
         super().__init__(app)
         self.retry = retry

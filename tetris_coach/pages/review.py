@@ -23,7 +23,7 @@ from tetris import (
 )
 
 from ..drawing.advice import advise
-from ..drawing.card import Card
+from ..drawing.card import SMALLEST_WINDOW, Card
 from ..drawing.charts import Chart
 from ..drawing.key_names import KeyNames, holds_arrows
 from ..drawing.wells import draw_beside, draw_place
@@ -55,6 +55,8 @@ class Choice(NamedTuple):
 class ReviewPage(ListPage):
     """The cursor goes through all three parts, and the well shows the piece that it is on."""
 
+    can_pause = False
+
     def __init__(self, app: App, review: Review) -> None:
         super().__init__(app)
         game = review.game
@@ -79,6 +81,9 @@ class ReviewPage(ListPage):
         numbers = {choice.number for choice in self.choices().values()}
         placements = walk(self.review.replay)
         return {it.number: it.start for it in placements if it.number in numbers}
+
+    def window_needed(self) -> tuple[int, int]:
+        return SMALLEST_WINDOW
 
     def work(self) -> bool:
         hunt = self.review.hunt
