@@ -70,15 +70,15 @@ def speed():
     setup = tetris.Setup(tetris.MODERN, seed=1, gravity=1000)
     games = {"a sloppy sprint": sloppy_sprint()}
     for pieces in 100, 1000:
-        replay, _ = tidy_game(setup, pieces=pieces, blunders=pieces // 20)
-        games[f"{pieces:,} pieces"] = replay
+        replay, _ = tidy_game(setup, pieces=pieces, blunders=BLUNDERS)
+        games[f"{tetris.run_replay(replay).locked:,} pieces"] = replay
     for name, replay in games.items():
-        is_long = name == "1,000 pieces"
         start = time.perf_counter()
         review = Review(replay, name)
         shown = time.perf_counter()
         finish(review.hunt.steps)
         first, second = shown - start, time.perf_counter() - shown
+        is_long = len(review.pieces) > 200  # The targets are for a sprint's length.
         yield f"{name}: time and finesse", f"{first:.2f} s", is_long or first < 0.3
         yield f"{name}: mistakes", f"{second:.2f} s", is_long or second < 5
         tracemalloc.start()

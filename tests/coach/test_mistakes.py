@@ -80,6 +80,13 @@ def test_the_judgement_does_not_depend_on_pieces_that_were_not_shown():
     assert verdicts[0] == verdicts[1] == verdicts[2]
 
 
+def test_an_overhang_is_a_mistake_unless_the_next_piece_is_slid_under_it():
+    start = "pieces IIO; row XXX.......; 1 left; 2 drop"  # The first I covers three cells.
+    slide = "3 right; 3 right; 3 right; " + "4 down; " * 20 + "5 left; 5 left; 5 left; 6 drop"
+    assert 1 in [mistake.number for mistake in mistakes_of(typed(start))]
+    assert mistakes_of(typed(f"{start}; {slide}")) == []
+
+
 def test_the_last_pieces_of_a_race_may_go_anywhere():
     start = "mode dig; pieces OI; row .XXXXXXXXX; 1 drop; 2 rotate"
     walk_left = "; ".join(["3 left"] * 6)

@@ -7,7 +7,7 @@ with the game, and the memory does not grow at all.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tetris import FULL_SPIN, WON, Cell
+from tetris import FULL_SPIN, WON, Lock
 from tetris_bots.choosing.tastes import Taste, taste_for
 from tetris_bots.position import Place, Steps, see
 
@@ -62,7 +62,7 @@ class Hunt:
         found = []
         for index, (scene, yours, _) in enumerate(suspects):
             self.progress = (1 + index / len(suspects)) / 2
-            verdict = yield from weigh(scene, yours)
+            verdict = yield from weigh(scene, yours, self.is_plan(scene, yours))
             if verdict and verdict.loss >= LEAST_LOSS and not self.paid_off(scene, verdict):
                 found.append(Mistake(scene, yours, verdict))
         found.sort(key=lambda mistake: -mistake.verdict.loss)
@@ -101,36 +101,52 @@ class Hunt:
             scene = Scene(start, see(start, self.replay.waiting(start.time)), taste, skills)
             yours = Place(lock.piece, lock.cells, lock.spin, placement.has_held)
             loss = yield from glance(scene, yours)
-            if loss >= LEAST_LOSS and not self.is_excused(placement, yours):
+            if loss < LEAST_LOSS or self.is_excused(placement):
+                continue
+            fillers = self.tucks_under(scene, yours, PLAN_LENGTH)
+            if not any(lock.spin == FULL_SPIN and lock.rows for lock in fillers):
                 suspects.append(Suspect(scene, yours, loss))
                 suspects.sort(key=lambda suspect: -suspect.loss)
                 del suspects[MOST_SUSPECTS:]
         return suspects
 
-    def is_excused(self, placement: Placement, yours: Place) -> bool:
-        """Does the rest of the game speak for a placement? It may acquit, but never convicts."""
+    # The rest of the game may speak for a placement, but never against it.
+
+    def is_excused(self, placement: Placement) -> bool:
+        """Was there no telling where the piece would land, or no need to care?"""
         is_near_finish = self.end.state == WON and placement.number + LAST_PIECES > self.end.locked
-        if placement.disturbed or is_near_finish:
+        return placement.disturbed or is_near_finish
+
+    def is_plan(self, scene: Scene, yours: Place) -> bool:
+        """Did a piece that was in sight go under an overhang, or the very next clear its row?"""
+        in_sight = len(scene.position.queue)
+        if not in_sight or scene.game.locked + 1 == self.end.locked:
+            return False
+        following = self.end.locks[scene.game.locked + 1]
+        shared_rows = {row for row, _ in following.cells} & {row for row, _ in yours.cells}
+        if following.rows and shared_rows:
             return True
-        covered = foresee(placement.start, yours).covered
-        return any(cell in covered for cell in self.spun_cells(placement))
+        return scene.skills.tucks and any(self.tucks_under(scene, yours, in_sight))
+
+    def tucks_under(self, scene: Scene, yours: Place, pieces: int) -> Iterator[Lock]:
+        """Give those of the next locks that may have gone into the cells that a place covered."""
+        outcome = foresee(scene.game, yours)
+        cleared = outcome.rows
+        risen = min(self.end.garbage - scene.game.garbage, pieces)  # Nobody counts when each rose.
+        first = scene.game.locked + 1
+        for lock in self.end.locks[first : first + pieces]:
+            shifts = range(-cleared, risen + 1)
+            cells = {(row + shift, column) for row, column in lock.cells for shift in shifts}
+            if cells.intersection(outcome.covered):
+                yield lock
+            cleared += lock.rows
 
     def paid_off(self, scene: Scene, verdict: Verdict) -> bool:
         """Did what looks like bad style lead to a T-spin or four rows, or only put a clear off?"""
         if verdict.reason.is_grave:
             return False
-        locks = self.end.locks[scene.game.locked :][: PLAN_LENGTH // 2]
+        locks = self.end.locks[scene.game.locked : scene.game.locked + PLAN_LENGTH // 2]
         offered = foresee(scene.game, verdict.better).rows
         if offered >= 2 and sum(lock.rows for lock in locks) >= offered:
             return True
         return any(lock.rows >= 4 or (lock.rows and lock.spin == FULL_SPIN) for lock in locks)
-
-    def spun_cells(self, placement: Placement) -> Iterator[Cell]:
-        """Give the cells that the next T-spins filled, as they may have lain at a placement."""
-        cleared = placement.lock.rows
-        risen = self.end.garbage - placement.start.garbage
-        for lock in self.end.locks[placement.number :][:PLAN_LENGTH]:
-            if lock.spin == FULL_SPIN and lock.rows:
-                for rows in range(-cleared, min(risen, PLAN_LENGTH) + 1):
-                    yield from ((row + rows, column) for row, column in lock.cells)
-            cleared += lock.rows

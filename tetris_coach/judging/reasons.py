@@ -144,7 +144,7 @@ def narrowing(yours: Outcome, better: Outcome) -> Optional[Reason]:
 def roughening(yours: Outcome, better: Outcome) -> Optional[Reason]:
     """Fewer pieces fit on the stack."""
     rough, smooth = count_steps(yours.heights), count_steps(better.heights)
-    if rough < smooth + 4:
+    if rough < smooth + 6:
         return None
     why = f"Walk along the top: after yours you go up and down {rough} rows, after this {smooth}."
     return Reason("leaves a rough top", why)

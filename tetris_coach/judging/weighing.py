@@ -74,7 +74,7 @@ def reachable_places(scene: Scene) -> Steps[list[Place]]:
     return places
 
 
-def weigh(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
+def weigh(scene: Scene, yours: Place, is_plan: bool = False) -> Steps[Optional[Verdict]]:
     """Find the best place that is plainly better than the player's, if there is one."""
     position, taste = scene.position, scene.taste
     places = yield from reachable_places(scene)
@@ -89,7 +89,7 @@ def weigh(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
             break
         if reason := find_reason(outcome, foresee(scene.game, place)):
             future = yield from rate(position, place, taste, study)
-            loss = blend(value - now, future - later) / taste.one_hole
+            loss = blend(value - now, future - later, is_plan) / taste.one_hole
             if not reason.is_grave:
                 loss *= STYLE_SHARE
             verdicts.append(Verdict(place, reason, min(loss, MOST_LOSS)))
@@ -102,9 +102,10 @@ def judge_retry(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
     return verdict if verdict and verdict.loss >= NEARLY else None
 
 
-def blend(now: int, later: int) -> float:
+def blend(now: int, later: int, is_plan: bool) -> float:
     """Make one loss of what a place loses at once, and after the coming pieces.
 
-    The coming pieces may excuse a place. They never add to its loss, which must show in the well.
+    The coming pieces may excuse a place: wholly if it was a plan, and otherwise by half. They never
+    add to its loss, which must show in the well.
     """
-    return min(now, (now + later) / 2)
+    return min(now, later if is_plan else (now + later) / 2)
