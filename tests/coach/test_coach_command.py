@@ -67,7 +67,6 @@ def test_a_review_and_a_second_try_on_a_real_console(console, monkeypatch):
     Path("a.txt").write_bytes(GAME)
     screen = console(sys.executable, "-m", "tetris_coach", "a.txt", driver=console.ansi_driver)
     screen.wait_for("O covers two cells")
-    screen.press("up")
     screen.wait_for("Enter try again")
     screen.press("enter")
     screen.wait_for("Find a better place")

@@ -43,12 +43,36 @@ def test_waiting_for_a_held_key_to_repeat_is_named_and_is_no_hesitation():
     holds = [f"{t} left; {t + 660} left; {t + 700} left held; {t + 800} drop" for t in (100, 1000)]
     words = Coached(typed("rules modern; mode sprint; pieces I; " + "; ".join(holds))).listed
     assert "Go to the walls with [ and ]. Waiting for held keys cost you 1.4 s." in words
-    assert "Piece 1 0.2 s" in words
+    assert "Piece 1 0.1 s" in words
 
 
 def test_a_player_who_lets_pieces_fall_is_told_of_the_drop():
-    replay = typed("mode sprint; pieces O; gravity 100; 3400 end")
-    assert "Space. Waiting for pieces to land cost you 3.4 s." in Coached(replay).listed
+    replay = typed("mode sprint; pieces O; gravity 100; 0 hold; 3400 end")
+    assert "Space. Bringing them down slowly cost you 3.4 s." in Coached(replay).listed
+
+
+DOWN = "{0} down; " + "{1} down held; " * 15 + "{2} drop"
+HEADLINES = {
+    "Drop each piece with Space. Bringing them down slowly cost you 1.4 s.":
+        f"mode sprint; pieces O; {DOWN.format(100, 700, 800)}; {DOWN.format(900, 1500, 1600)}",
+    "You pause 1.5 s over a usual piece, and 4.5 s in all.":
+        "mode sprint; pieces I; gravity none; 1500 drop; 3000 drop; 4500 drop",
+    "Four rows at once pay best: keep a column open. 8 of your 8 lines went in smaller clears.":
+        "mode ultra; size 4x20; pieces I; " + "100 drop; " * 8,
+    "It began to go wrong at piece":
+        "rules modern; seed 1; " + "100 drop; " * 20,
+    "No key was pressed.": "rules tiny; 999999 end",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("headline", HEADLINES)
+def test_the_first_sentence_names_what_cost_most(headline):
+    assert headline in Coached(typed(HEADLINES[headline])).think().listed
+
+
+def test_the_cursor_begins_on_the_line_that_the_first_sentence_is_about():
+    assert "Enter drill" in Coached(sprint()).think().words
+    assert "> Piece 1    O covers" in Coached(BLUNDER).think().text
 
 
 def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monkeypatch):
@@ -57,8 +81,7 @@ def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monke
     assert "faults in" in coached.listed
     assert "MISTAKES" in coached.listed
     assert not coached.page.review.hunt.is_done
-    assert "> Piece 17" not in coached.text
-    assert "> Piece 17" in coached.do("up").text
+    assert "Enter watch" in coached.do("up", "up").text
 
 
 def test_the_meter_fills_as_the_mistakes_are_sought(monkeypatch):
@@ -71,7 +94,7 @@ def test_the_meter_fills_as_the_mistakes_are_sought(monkeypatch):
 
 
 def test_a_hesitation_opens_the_viewer_at_its_piece_from_which_nobody_plays_on(home):
-    coached = Coached(sprint(slow_piece=17)).tap("enter")
+    coached = Coached(sprint(slow_piece=17)).choose("Piece 17")
     assert "Pieces: 16/" in coached.words
     assert "PAUSED" in coached.words
     assert "Pieces: 16/" in coached.tap("enter").words
@@ -179,6 +202,13 @@ def test_progress_charts_any_number_of_games_in_ascii_with_no_colour(home, games
     assert "Q quit" in lines[-1]
 
 
+def test_a_race_that_is_off_the_scale_is_marked(home):
+    keep_scores(home, [60_000, 900_000, 61_000, 59_000])
+    text = Coached(flags="--no-color").choose("Progress").text
+    assert "^^^" in text
+    assert "^ is off the scale" in text
+
+
 def test_progress_goes_from_one_kind_of_game_to_the_next_and_counts_a_bad_file():
     keep_games([typed("rules tiny; 999999 end"), b"nonsense\n", typed("mode dig; 1 drop")])
     coached = Coached().choose("Progress").think()
@@ -194,7 +224,9 @@ def test_progress_goes_from_one_kind_of_game_to_the_next_and_counts_a_bad_file()
 def test_every_page_fits_in_every_rule_set(rules, window):
     replay, _ = tidy_game(tetris.Setup(rules, "dig", seed=4), pieces=16, blunders=1, least=3)
     coached = Coached(replay, window=window).think()
-    for keys, title in [("", "MISTAKES"), ("up enter", "MISTAKE"), ("?", "BETTER")]:
+    while "Enter try again" not in coached.words:
+        coached.do("up")
+    for keys, title in [("", "MISTAKES"), ("enter", "better"), ("?", "BETTER")]:
         coached.tap(keys)
         frame = coached.page.draw()
         assert title in coached.words

@@ -50,9 +50,22 @@ def test_a_good_bot_makes_no_mistake_even_with_t_spins():
 
 def test_no_more_than_five_are_named_and_the_costliest_is_first():
     drops = "; ".join(f"{time} drop" for time in range(1, 12))
-    losses = [it.verdict.loss for it in mistakes_of(typed(f"rules modern; seed 1; {drops}"))]
+    losses = [it.cost for it in mistakes_of(typed(f"rules modern; seed 1; {drops}"))]
     assert len(losses) == 5
     assert losses == sorted(losses, reverse=True)
+
+
+def test_the_mistakes_that_ruined_a_well_come_before_the_one_that_ended_the_game():
+    replay = typed("rules modern; seed 1; " + "; ".join(f"{time} drop" for time in range(1, 20)))
+    assert tetris.run_replay(replay).state == tetris.OVER
+    assert mistakes_of(replay)[0].number < tetris.run_replay(replay).locked - 1
+
+
+def test_a_tower_is_a_mistake_though_it_covers_nothing():
+    towers = mistakes_of(typed("rules modern; pieces I; " + "1 rotate; 1 drop; " * 3))
+    assert (
+        towers[0].verdict.reason.why == "After yours the stack is 12 rows high. After this it is 8."
+    )
 
 
 def test_a_piece_that_must_cover_a_cell_is_no_mistake():
@@ -112,7 +125,7 @@ REASONS = [
     (["XXXXXXXXX."] * 4, flat_i(0, 15), upright_i(9, 19),
      "This clears four rows. Yours clears none."),
     (["XXXX.XXXXX"], flat_i(2, 18), flat_i(0, 18), "Yours covers one cell. This covers none."),
-    (["XXXXXXXX..", ".XXXXXXXXX"], upright_i(0, 17), flat_i(2, 17),
+    ([".......X.."] * 4 + ["XXXXXXXX..", ".XXXXXXXXX"], upright_i(0, 17), flat_i(2, 17),
      "Yours piles four cells above the highest hole. This piles none."),
     (["XX........"], upright_i(0, 18), flat_i(2, 19),
      "After yours the stack is 5 rows high. After this it is 1."),

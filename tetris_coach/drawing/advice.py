@@ -7,16 +7,20 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from tetris import OVER, name_keys
+from tetris import OVER, RACES, name_keys
 
 from ..judging.faults import LONG_WAY_ROUND, SPINNING, STRAYING, TAPPING, WAVERING, count_habits
 from ..judging.pace import slow_holds, usual_time
 from ..judging.pieces import Piece
+from ..judging.presses import is_key
 from ..judging.review import Review
 from .key_names import KeyNames
 
 USUAL_PRESS = 150  # Milliseconds, for a player who never pressed two keys for one piece.
 PIECES_FOR_A_HOLE = 2.5  # It spoils a row, and that many pieces make a new one.
+QUICK_THOUGHT = 500  # Milliseconds. A player who pauses no longer than this has little to gain.
+LAST_STRETCH = 60  # Pieces. An earlier mistake is too long ago to be blamed for a game over.
+ENOUGH_LINES = 8  # To tell a habit of small clears.
 HESITATION = 3  # A piece that takes so many times the usual is one, if that is a second more.
 
 
@@ -25,25 +29,31 @@ class Advice(NamedTuple):
 
     saving: float
     text: str
+    line: tuple[str, int] = ("time", 0)  # The part of the review, and its line, that tells more.
 
 
-def advise(review: Review, names: KeyNames) -> str:
+def advise(review: Review, names: KeyNames) -> Advice:
     """Say what would help most, as far as is known by now."""
-    if not review.pieces:
-        return "No piece locked in this game, so there is nothing to review."
+    pieces = review.pieces
+    if not pieces:
+        return Advice(0, "No piece locked in this game, so there is nothing to review.")
+    if not any(is_key(event) for event in review.replay.events):
+        keys = f"{names.name('left')} and {names.name('right')}"
+        return Advice(0, f"No key was pressed. Move each piece with {keys}, to fill whole rows.")
     on_mistakes = advise_on_mistakes(review)
-    on_finesse = advise_on_finesse(review.pieces, names)
+    on_clears = advise_on_clears(review)
+    on_finesse = advise_on_finesse(pieces, names)
     is_timed = review.replay.is_match or review.game.setup.mode != "marathon"
     if review.game.state == OVER or not is_timed:  # To stay alive comes before speed.
-        advice = on_mistakes or on_finesse
+        advice = on_mistakes or on_clears + on_finesse
     else:
-        on_time = advise_on_hesitating(review.pieces) + advise_on_waiting(review.pieces, names)
-        advice = on_mistakes + on_finesse + on_time
+        on_time = advise_on_hesitating(pieces) + advise_on_waiting(pieces, names)
+        advice = on_mistakes + on_clears + on_finesse + on_time
     if advice:
-        return max(advice).text
+        return max(advice)
     if not review.hunt.is_done:
-        return "Looking at where each piece went..."
-    return "Nothing stands out. To go faster, plan the next piece while you place this one."
+        return Advice(0, "Looking at where each piece went...")
+    return Advice(0, "Nothing stands out. To go faster, plan each piece before it comes.")
 
 
 def advise_on_mistakes(review: Review) -> list[Advice]:
@@ -53,9 +63,30 @@ def advise_on_mistakes(review: Review) -> list[Advice]:
         return []
     holes = sum(min(mistake.verdict.loss, 4) for mistake in mistakes)
     saving = holes * PIECES_FOR_A_HOLE * usual_time(review.pieces)
-    worst = mistakes[0]
-    harm = worst.verdict.reason.harm
-    return [Advice(saving, f"Look before you drop. Piece {worst.number} cost most: it {harm}.")]
+    named = mistakes[0]
+    text = f"Piece {named.number} cost most"
+    lately = [it for it in mistakes if it.number > review.game.locked - LAST_STRETCH]
+    if review.game.state == OVER and lately:
+        named = min(lately, key=lambda mistake: mistake.number)
+        text = f"It began to go wrong at piece {named.number}"
+    text = f"Look before you drop. {text}: it {named.verdict.reason.harm}."
+    return [Advice(saving, text, ("mistake", mistakes.index(named)))]
+
+
+def advise_on_clears(review: Review) -> list[Advice]:
+    """Price the small clears of a game for points, by the time that bigger ones would be worth."""
+    game = review.game
+    points = game.rules.points
+    is_for_points = game.setup.mode not in RACES and not review.replay.is_match
+    small = [lock.rows for lock in game.locks if 0 < lock.rows < 4 and not lock.spin]
+    if not is_for_points or len(points) < 5 or sum(small) < max(ENOUGH_LINES, game.lines * 2 / 3):
+        return []
+    lost = sum(rows * points[4] / 4 - points[rows] for rows in small)
+    if lost <= 0:
+        return []
+    saving = game.time * lost / (game.lines * points[4] / 4)
+    count = f"{sum(small)} of your {game.lines} lines went in smaller clears."
+    return [Advice(saving, f"Four rows at once pay best: keep a column open. {count}")]
 
 
 def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
@@ -75,7 +106,7 @@ def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
         SPINNING: f"Choose which way up before you turn. Needless turns wasted {cost}.",
         STRAYING: f"Drill the short ways to each place. Needless moves wasted {cost}.",
     }
-    return [Advice(sum(habits.values()) * press_time(pieces), texts[habit])]
+    return [Advice(sum(habits.values()) * press_time(pieces), texts[habit], ("fault", 0))]
 
 
 def wall_keys(names: KeyNames) -> str:
@@ -94,16 +125,25 @@ def press_time(pieces: Sequence[Piece]) -> float:
 
 
 def advise_on_hesitating(pieces: Sequence[Piece]) -> list[Advice]:
-    """Price the pieces over which the player thought far longer than usual."""
-    thinking = {piece.number: piece.hesitation - piece.falling for piece in pieces}
-    usual = median(thinking.values())
+    """Price the thinking over every piece, and that over the few which took far longer."""
+    # A pause that only ended when the piece landed was a wait, and is priced as one.
+    thinking = [0 if it.falling >= it.hesitation else it.hesitation for it in pieces]
+    usual = median(thinking)
+    advice = []
+    if usual > QUICK_THOUGHT:
+        text = (
+            f"You pause {seconds(usual)} over a usual piece, and {seconds(sum(thinking))} in all."
+        )
+        saving = (sum(thinking) - QUICK_THOUGHT * len(pieces)) / 2  # Nobody saves it all at once.
+        advice.append(Advice(saving, f"Decide sooner. {text}"))
     limit = max(HESITATION * usual, usual + 1000)
-    slow = [number for number, time in thinking.items() if time > limit]
-    if not slow:
-        return []
-    lost = sum(thinking[number] - usual for number in slow)
-    who = f"piece {slow[0]}" if len(slow) == 1 else f"{len(slow)} pieces"
-    return [Advice(lost, f"Decide sooner. Hesitating over {who} cost you {seconds(lost)}.")]
+    slow = {piece.number: time for piece, time in zip(pieces, thinking) if time > limit}
+    if slow:
+        lost = sum(slow.values()) - usual * len(slow)
+        who = f"piece {min(slow)}" if len(slow) == 1 else f"{len(slow)} pieces"
+        text = f"Hesitating over {who} cost you {seconds(lost)}."
+        advice.append(Advice(lost, f"Decide sooner. {text}"))
+    return advice
 
 
 def advise_on_waiting(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
@@ -111,7 +151,7 @@ def advise_on_waiting(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
     advice = []
     falling = sum(piece.falling for piece in pieces)
     if falling >= 1000:
-        cost = f"Waiting for pieces to land cost you {seconds(falling)}."
+        cost = f"Bringing them down slowly cost you {seconds(falling)}."
         advice.append(Advice(falling, f"Drop each piece with {names.name('drop')}. {cost}"))
     holding = sum(slow_holds(pieces))
     if holding >= 1000 and (keys := wall_keys(names)):

@@ -13,6 +13,7 @@ class Chart:
     def __init__(self, card: Card, low: float, high: float, height: int) -> None:
         self.card = card
         self.low = low
+        self.high = high
         self.step = (high - low) / height or 1  # What one row is worth.
         self.height = height
         self.papers: list[list[str]] = []  # Each column's, from the bottom up.
@@ -26,6 +27,8 @@ class Chart:
         """Add a column with a bar, whose top is its brightest part."""
         rows = self.rows_for(value)
         body = "blue ghost" if self.card.palette == 256 else "blue"
+        if value > self.high:  # It is off the scale.
+            self.marks[len(self.papers), rows - 1] = paint(self.card.palette, "^", paper="blue")
         self.papers.append([body] * (rows - 1) + ["blue"] + ["page"] * (self.height - rows))
 
     def add_gap(self) -> None:
@@ -40,7 +43,8 @@ class Chart:
 
     def add_star(self, column: int, value: float) -> None:
         """Put a star in a column, at the height of a value."""
-        self.marks[column, self.rows_for(value) - 1] = paint(self.card.palette, "*", paper="yellow")
+        place = column, self.rows_for(value) - 1
+        self.marks.setdefault(place, paint(self.card.palette, "*", paper="yellow"))
 
     def spot(self, column: int, row: int) -> Line:
         """Draw one place of the chart."""

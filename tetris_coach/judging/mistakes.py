@@ -4,24 +4,23 @@ Every piece gets a glance, and only the most suspicious are weighed. So the time
 with the game, and the memory does not grow at all.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from tetris import FULL_SPIN, WON, Lock
+from tetris import FULL_SPIN, RUBBLE
 from tetris_bots.choosing.tastes import Taste, taste_for
 from tetris_bots.position import Place, Steps, see
 
 from .finesse import has_roof
-from .placements import Placement, walk
-from .reasons import foresee
+from .hindsight import is_near_finish, is_planned, paid_off, sets_up_spin
+from .placements import walk
+from .reasons import LONG_WAIT, find_holes
 from .replay import Replay
-from .weighing import Scene, Skills, Verdict, glance, weigh
+from .weighing import MOST_LOSS, Scene, Skills, Verdict, glance, weigh
 
 MOST_MISTAKES = 5
 MOST_SUSPECTS = 20
 LEAST_LOSS = 0.9  # In holes.
-LAST_PIECES = 4  # So near the finish, a piece may go anywhere that is out of the way.
-PLAN_LENGTH = 14  # A slot may wait two bags for its T.
+RUIN = 6  # With this many holes in the well already, a loss costs half as much.
 
 
 class Suspect(NamedTuple):
@@ -29,7 +28,7 @@ class Suspect(NamedTuple):
 
     scene: Scene
     yours: Place
-    loss: float
+    cost: float
 
 
 class Mistake(NamedTuple):
@@ -43,6 +42,18 @@ class Mistake(NamedTuple):
     def number(self) -> int:
         """Count the locks from 1."""
         return self.scene.game.locked + 1
+
+    @property
+    def cost(self) -> float:
+        """Give the figure by which a game's mistakes are ranked."""
+        return cost_of(self.verdict.loss, self.scene)
+
+
+def cost_of(loss: float, scene: Scene) -> float:
+    """Scale a loss by how much there was left to lose. A ruined well has little to teach."""
+    game = scene.game
+    own_holes = [row for row, _ in find_holes(game.board) if RUBBLE not in game.board[row]]
+    return min(loss, MOST_LOSS) / (1 + len(own_holes) / RUIN)
 
 
 class Hunt:
@@ -62,10 +73,10 @@ class Hunt:
         found = []
         for index, (scene, yours, _) in enumerate(suspects):
             self.progress = (1 + index / len(suspects)) / 2
-            verdict = yield from weigh(scene, yours, self.is_plan(scene, yours))
-            if verdict and verdict.loss >= LEAST_LOSS and not self.paid_off(scene, verdict):
+            verdict = yield from weigh(scene, yours, is_planned(self.end, scene, yours))
+            if verdict and verdict.loss >= LEAST_LOSS and not paid_off(self.end, scene, verdict):
                 found.append(Mistake(scene, yours, verdict))
-        found.sort(key=lambda mistake: -mistake.verdict.loss)
+        found.sort(key=lambda mistake: -mistake.cost)
         self.mistakes = found[:MOST_MISTAKES]
         self.progress = 1.0
         self.is_done = True
@@ -101,52 +112,10 @@ class Hunt:
             scene = Scene(start, see(start, self.replay.waiting(start.time)), taste, skills)
             yours = Place(lock.piece, lock.cells, lock.spin, placement.has_held)
             loss = yield from glance(scene, yours)
-            if loss < LEAST_LOSS or self.is_excused(placement):
+            if loss * LONG_WAIT < LEAST_LOSS or placement.disturbed:
                 continue
-            fillers = self.tucks_under(scene, yours, PLAN_LENGTH)
-            if not any(lock.spin == FULL_SPIN and lock.rows for lock in fillers):
-                suspects.append(Suspect(scene, yours, loss))
-                suspects.sort(key=lambda suspect: -suspect.loss)
+            if not is_near_finish(self.end, scene) and not sets_up_spin(self.end, scene, yours):
+                suspects.append(Suspect(scene, yours, cost_of(loss, scene)))
+                suspects.sort(key=lambda suspect: -suspect.cost)
                 del suspects[MOST_SUSPECTS:]
         return suspects
-
-    # The rest of the game may speak for a placement, but never against it.
-
-    def is_excused(self, placement: Placement) -> bool:
-        """Was there no telling where the piece would land, or no need to care?"""
-        is_near_finish = self.end.state == WON and placement.number + LAST_PIECES > self.end.locked
-        return placement.disturbed or is_near_finish
-
-    def is_plan(self, scene: Scene, yours: Place) -> bool:
-        """Did a piece that was in sight go under an overhang, or the very next clear its row?"""
-        in_sight = len(scene.position.queue)
-        if not in_sight or scene.game.locked + 1 == self.end.locked:
-            return False
-        following = self.end.locks[scene.game.locked + 1]
-        shared_rows = {row for row, _ in following.cells} & {row for row, _ in yours.cells}
-        if following.rows and shared_rows:
-            return True
-        return scene.skills.tucks and any(self.tucks_under(scene, yours, in_sight))
-
-    def tucks_under(self, scene: Scene, yours: Place, pieces: int) -> Iterator[Lock]:
-        """Give those of the next locks that may have gone into the cells that a place covered."""
-        outcome = foresee(scene.game, yours)
-        cleared = outcome.rows
-        risen = min(self.end.garbage - scene.game.garbage, pieces)  # Nobody counts when each rose.
-        first = scene.game.locked + 1
-        for lock in self.end.locks[first : first + pieces]:
-            shifts = range(-cleared, risen + 1)
-            cells = {(row + shift, column) for row, column in lock.cells for shift in shifts}
-            if cells.intersection(outcome.covered):
-                yield lock
-            cleared += lock.rows
-
-    def paid_off(self, scene: Scene, verdict: Verdict) -> bool:
-        """Did what looks like bad style lead to a T-spin or four rows, or only put a clear off?"""
-        if verdict.reason.is_grave:
-            return False
-        locks = self.end.locks[scene.game.locked : scene.game.locked + PLAN_LENGTH // 2]
-        offered = foresee(scene.game, verdict.better).rows
-        if offered >= 2 and sum(lock.rows for lock in locks) >= offered:
-            return True
-        return any(lock.rows >= 4 or (lock.rows and lock.spin == FULL_SPIN) for lock in locks)

@@ -4,7 +4,7 @@ from typing import NamedTuple, Optional
 
 from .finesse import Cells, Keys, find_fewest, footprint
 from .placements import Placement, walk, was_dropped
-from .presses import Press, list_presses
+from .presses import Press, is_key, list_presses
 from .replay import Replay
 
 
@@ -24,17 +24,13 @@ class Piece(NamedTuple):
     ended: int
     presses: Optional[list[Press]]  # A replay of version 1 does not tell them.
     fewest: Optional[Keys]
-    falling: int  # The milliseconds from its last move to its lock, unless it was dropped.
+    hesitation: int  # The longest time between two of its keys.
+    falling: int  # The time that it took to come down, by gravity or by a soft drop.
 
     @property
     def time(self) -> int:
         """Give the milliseconds that it took."""
         return self.ended - self.began
-
-    @property
-    def hesitation(self) -> int:
-        """Give its time, less that in which a held key was taking it somewhere."""
-        return self.time - sum(press.held_for for press in self.presses or [])
 
     @property
     def is_judged(self) -> bool:
@@ -66,13 +62,20 @@ def judge_piece(placement: Placement, half: bool) -> Piece:
         ended=lock.time,
         presses=presses if are_known else None,
         fewest=find_fewest(placement, presses, half),
+        hesitation=placement.pause,
         falling=time_falling(placement),
     )
 
 
 def time_falling(placement: Placement) -> int:
-    """Give the milliseconds that a drop, straight after the last move, would have saved."""
-    if was_dropped(placement):
-        return 0
-    moves = [time for time, action in placement.events if not action.startswith(("down", "end"))]
-    return placement.lock.time - max(moves, default=placement.spawn.time)
+    """Give the milliseconds that a hard drop would have saved, after the piece's last move."""
+    since = placement.spawn.time
+    first_down = None
+    for time, action in filter(is_key, placement.events):
+        if action.startswith("down"):
+            first_down = time if first_down is None else first_down
+        elif not action.startswith("drop"):
+            since, first_down = time, None
+    if first_down is not None:
+        return placement.lock.time - first_down
+    return 0 if was_dropped(placement) else placement.lock.time - since

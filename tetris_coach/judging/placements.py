@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
-from tetris import GARBAGE, Event, Game, Lock, Playback, copy_game, play
+from tetris import GARBAGE, HELD, Event, Game, Lock, Playback, copy_game, play
 
-from .presses import mark_first_repeats
+from .presses import is_key, mark_first_repeats
 from .replay import Replay
 
 
@@ -16,6 +16,7 @@ class Placement(NamedTuple):
     spawn: Game  # As the piece that locked came. Without a hold, it is the same game.
     events: list[Event]  # Since that spawn.
     lock: Lock
+    pause: int  # The longest time for which the player did nothing with it.
     after_fall: bool = False  # Whether the piece before it locked by itself.
     disturbed: bool = False  # Whether garbage rose while it was in the air.
 
@@ -46,6 +47,7 @@ def follow_piece(playback: Playback) -> Optional[Placement]:
     start = spawn = copy_game(game)
     events: list[Event] = []
     disturbed = False
+    first_event = playback.position
     while playback.has_more() and game.locked == start.locked:
         action = playback.advance()
         if action.startswith(GARBAGE):
@@ -60,7 +62,19 @@ def follow_piece(playback: Playback) -> Optional[Placement]:
             events.append((game.time, action))
     if game.locked == start.locked:
         return None
-    return Placement(start, spawn, events, game.locks[start.locked], disturbed=disturbed)
+    lock = game.locks[start.locked]
+    pause = longest_pause(start.time, playback.events[first_event : playback.position], lock.time)
+    return Placement(start, spawn, events, lock, pause, disturbed=disturbed)
+
+
+def longest_pause(began: int, events: list[Event], ended: int) -> int:
+    """Find the longest time between two keys. To wait for a held key to repeat is not to pause."""
+    longest = 0
+    for time, action in [*filter(is_key, events), (ended, "")]:
+        if not action.endswith(HELD):
+            longest = max(longest, time - began)
+        began = time
+    return longest
 
 
 def was_dropped(placement: Placement) -> bool:

@@ -8,6 +8,8 @@ from tetris import EMPTY, Cell, Game, clear_lines, spawn_block, stamp
 from tetris_bots.position import Place
 
 NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+MATTER_OF_TASTE = 0.5  # The weight of a loss on which good players disagree.
+LONG_WAIT = 1.5  # That of a need for one more I, whose cost lies beyond the previews.
 DEEP = 3  # Only an I fills a gap that is one cell wide and this deep.
 
 
@@ -28,7 +30,8 @@ class Reason(NamedTuple):
     harm: str  # A few words on the worse place, which do not give the better one away.
     why: str
     holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
-    is_grave: bool = False  # Only an ending and a new hole are. The rest is partly style.
+    is_grave: bool = False  # An ending and a new hole are. The others may be part of a style.
+    weight: float = 1  # By how much the bots' figure for the loss is multiplied.
 
 
 def foresee(game: Game, place: Place) -> Outcome:
@@ -111,7 +114,7 @@ def missing(yours: Outcome, better: Outcome) -> Optional[Reason]:
     if better.rows < yours.rows + 2:
         return None
     why = f"This clears {spell(better.rows, 'row')}. Yours clears {spell(yours.rows)}."
-    return Reason("misses a clear", why)
+    return Reason("misses a clear", why, weight=MATTER_OF_TASTE)
 
 
 def burying(yours: Outcome, better: Outcome) -> Optional[Reason]:
@@ -120,13 +123,13 @@ def burying(yours: Outcome, better: Outcome) -> Optional[Reason]:
         return None
     pile = f"{spell(yours.piled, 'cell')} above the highest hole"
     why = f"Yours piles {pile}. This piles {spell(better.piled)}."
-    return Reason("buries a hole", why, tuple(yours.buried))
+    return Reason("buries a hole", why, tuple(yours.buried), weight=MATTER_OF_TASTE)
 
 
 def towering(yours: Outcome, better: Outcome) -> Optional[Reason]:
     """The stack is much higher."""
     high, low = max(yours.heights), max(better.heights)
-    if high < low + 3:
+    if min(high - low, high + yours.rows - low - better.rows) < 3:  # Not just for want of a clear.
         return None
     why = f"After yours the stack is {high} rows high. After this it is {low}."
     return Reason("builds a tower", why)
@@ -138,7 +141,7 @@ def narrowing(yours: Outcome, better: Outcome) -> Optional[Reason]:
     if many <= max(1, few):  # One shaft is how four rows are cleared at once.
         return None
     why = f"Yours leaves {spell(many, 'deep gap')} that only an I can fill."
-    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.")
+    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.", weight=LONG_WAIT)
 
 
 def roughening(yours: Outcome, better: Outcome) -> Optional[Reason]:
@@ -147,11 +150,11 @@ def roughening(yours: Outcome, better: Outcome) -> Optional[Reason]:
     if rough < smooth + 6:
         return None
     why = f"Walk along the top: after yours you go up and down {rough} rows, after this {smooth}."
-    return Reason("leaves a rough top", why)
+    return Reason("leaves a rough top", why, weight=MATTER_OF_TASTE)
 
 
 Comparison = Callable[[Outcome, Outcome], Optional[Reason]]
-LESSER_REASONS: tuple[Comparison, ...] = missing, burying, towering, narrowing, roughening
+LESSER_REASONS: tuple[Comparison, ...] = missing, towering, narrowing, burying, roughening
 
 
 def find_reason(yours: Outcome, better: Outcome) -> Optional[Reason]:

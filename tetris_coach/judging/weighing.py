@@ -18,8 +18,7 @@ from .reasons import Reason, find_reason, foresee
 GLANCE = Effort(beam=1, previews=0)
 STUDY = Effort(beam=6, previews=3)
 RIVALS = 4  # So many places, the best at a glance, are studied.
-STYLE_SHARE = 0.5  # Good players disagree on style, so a loss that has no grave reason counts less.
-MOST_LOSS = 20.0  # That of a place after which the bots see no way to stay alive.
+MOST_LOSS = 6.0  # That of a place after which the bots see no way to stay alive.
 NEARLY = 0.5  # A place that loses less than this is nearly as good.
 FIRST_KEY, KEY_GAP = 300, 120  # Milliseconds, for an ordinary hand.
 
@@ -89,10 +88,8 @@ def weigh(scene: Scene, yours: Place, is_plan: bool = False) -> Steps[Optional[V
             break
         if reason := find_reason(outcome, foresee(scene.game, place)):
             future = yield from rate(position, place, taste, study)
-            loss = blend(value - now, future - later, is_plan) / taste.one_hole
-            if not reason.is_grave:
-                loss *= STYLE_SHARE
-            verdicts.append(Verdict(place, reason, min(loss, MOST_LOSS)))
+            loss = blend((value - now) / taste.one_hole, (future - later) / taste.one_hole, is_plan)
+            verdicts.append(Verdict(place, reason, min(loss * reason.weight, MOST_LOSS)))
     return max(verdicts, key=lambda verdict: verdict.loss, default=None)
 
 
@@ -102,10 +99,12 @@ def judge_retry(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
     return verdict if verdict and verdict.loss >= NEARLY else None
 
 
-def blend(now: int, later: int, is_plan: bool) -> float:
+def blend(now: float, later: float, is_plan: bool) -> float:
     """Make one loss of what a place loses at once, and after the coming pieces.
 
-    The coming pieces may excuse a place: wholly if it was a plan, and otherwise by half. They never
-    add to its loss, which must show in the well.
+    The coming pieces may excuse a place: wholly if it was a plan that works, or else by half. They
+    never add to its loss, which must show in the well.
     """
-    return min(now, later if is_plan else (now + later) / 2)
+    if is_plan and later < NEARLY:
+        return min(now, later)
+    return min(now, (now + later) / 2)

@@ -118,7 +118,8 @@ def add_chart(card: Card, trend: Trend, height: int) -> None:
     bars = [mean(results[index] for index in group) for group in groups]
     records = trend.records()
     best = results[records[-1]]
-    chart = Chart(card, *chart_limits(trend, [*bars, best], height), height)
+    low, high = chart_limits(trend, [*bars, best], height)
+    chart = Chart(card, low, high, height)
     width = min(WIDEST_BAR, room // len(groups))
     for group, bar in zip(groups, bars):
         first = len(chart.papers)
@@ -129,9 +130,11 @@ def add_chart(card: Card, trend: Trend, height: int) -> None:
                 chart.add_star(column, stars[-1])
         if width > 1:
             chart.add_gap()
-    legend = f" * a record; your best is {write(best)}"
+    legend = f" * a record; your best is {write(best)}."
     if len(groups) < len(results):
-        legend += f". A bar is the average of about {len(results) / len(groups):.0f}"
+        legend += f" A bar is up to {max(map(len, groups))} games."
+    elif max(bars) > high:
+        legend += " ^ is off the scale."
     card.add(card.text(legend, "faint"))
     is_coarse = trend.mode in RACES and chart.step >= 1000
     lines = chart.lines(whole_seconds if is_coarse else write)

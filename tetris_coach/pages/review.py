@@ -73,8 +73,20 @@ class ReviewPage(ListPage):
         self.splits = list_splits(game, self.best.game if self.best else None)
         self.hesitations = hesitations(review.pieces)
         self.faults = review.faults[:MOST_FAULTS]
-        self.advice = advise(review, self.names)
+        self.has_steered = False
+        self.update_advice()
         self.starts = self.find_starts()
+
+    def update_advice(self) -> None:
+        """Work out the first sentence. The cursor goes to its line, unless the player has it."""
+        self.advice = advise(self.review, self.names)
+        lines = list(self.choices())
+        if self.advice.line in lines and not self.has_steered:
+            self.cursor = lines.index(self.advice.line)
+
+    def obey(self, command: str) -> None:
+        self.has_steered = True
+        super().obey(command)
 
     def find_starts(self) -> dict[int, Game]:
         """Walk through the game once more, for the few positions that the well will show."""
@@ -91,7 +103,7 @@ class ReviewPage(ListPage):
             return False
         work_on(hunt.steps)
         if hunt.is_done:
-            self.advice = advise(self.review, self.names)
+            self.update_advice()
             self.starts |= {mistake.number: mistake.scene.game for mistake in hunt.mistakes}
         return True
 
@@ -140,7 +152,7 @@ class ReviewPage(ListPage):
         well = self.draw_well(view, choice)
         room = view.window[0] - (len(well[0]) + 3 if well else 1)
         card = Card(view, min(WIDEST, room))
-        card.add_words(self.message or self.advice, bold=True, lines=2)
+        card.add_words(self.message or self.advice.text, bold=True, lines=2)
         if self.review.pieces:
             for add_part in self.add_time, self.add_finesse, self.add_mistakes:
                 card.add()
