@@ -7,9 +7,9 @@ import pytest
 import tetris
 from made_up_games import tidy_game, typed
 from tetris_bots.position import Place, finish
-from tetris_coach.judging.reasons import NUMBERS, find_reason, foresee
+from tetris_coach.judging.mistakes.reasons import NUMBERS, find_reason, foresee
+from tetris_coach.judging.mistakes.weighing import judge_retry
 from tetris_coach.judging.review import Review
-from tetris_coach.judging.weighing import judge_retry
 
 
 def mistakes_of(replay):

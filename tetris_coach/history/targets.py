@@ -8,11 +8,12 @@ from tetris_bots.choosing.tastes import STEADY
 from tetris_bots.position import finish, see
 
 from ..judging.finesse import footprint, has_roof
+from ..judging.mistakes.weighing import GLANCE
 from ..judging.pieces import Target, list_pieces
-from ..judging.weighing import GLANCE
 from .shelf import recent_games
 
 SAMPLE_PIECES = 100
+ENOUGH_PIECES = 1500  # To know a player by. Ten long marathons would keep them waiting.
 OWN_SHARE = 0.75  # Of the targets, for a player who has faults.
 
 
@@ -31,10 +32,14 @@ def weigh_targets(rules: Rules) -> dict[Target, float]:
 def own_faults(rules: Rules) -> Counter[Target]:
     """Count the presses that recent games wasted on each placement."""
     wasted: Counter[Target] = Counter()
+    pieces = 0
     for replay in recent_games(rules):
         for piece in list_pieces(replay):
             if piece.wasted:
                 wasted[piece.target] += piece.wasted
+        pieces += replay.game.locked
+        if pieces >= ENOUGH_PIECES:
+            break
     return wasted
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from tetris_bots.position import finish
 
 from .faults import list_faults
-from .mistakes import Hunt, Mistake
+from .mistakes.hunt import Hunt, Mistake
 from .pieces import Piece, list_pieces
 from .replay import Replay
 

@@ -21,7 +21,7 @@ from tetris_bots.position import Steps
 
 from ..history.shelf import latest_first, list_game_files, read_kept, recent_games
 from ..history.targets import weigh_targets
-from ..judging.mistakes import Hunt, Mistake
+from ..judging.mistakes.hunt import Hunt, Mistake
 from ..judging.review import Review
 from .common import work_on
 from .drill import Course, Drill

@@ -22,9 +22,9 @@ from tetris_bots.position import Place, finish
 
 from ..drawing.card import Card
 from ..drawing.wells import draw_beside, draw_exercise, draw_place
-from ..judging.mistakes import Mistake
-from ..judging.reasons import foresee
-from ..judging.weighing import Verdict, judge_retry
+from ..judging.mistakes.hunt import Mistake
+from ..judging.mistakes.reasons import foresee
+from ..judging.mistakes.weighing import Verdict, judge_retry
 from .common import view_of
 from .exercise import Exercise
 

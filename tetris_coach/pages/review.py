@@ -29,10 +29,10 @@ from ..drawing.key_names import KeyNames, holds_arrows
 from ..drawing.wells import draw_beside, draw_place
 from ..history.shelf import find_rival
 from ..judging.faults import Fault
-from ..judging.mistakes import MOST_MISTAKES
+from ..judging.mistakes.hunt import MOST_MISTAKES
+from ..judging.mistakes.reasons import foresee
 from ..judging.pace import Split, hesitations, list_splits, pace_through, worst_split
 from ..judging.placements import walk
-from ..judging.reasons import foresee
 from ..judging.review import Review
 from .common import view_of, work_on
 from .drill import Course, Drill

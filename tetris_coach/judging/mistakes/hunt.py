@@ -10,11 +10,11 @@ from tetris import FULL_SPIN, RUBBLE
 from tetris_bots.choosing.tastes import Taste, taste_for
 from tetris_bots.position import Place, Steps, see
 
-from .finesse import has_roof
+from ..finesse import has_roof
+from ..placements import walk
+from ..replay import Replay
 from .hindsight import is_near_finish, is_planned, paid_off, sets_up_spin
-from .placements import walk
 from .reasons import LONG_WAIT, find_holes
-from .replay import Replay
 from .weighing import MOST_LOSS, Scene, Skills, Verdict, glance, weigh
 
 MOST_MISTAKES = 5

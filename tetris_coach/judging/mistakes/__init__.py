@@ -1,0 +1,1 @@
+"""Finds the placements that cost most, with a better place for each, and the reason."""
