@@ -6,6 +6,7 @@ and a new process takes the rest.
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -114,6 +115,7 @@ def work(limit: str, *numbers: str) -> None:
     guard = Guard(parent)
     sys.path.append(os.getcwd())  # For a module that is imported without an `import` statement.
     program = read_program(Path(FILE_NAME).read_bytes())
+    gc.freeze()  # What is there by now stays, so the collector need not go through it again.
     parent.patience = float(limit)
     guard.look_round()
     parent.send(program if isinstance(program, Trouble) else None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 Facts = dict[str, Any]  # Values of the game's variables, and of the SIGHTS.
@@ -55,10 +56,16 @@ class Check(NamedTuple):
 
 def plain(value: Any) -> Any:
     """Copy a value, with lists for tuples, since either will do."""
-    if isinstance(value, (list, tuple)):
-        are_cells = {int}.issuperset(map(type, value))  # As most are, which saves much time.
-        return list(value if are_cells else map(plain, value))
-    return round(value, 3) if isinstance(value, float) else value
+    if not isinstance(value, (list, tuple)):
+        return round(value, 3) if isinstance(value, float) else value
+    if is_grid_of_cells(value):  # As most are, and this saves much time.
+        return list(map(list, value))
+    return list(map(plain, value))
+
+
+def is_grid_of_cells(rows: Sequence[Any]) -> bool:
+    are_rows = set(map(type, rows)) == {list}
+    return are_rows and set(map(type, chain.from_iterable(rows))) == {int}
 
 
 def agrees(wanted: object, seen: object) -> bool:

@@ -8,6 +8,7 @@ from itertools import groupby, zip_longest
 
 from course_checker.asking.cases import plain
 from course_checker.loading.belongings import LOG, log_lines
+from course_checker.loading.names import VARIABLES
 from course_checker.loading.playing import Game
 from course_checker.pretend.screen import (
     BLACK,
@@ -217,6 +218,10 @@ ON_SCREEN = (
     *WELL_SIGHTS, "the panel", "the screen before the last key", "the screen at the end",
     "the screen",
 )  # fmt: skip
+OFF_SCREEN = {
+    *VARIABLES, TIME_PASSED, KEY_DELAY, ASLEEP, "the terminal's modes",
+    "the terminal's modes during the play",
+}  # fmt: skip
 # Those that mean the same in every step, so that only the first to find one wrong charges for it.
 CARRIED_SIGHTS = (FLICKER, KEY_DELAY, ASLEEP, "the board's rows")
 COLOR_KEY = "Each number is the color that write was given. What has 0 is left out."

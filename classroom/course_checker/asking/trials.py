@@ -17,6 +17,7 @@ from course_checker.asking.cases import ANYTHING, RUN_FILE, WHOLE_GAMES, Case, F
 from course_checker.asking.sights import (
     FIRST_PIECES,
     LEFTOVERS,
+    OFF_SCREEN,
     SEPARATE,
     SIGHTS,
     TIME_PASSED,
@@ -92,6 +93,7 @@ class Trial:
         random.seed(f"{case.subject} {self.way.luck}")  # The same file always gets the same report.
         game.computer.skip_minutes(self.way.luck)
         game.computer.is_over = lambda: game.get("state") == "over"
+        game.computer.is_watched = not case.expected or not case.expected.keys() <= OFF_SCREEN
         if LOG.name in case.expected:
             LOG.write_text(OLD_LOG + "\n", encoding="utf-8")
         if self.way.real_start or case.call == RUN_FILE:

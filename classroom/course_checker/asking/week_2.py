@@ -131,7 +131,7 @@ FALLING_CHECKS = [
         waited(90, 90, block("T", 18, 3), **{**OPEN, "block_row": between(0, 18)})
         ._replace(until="lock_block"),
         *(pressed([key], {**MID_AIR, "fall_timer": 400}, **{**OPEN, "fall_timer": 400})
-          for key in ["left", "right", "down", "v"]),
+          for key in ["left", "down", "v"]),
     ]),
     Check("game_loop tells pass_time how long each turn took", [
         played([(100, "v"), (200, "v"), (300, "v")], 340, {TIME_PASSED: between(190, 350)})

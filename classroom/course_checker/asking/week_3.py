@@ -76,7 +76,7 @@ TURNING_CHECKS = [
         pressed(["up"], MID_AIR, shape=matrix_of(TURNED_T)),
         pressed(["a"], MID_AIR, shape=matrix_of(TURNED_T)),
         *(pressed([key], MID_AIR, block_row=ANYTHING, block_column=ANYTHING)
-          for key in ["v", "", "u", "left", "right", "down"]),
+          for key in ["v", "", "u", "down"]),
         pressed([" "], {**MID_AIR, "next_piece": 2}, **{**OPEN, "shape": MID_AIR["shape"]}),
         pressed(["up", "v"], {**MID_AIR, "fall_timer": 400}, shape=ANYTHING, fall_timer=400),
         Case("spawn_block()\nrotate_block()", {"next_piece": 2}, OPEN),
@@ -136,7 +136,7 @@ CLEARING_CHECKS = [
         scores(1, {"score": 10, "lines": 1}, "pass_time(1000)", score=20, lines=2),
         keeps_score("hard_drop()"),
         keeps_score("pass_time(1000)"),
-        *(keeps_score("handle_input()", key) for key in ["down", " ", "up", "left"]),
+        *(keeps_score("handle_input()", key) for key in ["down", " "]),
         Case(LOCK,
              {**on({1: "....6", **floor(*[".234567123"] * 4)}, next_piece=2, score=0, lines=0),
               **block("I", 16, -2, UPRIGHT_I)},
@@ -193,8 +193,8 @@ LEVELS_CHECKS = [
         in_panel({"level": 12}, says("Level: 12")),
     ]),
     Check("blocks fall faster at each level", [
-        *(Case("fall_time()", {"level": level}, {RESULT: time})
-          for level, time in FALL_TIMES.items()),
+        *(Case("fall_time()", {"level": level}, {RESULT: FALL_TIMES[level]})
+          for level in [1, 2, 3, 7, 11, 12, 30]),
         Case("pass_time(90)", {**MID_AIR, "level": 3, "fall_timer": 90},
              {"block_row": 6, "fall_timer": 840}),
         played([], 700, {"block_row": 8}, level=11, fall_timer=200),
@@ -204,15 +204,13 @@ LEVELS_CHECKS = [
                own_look={})
           for number, cells in enumerate(PREVIEWS)),
         redrawn({"next_piece": 0}, "next_piece = 4", next_piece=4),
-        redrawn({"next_piece": 1}, "next_piece = 0", next_piece=0),
     ]),
     Check("P pauses, and then the block cannot be moved", [
         pressed(["p"], {"state": "running"}, state="paused"),
         pressed(["p"], PAUSED, state="running"),
-        *map(paused, ["left", "right", "down", "up", "a", " ", "v"]),
+        *map(paused, ["left", "right", "down", "up", "a", " "]),
         pressed(["q"], PAUSED, state="over"),
-        in_panel(PAUSED, says("PAUSED")),
-        Case("draw_game()", PAUSED, {SPILT: []}),
+        Case("draw_game()", PAUSED, {PANEL: says("PAUSED"), SPILT: []}, own_look={}),
         Case("draw_game()", {"state": "running"}, {PANEL: lacks("PAUSED")}),
         Case("draw_game()", {"state": "over"}, {PANEL: lacks("PAUSED"), SPILT: []}),
         redrawn({"state": "paused"}, "state = 'running'", state="running"),

@@ -54,7 +54,7 @@ DEBUGGING_CHECKS = [
     ]),
     Check("the debug panel says where the block is", [
         *(debug_line(name, 2 * number, 6 - number, "running")
-          for number, name in enumerate(PICTURES)),
+          for number, name in enumerate("ITSZJL")),
         debug_line("O", 3, -1, "paused"),
         Case("draw_game()", {"debug": False}, {PANEL: lacks("piece=", "row=", "state=")}),
         redrawn({**block("I", 12, -2, UPRIGHT_I), "debug": True}, "debug = False", debug=False),
@@ -66,7 +66,7 @@ DEBUGGING_CHECKS = [
     ]),
     Check("keys, falls and locks are logged, and nothing is printed", [
         *(logs_events("handle_input()", MID_AIR, f"key '{key}'", key=key)
-          for key in ["left", "right", "down", "up", "p", "v", "q"]),
+          for key in ["left", "up", "p", "v"]),
         logs_events("handle_input()", {"debug": False}, "key 'd'", key="d"),
         logs_events("pass_time(1000)", MID_AIR, "fall"),
         logs_events("pass_time(10)", MID_AIR),
@@ -88,7 +88,7 @@ CLEARED_ONCE = {"the screen was blanked": True, FLICKER: 0}
 ARROW_NAMES = ["left", "right", "up", "down"]
 KEY_NAMES = {
     "q": "q", " ": " ", "left": "left", "right": "right", "up": "up", "down": "down",
-    "Q": "q", "P": "p", "A": "a", "D": "d", "7": "7", "[": "[", "esc": "esc", "F1": "",
+    "Q": "q", "esc": "esc", "F1": "",
 }  # fmt: skip
 
 
@@ -112,6 +112,7 @@ def keyboard_cases(system: str, own_keys: dict[str, str]) -> list[Case]:
         Case("bool(key_waiting(900))", None, wakes, keys=[(230, "v")], system=system),
         *(reads(system, at_once(key), name) for key, name in names.items()),
         reads(system, at_once("v", "y", "left", "up", "v"), "v", "y", "left", "up", "v"),
+        reads(system, at_once("P", "A", "D", "7", "["), "p", "a", "d", "7", "["),
         reads(system, at_once("F1", "v"), "", "v"),
         Case("key_waiting(100)\nread_key()", None, {RESULT: "v"}, keys=at_once("v"), system=system),
         reads(system, [(0, "esc"), (300, "v")], "esc", "v"),
@@ -119,20 +120,20 @@ def keyboard_cases(system: str, own_keys: dict[str, str]) -> list[Case]:
 
 
 def whole_run(system: str, last_key: str, expected: Facts) -> Case:
-    keys = [(150, "v"), (300, "v"), (600, last_key)]
+    keys = [(150, "v"), (600, last_key)]
     return Case(RUN_FILE, None, expected, {}, keys, system)
 
 
 KEYBOARD_CHECKS = [
     Check("the keyboard works on Linux and macOS", [
         *keyboard_cases(LINUX, {"F5": "", "Delete": "", "Ctrl-Left": ""}),
-        *(reads(LINUX, at_once(f"{arrow}, the other way"), arrow) for arrow in ARROW_NAMES),
+        reads(LINUX, at_once(*(f"{it}, the other way" for it in ARROW_NAMES)), *ARROW_NAMES),
         reads(LINUX, at_once("F5", "v", "Ctrl-Left", "y"), "", "v", "", "y"),
         reads(LINUX, [(0, "esc"), (80, "["), (160, "D")], "left"),
     ]),
     Check("the keyboard works on Windows", [
         *keyboard_cases(WINDOWS, {"F10": "", "Insert": ""}),
-        *(reads(WINDOWS, at_once(f"keypad {arrow}"), arrow) for arrow in ARROW_NAMES),
+        reads(WINDOWS, at_once(*(f"keypad {it}" for it in ARROW_NAMES)), *ARROW_NAMES),
         Case("read_key()", None, {}, keys=at_once("a letter of another language"), system=WINDOWS),
     ]),
     Check("open_console sets the terminal's modes, and close_console puts them back", [

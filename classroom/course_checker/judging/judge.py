@@ -68,7 +68,8 @@ class Judge:
         wrong: Trial | None = None
         for question in self.questions(step, check):
             trials.append(self.fairest_trial(question))
-            wrong = wrong or (None if trials[-1].passed() else trials[-1])
+            if self.charges[question.key] and not wrong:
+                wrong = trials[-1]
             if trials[-1].error or (wrong and not wrong.case.slips):  # Only a hint needs the rest.
                 break
         return describe_failure(wrong, trials) if wrong else ""

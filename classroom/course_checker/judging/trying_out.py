@@ -84,7 +84,7 @@ def trouble_in(trial: Trial, steers: bool) -> Trouble | None:
         return unplayable("it shows nothing", trial.error or LAST_LINES)
     if not steers:
         return None
-    if not trial.began:
+    if not trial.began and not trial.game.loops.endless:
         return unplayable("it does not obey the keys", trial.error or DEAD_KEYS)
     if trial.error and computer.phase != FAREWELL:
         return unplayable("it hangs", trial.error)

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import resolve_name
 from pathlib import Path
-from types import FrameType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from common.loops import LoopCounter
 from common.wording import MOST_PRINTED
 from course_checker.loading.sources import MAIN, Source
 from course_checker.pretend.computer import PLAY, Computer
+from course_checker.pretend.screen import SCREEN_HEIGHT
 from course_checker.pretend.stand_ins import named
 from course_checker.pretend.system import PRETENDED, System
 
@@ -28,12 +29,16 @@ def tidied(text: str) -> str:
     return re.sub(r"\x1b|\\x1b", "<Esc>", re.sub(r" at 0x\w+", "", text))
 
 
-def is_running(function: str) -> bool:
-    """Were we called from inside one of the student's functions?"""
-    frame: FrameType | None = sys._getframe()
-    while frame and frame.f_code.co_name != function:
-        frame = frame.f_back
-    return frame is not None
+class Drawing:
+    """Says whether draw_game is running, whose body is put inside a `with` of this."""
+
+    is_on = False
+
+    def __enter__(self) -> None:
+        self.is_on = True
+
+    def __exit__(self, *details: object) -> None:
+        self.is_on = False
 
 
 class Game:
@@ -43,6 +48,7 @@ class Game:
         self.sources, self.computer = sources, Computer(system)
         self.system, self.loops = System(self.computer), LoopCounter()
         self.printed = ""
+        self.drawing = Drawing()
         self.stray_prints: list[str] = []
         self.ran: set[str] = set()  # The course's functions that have been called.
         self.modes_at_start = self.system.modes[:4]
@@ -51,7 +57,7 @@ class Game:
         self.builtins = {
             **vars(builtins), **self.loops.names(), **{it: named(it, own[it]) for it in own},
             "__import__": self.import_module, "exit": sys.exit, "quit": sys.exit,
-            "__ran__": self.ran.add,
+            "__ran__": self.ran.add, "__drawing__": self.drawing,
         }  # fmt: skip
         self.modules: dict[str, ModuleType] = {}
         self.displaced: dict[str, Any] = {}  # What sys.modules had under the names of ours.
@@ -170,6 +176,7 @@ class Game:
         self.printed = ""
         self.stray_prints.clear()
         self.ran.clear()
+        self.drawing.is_on = False
         self.modes_at_start = self.system.modes[:4]
 
     def print(self, *values: object, sep: Any = " ", end: Any = "\n", **options: Any) -> None:
@@ -183,17 +190,18 @@ class Game:
         if file is not stdout or is_from_write:
             print(text, end="", file=file, flush=flush)
             return
-        words = tidied(re.sub(ESCAPE_SEQUENCE, "", text[:9999]))
-        if len(self.printed) <= MOST_PRINTED:
-            self.printed += words[: MOST_PRINTED + 1]
-        if self.is_drawing(text):
+        is_drawing = self.is_drawing(text)
+        if is_drawing and (self.computer.screen.y < SCREEN_HEIGHT or "\x1b" in text):
             print(text, end="", file=file, flush=flush)
-        elif words.strip() and len(self.stray_prints) < 3:
-            self.stray_prints.append(words.strip())
+        if len(self.printed) <= MOST_PRINTED:
+            words = tidied(re.sub(ESCAPE_SEQUENCE, "", text[:9999]))
+            self.printed += words[: MOST_PRINTED + 1]
+            if words.strip() and not is_drawing:
+                self.stray_prints.append(words.strip())
 
     def is_drawing(self, text: str) -> bool:
         is_placed = self.computer.screen.just_placed or "\x1b" in text
-        return is_placed or self.computer.phase != PLAY or is_running("draw_game")
+        return is_placed or self.computer.phase != PLAY or self.drawing.is_on
 
     def replace(self, name: str, other: object) -> None:
         """Put something of ours in the place of the student's, in every module that has it."""

@@ -103,6 +103,9 @@ def announce_calls(tree: ast.Module) -> None:
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name in GAME_FUNCTIONS:
             node.body.insert(0, statement_at(node.lineno, f"__ran__({node.name!r})"))
+            if node.name == "draw_game":
+                wrapper: Any = statement_at(node.lineno, "with __drawing__: pass")
+                wrapper.body, node.body = node.body, [wrapper]
 
 
 def text_of(name: str, data: bytes) -> str:

@@ -74,6 +74,7 @@ class Computer:
         """With no system, keys come whole. With one, they come as that system's codes."""
         self.system, self.screen = system, Screen()
         self.now = self.last_read = self.reading = 0.0
+        self.is_watched = True  # Drawing takes most of the checker's time, so it can be left out.
         self.is_over: Callable[[], bool] = lambda: False
         self.on_ctrl_c: Callable[[], object] = interrupt
         self.expect([], title=True)
@@ -170,8 +171,9 @@ class Computer:
 
     def write(self, text: object, color: int = 0) -> None:
         self.spend(0.05)
-        self.screen.paper = color
-        self.screen.write(str(text))
+        if self.is_watched:
+            self.screen.paper = color
+            self.screen.write(str(text))
 
     def key_waiting(self, milliseconds: float) -> bool:
         self.follow_the_game()

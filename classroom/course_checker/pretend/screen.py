@@ -51,27 +51,22 @@ class Screen:
 
     def write(self, text: str) -> None:
         """Show text, and obey the escape sequences in it."""
-        if "\x1b" not in text:
-            return self.show(text[:99_999])
+        x, y, paper = self.x, self.y, self.paper
+        if text.isprintable() and 0 < len(text) <= SCREEN_WIDTH - x and y < SCREEN_HEIGHT:
+            for character in text:  # Nearly every text is such, so this is worth a way of its own.
+                self.spots[y, x] = character, paper
+                x += 1
+            self.x, self.used, self.just_placed = x, True, False
+            return
         if match := UNFINISHED_SEQUENCE.search(text):
             self.unfinished = match[0][:20]
         for numbers, letter, short, plain in SEQUENCE_OR_TEXT.findall(text[:99_999]):
             if letter or short:
                 self.obey("2" if short else numbers, letter or SHORT_SEQUENCES[short])
-            self.show(plain)
+            if plain:
+                self.show(plain)
 
     def show(self, text: str) -> None:
-        x, y, paper = self.x, self.y, self.paper
-        if not text.isprintable() or x + len(text) > SCREEN_WIDTH or y >= SCREEN_HEIGHT:
-            self.show_with_care(text)
-        elif text:
-            for character in text:
-                self.spots[y, x] = character, paper
-                x += 1
-            self.x, self.used, self.just_placed = x, True, False
-
-    def show_with_care(self, text: str) -> None:
-        """Show a text that has control characters, or that may leave the screen."""
         in_panel = self.x >= WELL_WIDTH and self.y < WELL_HEIGHT
         self.just_placed = False
         for character in text:
