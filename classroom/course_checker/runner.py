@@ -113,6 +113,9 @@ def work(limit: str, *numbers: str) -> None:
     parent = Parent(TIME_LIMIT)
     sys.modules["__main__"] = sys.modules[__name__]  # Where a game would look for the checker.
     guard = Guard(parent)
+    # Every case leaves a whole game behind. Sweeping up less often saves a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(5000)
     sys.path.append(os.getcwd())  # For a module that is imported without an `import` statement.
     program = read_program(Path(FILE_NAME).read_bytes())
     gc.freeze()  # What is there by now stays, so the collector need not go through it again.
