@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from course_checker.asking.cases import RUN_FILE, Case, Check, Facts, Wanted
 from course_checker.asking.examples import (
-    FULL, MID_AIR, OPEN, PANEL, PAUSED, PICTURES, RESULT, UPRIGHT_I, Rows, at_once, between, block,
+    FULL, MID_AIR, OPEN, PANEL, PAUSED, RESULT, UPRIGHT_I, Rows, at_once, between, block,
     floor, in_panel, lacks, on, played, pressed, redrawn, says_exactly,
 )  # fmt: skip
 from course_checker.pretend.computer import CTRL_C, LINUX, WINDOWS
