@@ -326,7 +326,11 @@ def run_arrows(data: bytes, module: Module) -> Seen:
 FRAMES = {
     "characters that differ": [["A", "B", " "], ["AB/CD", "AB/CE", "EB/CD", "BA/DC", "A / D"]],
     "styles that differ": [["A", "a"], [" ", "_"], ["AB/CD", "AB/Cd", "ab/CD"]],
-    "lines side by side": [["A|B", "A|C", "AB", "B|A"], ["AB|C|D/|E", "A|BC|E/F|", "AB|D|D/E"]],
+    "lines side by side": [
+        ["A|B", "A|C", "AB", "B|A"],
+        ["AB|C|D/|E", "A|BC|E/F|", "AB|D|D/E"],
+        ["/|A", "/B|A"],
+    ],
     "frames of different sizes": [["A", "", "AB", "A ", "A_", "A/B", "A/ ", "/A", "AB|C//D|E"]],
 }
 STYLES = {"PLAIN": "", "BOLD": "0;1"}  # By the names that tetris.py gives them.

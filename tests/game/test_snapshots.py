@@ -82,7 +82,7 @@ def map_of_styles(frame):
 def test_the_screen_is_as_it_was(name):
     player, path = SCREENS[name](), Path(__file__).parent / "screens" / f"{name}.txt"
     text = re.sub(r"\d{4}-\d\d-\d\d", "YYYY-MM-DD", player.text)
-    text = re.sub(r"(YYYY-MM-DD) \d\d:\d\d", r"\1 HH:MM", text)
+    text = re.sub(r"(YYYY-MM-DD[\s|]+)\d\d:\d\d", r"\1HH:MM", text)
     text = "\n".join([text, *map_of_styles(player.app.draw())]) + "\n"
     if os.environ.get("UPDATE_SCREENS"):
         path.write_bytes(text.encode())

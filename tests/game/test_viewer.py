@@ -98,6 +98,8 @@ def test_a_pace_spreads_the_events_of_one_moment():
 
 def test_it_returns_to_the_page_that_it_came_from_and_keeps_nothing(home):
     player = Player("--pieces O").do(*["space"] * 10, 500)
-    results, files = player.text, sorted(home.rglob("*"))
-    assert "Speed" in player.choose("Watch").text
-    assert player.do(5000, "esc", "up").text == results and sorted(home.rglob("*")) == files
+    results = player.choose("Watch", key=None).text
+    files = sorted(home.rglob("*"))
+    assert "Speed" in player.do("enter").text
+    assert player.do(5000, "esc").text == results
+    assert sorted(home.rglob("*")) == files
