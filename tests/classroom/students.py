@@ -102,9 +102,12 @@ marker = cache(Marker if THOROUGH else QuickMarker)
 blank = cache(blanking.blank)
 
 
+def with_trust(*arguments):
+    return [*arguments, *TRUST] if arguments[:1] in [("grade",), ("check",)] else arguments
+
+
 def run(*arguments, **options):
-    trust = TRUST if arguments[:1] in [("grade",), ("check",)] else []
-    return command(*arguments, *trust, script=EXERCISE, **options)
+    return command(*with_trust(*arguments), script=EXERCISE, **options)
 
 
 def filled_in(blanked, body):

@@ -13,7 +13,7 @@ from course_checker.stages import stage
 from exercises.tasks import EXERCISES
 from handing_in import write
 from helpers import GAME, command, command_unread
-from students import ANSWERS, EXERCISE, hand_in, run
+from students import ANSWERS, EXERCISE, hand_in, run, with_trust
 
 pytestmark = pytest.mark.slow
 
@@ -85,7 +85,7 @@ def test_the_list_has_a_line_for_each_name_first():
 
 @pytest.mark.parametrize("arguments, status", [("list", 0), ("check bag a b", 1)])
 def test_a_reader_that_has_left_changes_nothing(arguments, status):
-    result = command_unread(*arguments.split(), script=EXERCISE)
+    result = command_unread(*with_trust(*arguments.split()), script=EXERCISE)
     assert (result.returncode, result.stderr) == (status, b"")
 
 
@@ -140,7 +140,7 @@ def test_check_with_steps_is_about_those_steps_alone():
     ],
 )
 def test_flags_that_cannot_be_obeyed_are_refused(monkeypatch, capsys, arguments, words):
-    monkeypatch.setattr(sys, "argv", ["exercise.py", *arguments.split()])
+    monkeypatch.setattr(sys, "argv", ["exercise.py", *with_trust(*arguments.split())])
     with pytest.raises(SystemExit) as end:
         sys.exit(run_command(exercise.main))
     assert end.value.code == 2 and words in capsys.readouterr().err

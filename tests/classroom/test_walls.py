@@ -73,7 +73,7 @@ FORBIDDEN = {
     "unix socket": "socket.socket(socket.AF_UNIX).connect(teacher + '/socket')",
     "signal": "os.kill(sleeper, 0)",
     "signal by a file": "import fcntl; assert fcntl.fcntl(0, fcntl.F_SETOWN, sleeper) == 0",
-    "another's limits": "import resource; resource.prlimit(sleeper, resource.RLIMIT_CORE, (0, 0))",
+    "another's limits": "import ctypes; assert not ctypes.CDLL(None).prlimit(sleeper, 4, 0, 0)",
     "another's variables": "open(f'/proc/{sleeper}/cmdline').read()",
 }
 ALLOWED = {

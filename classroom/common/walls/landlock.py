@@ -24,6 +24,7 @@ import resource  # noqa: E402
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # The same on every processor.
 ASK_VERSION, PATH_BENEATH = 1, 1
+ONLY_PATH = 0o10000000  # O_PATH, which some of conda's Pythons lack.
 WRITE_FILE, READ_FILE, READ_FOLDER = 1 << 1, 1 << 2, 1 << 3
 REMOVE_FOLDER, REMOVE_FILE, MAKE_FOLDER, MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
 MOVE, TRUNCATE = 1 << 13, 1 << 14
@@ -74,7 +75,7 @@ def keep_to_paths(rules: list[tuple[str, int]]) -> None:
     ruleset = call("syscall", CREATE_RULESET, struct.pack("Q", known), 8, 0)
     for path, rights in rules:
         with suppress(FileNotFoundError, PermissionError):  # Then it stays out of reach.
-            place = os.open(path, os.O_PATH)
+            place = os.open(path, ONLY_PATH)
             allowed = rights & (known if os.path.isdir(path) else known & FOR_A_FILE)
             call("syscall", ADD_RULE, ruleset, PATH_BENEATH, struct.pack("=Qi", allowed, place), 0)
             os.close(place)

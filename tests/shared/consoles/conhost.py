@@ -25,7 +25,8 @@ class ImitatedConhost(WindowsConsole):
 
     def start(self, command):
         site = str(Path(__file__).with_name("conhost_site"))
-        self.ask("start", command, os.environ | {"PYTHONPATH": site, "WRITTEN": self.file.name})
+        path = os.pathsep.join(filter(None, [site, os.environ.get("PYTHONPATH")]))
+        self.ask("start", command, os.environ | {"PYTHONPATH": path, "WRITTEN": self.file.name})
 
     def write(self, text):
         if size := re.fullmatch(r"\x1b\[8;(\d+);(\d+)t", text):
