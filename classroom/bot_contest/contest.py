@@ -34,17 +34,20 @@ class Entry(NamedTuple):
         return sum(game.lines for game in self.games), sum(game.score for game in self.games)
 
 
-def play_seed(moves: Moves, setup: tetris.Setup) -> Played:
+def play_seed(moves: Moves, setup: tetris.Setup, limit: float) -> Played:
+    """The last clear may go past the limit by luck, so the lines beyond it do not count."""
     game = tetris.init_game(setup)
     events = [tetris.format_event(*event) for event in moves.play(game)]
-    return Played(game.lines, game.score, tetris.format_setup(setup) + "".join(events))
+    lines = int(min(game.lines, limit))
+    return Played(lines, game.score, tetris.format_setup(setup) + "".join(events))
 
 
 def enter(terms: Terms, entrant: Entrant) -> Entry:
     """Play one rating's games."""
     try:
         with playing(entrant, terms) as moves:
-            return Entry(entrant, [play_seed(moves, setup) for setup in terms.setups()])
+            games = [play_seed(moves, setup, terms.lines) for setup in terms.setups()]
+            return Entry(entrant, games)
     except Failed as failure:
         return Entry(entrant, [], str(failure))
 

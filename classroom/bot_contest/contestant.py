@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import random
 import site
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import tetris
 from bot_contest import player
+from common.bounds import TOO_MUCH
 from common.inside import TRUSTED, Parent, settle_in
 from tetris_bots.rating_file import RatingError, load_rating, locate, serve_rating
 
@@ -31,6 +33,13 @@ def play_seed(setup: tetris.Setup, lines: float, rating: player.Rating, parent: 
             events = []
 
 
+def explain(error: RatingError) -> str:
+    """Each wall has an error of its own for a file that is full, and neither names the limit."""
+    cause = error.__context__
+    is_full = isinstance(cause, OSError) and cause.errno in (errno.EFBIG, errno.EIO)
+    return f"{error} ({TOO_MUCH})" if is_full else str(error)
+
+
 def play_games(file: str, rules: str, seed: str, games: str, lines: str, patience: str) -> None:
     """Send None once the file has loaded, and then the games. A text tells of a failure."""
     parent = Parent(float(patience))
@@ -42,7 +51,7 @@ def play_games(file: str, rules: str, seed: str, games: str, lines: str, patienc
         for number in range(int(seed), int(seed) + int(games)):
             play_seed(tetris.Setup(tetris.RULES[rules], seed=number), float(lines), rating, parent)
     except RatingError as error:
-        parent.send(str(error))
+        parent.send(explain(error))
     except KeyboardInterrupt as error:
         parent.send(locate(error, Path(file).absolute()) + "KeyboardInterrupt")
     parent.leave()

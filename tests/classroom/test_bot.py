@@ -14,7 +14,7 @@ import tetris
 from behind_walls import wall  # noqa: F401 (A fixture.)
 from bot_contest import contest
 from bot_contest import player as bot
-from bot_contest.entrants import Entrant, Terms, is_one_block
+from bot_contest.entrants import BUILT_IN, Entrant, Terms, is_one_block
 from helpers import ROOT, command
 from students import TRUST, run
 from tetris_bots.rating_file import load_rating
@@ -141,6 +141,20 @@ def test_lines_rank_before_the_score(capsys):
     assert contest.best_replay(entries[:2]) == "long"
     games = [game for entry in entries[:2] for game in entry.games]
     assert contest.best_replay([entries[0]._replace(games=games)]) == "long"
+
+
+@pytest.mark.slow
+def test_lines_past_the_limit_do_not_count():
+    entry = contest.enter(Terms("modern", seed=0, games=12, lines=3), BUILT_IN)
+    assert max(tetris.run_replay(game.replay.encode()).lines for game in entry.games) > 3
+    assert [game.lines for game in entry.games] == [3] * 12
+
+
+@pytest.mark.slow
+def test_a_rating_that_writes_too_much_is_told_the_limit(wall):  # noqa: F811
+    body = "with open('log.txt', 'a') as log:\n        log.write('x' * 10**6)\n    return 0"
+    Path("logs.py").write_text(f"def rate(outcome):\n    {body}\n")
+    assert "only 10 MB" in problem_of("logs.py", Terms("classic", seed=0, games=1, lines=5))
 
 
 @pytest.mark.slow
