@@ -13,6 +13,7 @@ from course_checker.runner import Finding, Outcome, run_checks
 from course_checker.steps import ALL_STEPS, STEPS, read_steps, steps_begun
 
 MEND_FIRST = "Mend that first. Until you do, no step earns more than half of its point."
+LOOK_EARLIER = "The cause may be in an earlier step. To find it, check again without --steps."
 ALL_DONE = "Every step is done: you have built the game."
 
 
@@ -65,6 +66,8 @@ def write_report(outcome: Outcome, page: Callable[[int], object] = any_page_of) 
     parts, failures = [table_of(findings)], [it for it in findings if it.failure]
     if trouble:
         parts.insert(0, f"{trouble.report}\n\n{MEND_FIRST}")
+    if trouble and findings[0].step > 1:
+        parts.insert(1, LOOK_EARLIER)
     if failures:
         first = failures[0]
         parts += [f"Step {first.step}, next check: {first.check}", first.failure]

@@ -98,6 +98,7 @@ RIGHT = {
         *in_main('logging.basicConfig(filename="debug.log", level=10, format="%(message)s")'),
     ],
     "a log with a capital": ['"debug.log", "a"', '"Debug.log", "a"'],
+    "a fresh log for each game": [NEW_GAME, f"{NEW_GAME}    open('debug.log', 'w').close()\n"],
     "a seed from the clock": [NEW_GAME, f"{NEW_GAME}    random.seed(int(time.time()))\n"],
     "a seed from the clock, in main": in_main("random.seed(time.time())"),
     "no piece twice in a row": dealing("random.choice([it for it in range(7) if it != piece])"),
@@ -132,6 +133,7 @@ LOOKS = {
     "no dots": (1, '" ." if', '"  " if'),
     "other cells": (1, '"[]", cell', '"XX", cell'),
     "cells of one character": (1, '" ." if cell == 0 else "[]"', '"." if cell == 0 else "#"'),
+    "only empty cells of one character": (1, '" ." if', '"." if'),
     "a line too low": (
         1, "gotoxy(0, row)", "gotoxy(0, row + 1)", "gotoxy(0, ROWS)", "gotoxy(0, 21)",
     ),
@@ -225,6 +227,10 @@ FAULTS = {
     ),
     "a level too fast": (9, "(level - 1)", "level"),
     "a last level": (9, "1 + lines // 5", "min(10, 1 + lines // 5)"),
+    "a preview on its side": (9, "SHAPES[next_piece][i][j]", "SHAPES[next_piece][j][i]"),
+    "a preview of the block in play": (
+        9, "[next_piece][i][j] * (next_piece + 1)", "[piece][i][j] * (piece + 1)",
+    ),
     "no frame in a pause": (
         9, "        draw_game()\n", '        state == "paused" or draw_game()\n',
     ),
@@ -261,5 +267,11 @@ UNPLAYABLE = {
     "a crash at the first row": ["            cleared += 1", "            clear += 1"],
     "one row twenty times": ["[[0] * COLUMNS for row in range(ROWS)]", "[[0] * COLUMNS] * ROWS"],
     "over after one block": ["if not spawn_block():", "if spawn_block():"],
+    "no second block": ["if not spawn_block():", "if False:"],
+    "blocks that vanish": ["+ j] = piece + 1", "+ j] == piece + 1"],
+    "blocks that never lock": [
+        "        pass\n    lock_block()", "        pass",
+        "                lock_block()", "                pass",
+    ],
     "over in a blink": ["(now - before) * 1000", "1000", WAIT, "key_waiting(0)"],
 }  # fmt: skip

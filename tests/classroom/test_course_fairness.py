@@ -263,6 +263,7 @@ def test_such_a_game_gets_half_of_any_week_and_the_teacher_is_told():
     assert marks.points == {"walls": 0.5} and marks.verdict == "0 of 1 steps"
     assert marks.note == "cannot be played: shapes.py, line 2: ZeroDivisionError: division by zero"
     assert marks.feedback.startswith("Your game cannot be played") and "half" in marks.feedback
+    assert "check again without --steps" in marks.feedback
 
 
 def test_a_crash_in_the_work_of_a_later_week_costs_this_one_nothing():

@@ -64,6 +64,11 @@ def test_one_fault_hides_no_other(first, second):
     assert list(points_lost(changed(*edits, *more), [early, late])) == [early, late]
 
 
+def test_an_up_that_lifts_the_block_is_found_in_the_first_week():
+    lifts = 'key == "up":\n            move_block(-1, 0)\n        elif key == "down"'
+    assert list(points_lost(changed('key == "down"', lifts, source=stage(3)), [1, 2, 3])) == [3]
+
+
 def test_a_title_that_takes_the_first_key_hides_no_fault():
     edits = [*RIGHT["a title flag at the top"], 'elif state == "paused":', "elif False:"]
     assert list(points_lost(changed(*edits), [9])) == [9]

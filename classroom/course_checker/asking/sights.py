@@ -31,6 +31,7 @@ KEY_DELAY, ASLEEP = "milliseconds that a key had to wait", "milliseconds asleep"
 SHARES, ORDER = "how often each piece comes, of the next 1000", "the next 300 pieces"
 OPENINGS = "the first piece of each of 100 games"
 FIRST_PIECES, TWO_RUNS = "the next pieces", "the next pieces, in two runs of python game.py"
+PREVIEW, PREVIEW_COLORS = "the preview", "the colours in the preview"
 STRAY_PRINTS = "what is printed into the picture"
 MODE_PLACES = {"ICANON": 3, "ECHO": 3, "IXON": 0}  # In tcgetattr's list.
 PAPER_NAMES = {0: "the console's own", BLACK: "black"}
@@ -183,7 +184,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     "the well": lambda game: well_on(game.computer.screen),
     "the well before the last key": lambda game: well_on(game.computer.before_last_key),
     "the panel": lambda game: panel_of(game.computer.screen),
-    "the preview": see_preview,
+    PREVIEW: see_preview,
     "the screen before the last key": lambda game: game.computer.before_last_key.lines(),
     "the screen at the end": see_last_screen,
     SPILT: lambda game: sorted(game.computer.screen.spilt),
@@ -193,7 +194,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     FIRST_PIECES: lambda game: see_order(game, 20),
     OPENINGS: lambda game: " ".join(map(str, dealt(game, "init_game", "piece", 100))),
     "the colours in the well": lambda game: see_colors(game, in_well=True),
-    "the colours in the preview": lambda game: see_colors(game, in_well=False),
+    PREVIEW_COLORS: lambda game: see_colors(game, in_well=False),
     "the screen": lambda game: game.computer.screen.lines(),
     "each character's paper": see_papers,
     "the paper in use": lambda game: name_paper(game.computer.screen.paper),
@@ -212,7 +213,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
 }
 
 WELL_SIGHTS = ("the well", "the well before the last key")
-PREVIEW_SIGHTS = ("the preview", "the colours in the preview")
+PREVIEW_SIGHTS = (PREVIEW, PREVIEW_COLORS)
 # The sights whose lines are the screen's, and are numbered in a report.
 ON_SCREEN = (
     *WELL_SIGHTS, "the panel", "the screen before the last key", "the screen at the end",
@@ -227,7 +228,7 @@ CARRIED_SIGHTS = (FLICKER, KEY_DELAY, ASLEEP, "the board's rows")
 COLOR_KEY = "Each number is the color that write was given. What has 0 is left out."
 LEGENDS = {
     "the panel": "The panel is the screen to the right of the well.",
-    "the preview": "The preview is the [] in the panel that are under the word Next.",
+    PREVIEW: "The preview is the [] in the panel that are under the word Next.",
     "the colours in the well": COLOR_KEY,
-    "the colours in the preview": COLOR_KEY,
+    PREVIEW_COLORS: COLOR_KEY,
 }

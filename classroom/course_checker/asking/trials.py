@@ -94,8 +94,6 @@ class Trial:
         game.computer.skip_minutes(self.way.luck)
         game.computer.is_over = lambda: game.get("state") == "over"
         game.computer.is_watched = not case.expected or not case.expected.keys() <= OFF_SCREEN
-        if LOG.name in case.expected:
-            LOG.write_text(OLD_LOG + "\n", encoding="utf-8")
         if self.way.real_start or case.call == RUN_FILE:
             self.run_from_main()
         else:
@@ -136,6 +134,8 @@ class Trial:
             for name, value in self.start.items():
                 game[name] = plain(value)
             self.start.update({"SHAPES": plain(self.see("SHAPES")), "the board's rows": SEPARATE})
+        if LOG.name in case.expected:  # Only now, since a game may begin with a fresh log.
+            LOG.write_text(OLD_LOG + "\n", encoding="utf-8")
         if TIME_PASSED in case.expected:
             game.watch_pass_time()
         if case.system and case.call not in WHOLE_GAMES:

@@ -24,6 +24,7 @@ ON_ITS_SIDE = {"Rows and columns are swapped: the outer list holds the rows.": {
     "board": [[0] * 20] * 10,
 }}  # fmt: skip
 NEW_BOARD = {"board": board_of({}), "the board's rows": SEPARATE}
+MOVED = floor("22", "22.....1")
 
 
 def drawn(rows: Rows) -> Case:
@@ -43,9 +44,10 @@ WELL_CHECKS = [
         Case("draw_game()", {}, {SPILT: []}, until="lock_block"),
     ]),
     Check("draw_game writes over the old picture", [
-        Case("draw_game()\nboard[19][5] = 0\ndraw_game()",
+        # The cell moves, and does not go, so that cells of the wrong width leave nothing behind.
+        Case("draw_game()\nboard[19][5] = 0\nboard[19][7] = 1\ndraw_game()",
              on(floor("22", "22...1"), **NO_BLOCK),
-             {**on(SQUARE), WELL: well_of(SQUARE), FLICKER: 0}, spare=HIDDEN_BLOCK, own_look={}),
+             {**on(MOVED), WELL: well_of(MOVED), FLICKER: 0}, spare=HIDDEN_BLOCK, own_look={}),
     ]),
 ]  # fmt: skip
 
@@ -149,6 +151,7 @@ KEYS_CHECKS = [
         pressed(["down"], MID_AIR, block_row=6),
         pressed(["q"], {}, state="over"),
         *(pressed([key], MID_AIR) for key in ["v", "", "7", "u"]),
+        pressed(["up"], MID_AIR, shape=ANYTHING)._replace(until="rotate_block"),
         Case("handle_input()", {}, {"milliseconds taken": between(0, 30)}),
     ]),
     Check("handle_input obeys every key that waits, until the game is over", [

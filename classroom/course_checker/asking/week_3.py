@@ -203,7 +203,7 @@ LEVELS_CHECKS = [
         *(Case("draw_game()", {"next_piece": number}, {"the preview": cells, PANEL: says("Next")},
                own_look={})
           for number, cells in enumerate(PREVIEWS)),
-        redrawn({"next_piece": 0}, "next_piece = 4", next_piece=4),
+        redrawn({"next_piece": 0}, "next_piece = 4", next_piece=4)._replace(own_look={}),
     ]),
     Check("P pauses, and then the block cannot be moved", [
         pressed(["p"], {"state": "running"}, state="paused"),

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from course_checker.asking.cases import ANYTHING, RUN_FILE, Case, Check, Facts
 from course_checker.asking.examples import MID_AIR, STARTS, pressed
-from course_checker.asking.sights import CARRIED_SIGHTS, TWO_RUNS
+from course_checker.asking.sights import CARRIED_SIGHTS, PREVIEW, PREVIEW_COLORS, TWO_RUNS
 from course_checker.asking.trials import Mend, Trial, Way
 from course_checker.judging.looks import allow_own_look
 from course_checker.judging.mends import PARTS, TURNING, Part
@@ -135,7 +135,7 @@ class Judge:
             return trial.again(NOTHING_ASKED)
         if mends := self.mends_for(question):
             trial = self.tried(question, mends)
-        trial.excused = {it.name for it in faults_in(trial) if self.is_old(it, question, trial)}
+        trial.excused |= {it.name for it in faults_in(trial) if self.is_old(it, question, trial)}
         return trial
 
     def tells_nothing_new(self, question: Question, trial: Trial) -> bool:
@@ -165,6 +165,9 @@ class Judge:
 
     def is_old(self, fault: Fault, question: Question, trial: Trial) -> bool:
         """Is an earlier step charged for the same fault, in a function that this trial ran?"""
+        if fault.name == PREVIEW_COLORS:  # They cannot be read from a preview that is wrong.
+            previews = [it for it in self.earlier(question) if PREVIEW in it.case.expected]
+            return any(Fault(PREVIEW, True) in self.charges_of(it) for it in previews)
         if fault.name not in (*VARIABLES, *CARRIED_SIGHTS):
             return False
         repeated = [it for it in self.earlier(question) if is_repeated(it.case, trial)]

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from course_checker.asking.cases import Case, Facts
 from course_checker.asking.examples import HIDDEN_BLOCK, NO_BLOCK, PANEL, SQUARE, on, says
-from course_checker.asking.sights import PREVIEW_SIGHTS, SIGHTS, WELL_SIGHTS, well_on
+from course_checker.asking.sights import LEFTOVERS, PREVIEW_SIGHTS, SIGHTS, WELL_SIGHTS, well_on
 from course_checker.asking.trials import Trial
 from course_checker.loading.names import VARIABLES
 from course_checker.pretend.screen import SCREEN_WIDTH, WELL_WIDTH, Screen, trimmed
@@ -21,15 +21,25 @@ def allow_own_look(trial: Trial) -> None:
     differences = [] if trial.error or trial.case.own_look is None else trial.differences()
     if PANEL in differences and has_panel_elsewhere(trial):
         trial.seen[PANEL] = trial.screen()
-    names = [it for it in differences if it in (*WELL_SIGHTS, *PREVIEW_SIGHTS)]
+    names = [it for it in differences if it in (*WELL_SIGHTS, *PREVIEW_SIGHTS, LEFTOVERS)]
     mark = filled_cell(trial) if names else ""
+    is_uneven = len(mark) > 2  # A filled cell pushes the rest of its row along.
     for name in names if mark else []:
         if name in WELL_SIGHTS:
-            own = own_well(trial, {**last_variables(trial), **(trial.case.own_look or {})})
-            trial.seen[name] = blended(trial.seen[name], own, trial.case.expected[name])
-        elif len(mark) <= 2:
+            trial.seen[name] = well_as_if_right(trial, name, is_uneven)
+        elif is_uneven:  # No shape can be read from such cells, or rubbed out by them.
+            trial.excused.add(name)
+        elif name in PREVIEW_SIGHTS:
             respell_panel(trial.game.computer.screen, mark)
             trial.seen[name] = SIGHTS[name](trial.game)
+
+
+def well_as_if_right(trial: Trial, name: str, is_uneven: bool) -> list[str]:
+    own = own_well(trial, {**last_variables(trial), **(trial.case.own_look or {})})
+    seen = trial.seen[name]
+    if is_uneven:  # A row that has grown shorter leaves its old wall standing.
+        seen = [line[: len(usual)] for line, usual in zip(seen, own)]
+    return blended(seen, own, trial.case.expected[name])
 
 
 def has_panel_elsewhere(trial: Trial) -> bool:

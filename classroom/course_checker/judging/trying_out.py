@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 
-from course_checker.asking.cases import RUN_FILE, Case
+from course_checker.asking.cases import ANYTHING, RUN_FILE, Case
 from course_checker.asking.sights import well_on
 from course_checker.asking.trials import Trial, Way
 from course_checker.judging.hints import odd_lines
+from course_checker.judging.mends import places_in
 from course_checker.loading.playing import Game
 from course_checker.loading.program import UNPLAYABLE, Program, crash
 from course_checker.loading.sources import FILE_NAME, Trouble
@@ -18,10 +20,15 @@ LAST_LINES = f"""The file must end with these two lines, and main must call init
       main()
 Does draw_game write anything? Run python {FILE_NAME} to see."""
 DEAD_KEYS = """Left and Right never move the block, and the game ends by itself.
-game_loop must go on, and call handle_input, until the state is "over"."""
-FROZEN = "The keys move the block, and the well does not show it. Draw in every turn of game_loop."
+Does game_loop go on, and call handle_input, until the state is "over"? If so, the block may
+have no room: look at check_collision, and at whatever changes the board."""
+FROZEN = """The keys move the block, and the well does not show it.
+Does game_loop call draw_game in every turn? If so, look at where draw_game puts the block."""
 TOO_FAST = "The first block lands within two seconds. What does game_loop give to pass_time?"
 TOO_SOON = "The game is over after a few moves, with the well nearly empty."
+NO_STACK = """Six blocks were brought down, and the board holds one at most.
+A block that lands must be merged into the board, and then the next one must spawn."""
+LANDING_NAMES = {"merge_block_to_board", "lock_block", "hard_drop"}  # All that step 6 adds.
 
 # What a player soon does, by the step that brings it: some keys, and then a wait in milliseconds.
 FIRST_MOVES = {
@@ -54,6 +61,9 @@ def bad_play_on(system: str, program: Program, last_step: int) -> Trouble | None
     if not trouble and last_step >= 4 and "check_collision" in program.names:
         trial = first_moves(program, system, last_step)
         trouble = trouble_in(trial, steers)
+    has_landing = last_step >= 6 and LANDING_NAMES.issubset(program.names)
+    if not trouble and has_landing and builds_no_stack(program, system):
+        trouble = unplayable("its blocks never pile up", NO_STACK)
     if trouble is None:
         return None
     hints = "".join(f"\n\nLook at this line:\n{it}" for it in odd_lines(trial)[:3])
@@ -68,6 +78,16 @@ def first_moves(program: Program, system: str, last_step: int) -> Trial:
             now += wait
     case = Case(RUN_FILE, {}, {}, keys=[*keys, (now + 1200, CTRL_C)], system=system)
     return Trial(program, case, {}, Way(mends=(fill_bottom_row,) if last_step >= 8 else ()))
+
+
+def builds_no_stack(program: Program, system: str) -> bool:
+    """Each block is given every way to land, so that a fault in only one of them is not enough."""
+    keys = [(100 + 1200 * block, key) for block in range(6) for key in [*["down"] * 20, " "]]
+    case = Case(RUN_FILE, {}, {"board": ANYTHING}, keys=[*keys, (7300, CTRL_C)], system=system)
+    trial = Trial(program, case, {}, Way())
+    with suppress(TypeError):  # It is no grid, which step 1 charges for.
+        return not trial.error and len(places_in(trial.seen["board"])) <= 4
+    return False
 
 
 def fill_bottom_row(game: Game) -> None:
