@@ -1,5 +1,6 @@
 """What the coach's pages show, and what their keys do."""
 
+import re
 from functools import cache
 
 import pytest
@@ -129,7 +130,7 @@ def test_a_game_with_no_lock_has_nothing_to_choose():
 
 
 def test_a_drill_brings_the_piece_again_with_the_right_keys_until_it_is_right():
-    coached = Coached(BLUNDER).choose("T ")
+    coached = Coached(BLUNDER).think().choose("T ")
     assert "THIS WILL DO" not in coached.words
     assert "Wrong place" in coached.tap("space").words
     assert "Too many presses" in coached.tap("left left left space").words
@@ -140,7 +141,7 @@ def test_a_drill_brings_the_piece_again_with_the_right_keys_until_it_is_right():
 
 
 def test_a_key_that_is_held_in_a_plain_terminal_is_one_press_in_a_drill():
-    coached = Coached(BLUNDER).choose("T ")
+    coached = Coached(BLUNDER).think().choose("T ")
     coached.do(1000, "left", 500, "left", 33, "left", 33, "left", 33, "left", 1000, "space")
     assert "1 of 1" in coached.words
 
@@ -233,6 +234,27 @@ def test_every_page_fits_in_every_rule_set(rules, window):
         assert "Q quit" in coached.words
         assert len(frame) <= window[1]
         assert max(len(sum(row, ())) for row in frame) <= window[0]
+
+
+def test_in_a_narrow_window_no_figure_is_cut_or_runs_into_another():
+    keep_games([sprint()] * 100)
+    coached = Coached(window=(50, 23)).choose("Progress").think()
+    assert "Last ten Ten before" in coached.words
+    assert "Finished 10 of 10 10 of 10 " in coached.words
+    assert "A bar" not in coached.words
+    coached = Coached(window=(50, 23)).choose("Review a game")
+    assert re.search(r"1:25.24 \d{4}-\d\d-\d\d modern", coached.words)
+
+
+@pytest.mark.parametrize("turns, half", [("1 rotate-half", True), ("1 rotate; 2 rotate", False)])
+def test_the_drill_asks_for_half_turns_if_the_latest_review_did(turns, half):
+    keep_games([typed(f"rules modern; pieces T; {turns}; 3 drop")])
+    assert Coached().choose("Drill finesse").page.course.half == half
+
+
+def test_garbage_alone_does_not_make_a_game_a_match():
+    replay = typed("rules modern; 100 drop; 100 garbage 2; 200 drop")
+    assert "modern marathon" in Coached(replay).words
 
 
 def test_a_window_that_is_too_small_for_a_chart_says_so():

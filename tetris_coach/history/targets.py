@@ -43,6 +43,12 @@ def own_faults(rules: Rules) -> Counter[Target]:
     return wasted
 
 
+def knows_half_turn(rules: Rules) -> bool:
+    """Did the latest game have one? Then its review asked for them, and so must the drill."""
+    latest = next(recent_games(rules), None)
+    return latest is not None and latest.has_half_turn
+
+
 def common_targets(rules: Rules) -> Counter[Target]:
     """Count where a tidy bot puts its pieces, which is where a tidy player does too."""
     game = init_game(Setup(rules))

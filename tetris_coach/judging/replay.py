@@ -19,7 +19,7 @@ class Replay:
         self.events = self.playback.events
         notes = [(int(time), int(rows)) for time, rows in re.findall(WAITING_NOTE, data)]
         self.waits = sorted(notes, key=lambda note: note[0])
-        self.is_match = MATCH_NOTE in data or bool(self.waits or self.game.garbage)
+        self.is_match = MATCH_NOTE in data or bool(self.waits)
         # Nobody is blamed for not using a key that they may not know of.
         self.has_half_turn = any(action == "rotate-half" for _, action in self.events)
 

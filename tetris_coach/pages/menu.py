@@ -20,7 +20,7 @@ from tetris import (
 from tetris_bots.position import Steps
 
 from ..history.shelf import latest_first, list_game_files, read_kept, recent_games
-from ..history.targets import weigh_targets
+from ..history.targets import knows_half_turn, weigh_targets
 from ..judging.mistakes.hunt import Hunt, Mistake
 from ..judging.review import Review
 from .common import work_on
@@ -68,7 +68,8 @@ class CoachMenu(ListPage):
     def drill_finesse(self) -> None:
         """Open the drill."""
         rules = self.subject
-        self.app.push(Drill, Course(rules, rules.size, weigh_targets(rules)))
+        course = Course(rules, rules.size, weigh_targets(rules), knows_half_turn(rules))
+        self.app.push(Drill, course)
 
 
 class GameList(ListPage):
@@ -88,7 +89,8 @@ class GameList(ListPage):
         rows = []
         for score in self.scores:
             label = f"{score.rules} {score.mode}"[:16]
-            value = f"{score.result():>14} {score.when()}"
+            when = score.when() if self.app.window[0] > self.width else score.date
+            value = f"{score.result():>14} {when}"
             rows.append(Row(label, value, partial(self.review, score), tell_of(score)))
         return rows or [Row("No games yet. Play one, and come back.")]
 

@@ -18,6 +18,7 @@ WIDEST, TALLEST_CHART = 110, 21
 OTHER_LINES = 12  # Of the page, besides the chart.
 WIDEST_BAR = 6
 LABEL_WIDTH = 9  # The room that is kept for the values beside the chart.
+WIDE_TABLE = 63  # With less, "3,000 of 3,000" would run into the column before it.
 OUTLIER = 2.5  # A race that took so many times the usual is cut off, or it would flatten the rest.
 
 
@@ -131,10 +132,13 @@ def add_chart(card: Card, trend: Trend, height: int) -> None:
         if width > 1:
             chart.add_gap()
     legend = f" * a record; your best is {write(best)}."
+    note = ""
     if len(groups) < len(results):
-        legend += f" A bar is up to {max(map(len, groups))} games."
+        note = f" A bar is up to {max(map(len, groups))} games."
     elif max(bars) > high:
-        legend += " ^ is off the scale."
+        note = " ^ is off the scale."
+    if len(legend + note) <= card.width:
+        legend += note
     card.add(card.text(legend, "faint"))
     is_coarse = trend.mode in RACES and chart.step >= 1000
     lines = chart.lines(whole_seconds if is_coarse else write)
@@ -169,7 +173,10 @@ def add_dates(card: Card, trend: Trend, indent: int, width: int) -> None:
 def add_table(card: Card, trend: Trend) -> None:
     """Add the averages of the last ten games, of the ten before, and of them all."""
     title, write = result_format(trend)
-    columns = [trend.figures(span) for span in (LATELY, EARLIER, ALWAYS)]
+    spans = {"Last ten": LATELY, "Ten before": EARLIER}
+    if card.width >= WIDE_TABLE:
+        spans["All"] = ALWAYS
+    columns = [trend.figures(span) for span in spans.values()]
     table = {
         title: [show(it.result, write) for it in columns],
         "Wins" if trend.mode == VERSUS else "Finished": [
@@ -179,8 +186,8 @@ def add_table(card: Card, trend: Trend) -> None:
     }
     if trend.mode != VERSUS:
         table["Finesse faults"] = [show(it.faults, "{:.0%}".format) for it in columns]
-    width = min(16, (card.width - 18) // 3)
-    headings = (f"{text:>{width}}" for text in ("Last ten", "Ten before", "All"))
+    width = min(16, (card.width - 18) // len(spans))
+    headings = (f"{text:>{width}}" for text in spans)
     card.add(card.text(" " * 17 + "".join(headings), "faint"))
     for label, (lately, *others) in table.items():
         card.add(
