@@ -3441,16 +3441,15 @@ class KeptGame(KeptFile):
     def why_unranked(self) -> str:
         """Say why this game cannot be compared with others, if it cannot."""
         setup = self.game.setup
-        reasons = {
-            "it is practice": PRACTICE in self.name,
-            "its pieces were chosen": setup.pieces,
-            "its well's size was chosen": setup.size,
-            "it began with rows of its own": setup.rows,
-            "its gravity was chosen": setup.gravity,
-            "it had garbage": self.game.garbage,
-            f"a {setup.mode} must be completed": setup.mode in RACES and self.game.state != WON,
-        }
-        return next((reason for reason, holds in reasons.items() if holds), "")
+        if PRACTICE in self.name:
+            return "it is practice"
+        if reason := why_unusual(setup):
+            return reason
+        if self.game.garbage:
+            return "it had garbage"
+        if setup.mode in RACES and self.game.state != WON:
+            return f"a {setup.mode} must be completed"
+        return ""
 
     def close(self, folder: str, when: Optional[float] = None) -> None:
         """Sum the game up, and choose its folder. The disk hears of this at the next `save`."""
@@ -3488,6 +3487,17 @@ class KeptGame(KeptFile):
     def file_under(self, folder: str) -> None:
         """Move the file to one of the folders."""
         self.move(self.path, game_path(folder, self.path))
+
+
+def why_unusual(setup: Setup) -> str:
+    """Say why no game with this setup can rank, if none can."""
+    reasons = {
+        "its pieces were chosen": setup.pieces,
+        "its well's size was chosen": setup.size,
+        "it began with rows of its own": setup.rows,
+        "its gravity was chosen": setup.gravity,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "")
 
 
 def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptGame:
@@ -4887,6 +4897,8 @@ class Menu(ListPage):
         rules, mode = settings.rules, settings.mode
         table = self.app.scores.best(rules, mode)
         record = f" Your best: {table[0].result()}." if table else ""
+        if reason := why_unusual(self.next_setup()):
+            record = f" Unranked: {reason}."
         every_rules = [parse_rules(name) for name in RULES]
         rows = [
             Row("New game", f"{format_value(rules)} {mode}", about=MODES[mode] + record),
@@ -4899,11 +4911,15 @@ class Menu(ListPage):
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         return draw_menu(view, lines)
 
-    def new_game(self) -> None:
-        """Start what is chosen, without any --pieces that its rules lack."""
+    def next_setup(self) -> Setup:
+        """Give what is chosen, without any --pieces that its rules lack."""
         setup = self.app.settings.setup()
         lacking = set(setup.pieces) - set(setup.rules.shapes)
-        self.app.new_game(setup._replace(pieces="") if lacking else setup)
+        return setup._replace(pieces="") if lacking else setup
+
+    def new_game(self) -> None:
+        """Start what is chosen."""
+        self.app.new_game(self.next_setup())
 
 
 def tell_of(score: Score) -> str:

@@ -83,6 +83,12 @@ def test_enter_on_a_value_starts_the_game(row):
     assert player.game.setup[:3] == (tetris.MODERN, "marathon", 1) and "HOLD" in player.text
 
 
+def test_the_menu_says_beforehand_that_a_flag_keeps_a_new_game_from_ranking():
+    assert "Unranked" not in Player().do("m").choose("New game", key=None).text
+    player = Player("--gravity none").do("m").choose("New game", key=None)
+    assert "Unranked: its gravity was chosen." in " ".join(player.text.replace("|", " ").split())
+
+
 def test_new_game_plays_what_the_menu_shows_without_pieces_that_the_rules_lack():
     player = Player("--pieces S").do("m").choose("Rules", "right").choose("Mode", "right")
     setup = player.choose("Level", "right").choose("New game").game.setup
