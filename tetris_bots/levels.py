@@ -39,9 +39,9 @@ LEVELS = {
                   about="Quick, tidy, and uses hold."),
     "bot5": Level(540, 60, beam=4, previews=2, fours=True, hold=True,
                   about="Fast, and plans further ahead."),
-    "bot6": Level(500, 35, beam=4, previews=2, hold=True, tucks=True,
+    "bot6": Level(500, 35, beam=6, previews=3, hold=True, tucks=True,
                   about="Plays T-spins, back to back."),
-    "bot7": Level(333, 20, beam=50, previews=5, hold=True, tucks=True,
+    "bot7": Level(333, 20, beam=80, previews=5, hold=True, tucks=True,
                   about="The widest search, at an expert's pace."),
 }  # fmt: skip
 
