@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import exercise
+from common import walls
 from common.commands import run_command
 from course_checker.stages import stage
 from exercises.tasks import EXERCISES
@@ -141,6 +142,7 @@ def test_check_with_steps_is_about_those_steps_alone():
 )
 def test_flags_that_cannot_be_obeyed_are_refused(monkeypatch, capsys, arguments, words):
     monkeypatch.setattr(sys, "argv", ["exercise.py", *with_trust(*arguments.split())])
+    monkeypatch.setattr(walls, "chosen", None)  # So that later tests are not trusted too.
     with pytest.raises(SystemExit) as end:
         sys.exit(run_command(exercise.main))
     assert end.value.code == 2 and words in capsys.readouterr().err
