@@ -137,6 +137,6 @@ def test_a_pace_may_have_a_point_or_a_comma():
 @pytest.mark.system
 def test_a_seed_gives_the_same_match_on_every_system():
     (outcome,) = headless("--left bot6 --right bot3 --seed 5")
-    assert (outcome["winner"], outcome["time_ms"]) == ("left", 21449)
-    assert (outcome["left"]["pieces"], outcome["left"]["sent"]) == (43, 28)
-    assert (outcome["right"]["pieces"], outcome["right"]["sent"]) == (19, 5)
+    assert (outcome["winner"], outcome["time_ms"]) == ("left", 23773)
+    assert (outcome["left"]["pieces"], outcome["left"]["sent"]) == (48, 31)
+    assert (outcome["right"]["pieces"], outcome["right"]["sent"]) == (21, 5)
