@@ -29,7 +29,7 @@ SEEDS = range(1, 21)  # Tune on other seeds than these.
 ALONE_SEEDS, ALONE_PIECES = range(1, 5), 250
 SAME_PACE = 2  # Pieces a second.
 RECORDED_ROUNDS = 200
-MATCHES, PIECES, MOVES = 10, 4, 24  # For timing keys.
+MATCHES, PIECES, MOVES = 10, 2, 50  # For timing keys. After more locks, bot7 would have won.
 PAPERS = {"default", "1c1c1c", "4e4e4e"}  # As pyte names the sky, the well and its floor.
 
 
