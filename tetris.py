@@ -4059,12 +4059,6 @@ class App:
             self.page.pause()
         self.pages.append(page)
 
-    def swap(self, kind: PageMaker, *details: object) -> None:
-        """Make a page, and put it in place of the top one."""
-        page = kind(self, *details)
-        self.pages.pop().close()
-        self.pages.append(page)
-
     def back(self) -> None:
         """Take the top page away. To leave the bottom one is to quit."""
         if len(self.pages) == 1:

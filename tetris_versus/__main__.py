@@ -1,6 +1,8 @@
 """Runs the package: python -m tetris_versus"""
 
-from .command import run_and_exit
+import sys
+
+from .command import main
 
 if __name__ == "__main__":
-    run_and_exit()
+    sys.exit(main())

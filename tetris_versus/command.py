@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from time import perf_counter, sleep
-from typing import NoReturn, Optional
+from typing import Optional
 
 from tetris import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
 
@@ -100,8 +100,3 @@ def run_command_line(arguments: Sequence[str]) -> int:
 def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Run the command line, and return the exit status."""
     return guard(run_command_line, sys.argv[1:] if arguments is None else arguments, PROGRAM)
-
-
-def run_and_exit() -> NoReturn:
-    """Start here from a .pyz, which would throw away the status that `main` returns."""
-    sys.exit(main())

@@ -53,9 +53,10 @@ def test_every_page_is_closed_once_however_it_leaves():
     app = player.app
     closed = []
     app.push(Wide, closed)
-    app.swap(Wide, closed)
-    assert len(closed) == 1
+    app.push(Wide, closed)
     app.back()
+    assert len(closed) == 1
+    app.back_to(app.pages[0])
     assert len(closed) == 2
     app.push(Wide, closed)
     app.new_game(tetris.Setup())

@@ -27,7 +27,7 @@ def versus(console):
         script.write_text(
             f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
             "from tetris_versus.match import live_match; live_match.COUNTDOWN = 300\n"
-            "from tetris_versus.command import run_and_exit; run_and_exit()\n"
+            "from tetris_versus.command import main; sys.exit(main())\n"
         )
         words = ["--listen", LOOPBACK, *flags.split()]
         driver = {} if "--legacy-console" in flags else {"driver": console.ansi_driver}
