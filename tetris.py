@@ -1013,8 +1013,8 @@ class Layout:
         """Measure the well with its walls, the height of the panels, and the window needed."""
         self.scale = scale
         self.well_width = 2 * (self.size[0] * scale + len(self.look.wall))
-        top = self.sky * scale or 1  # A well that has no sky has a roof.
-        self.height = max(top + self.size[1] * scale + 1, PANEL_HEIGHT)
+        self.top = self.sky * scale or 1  # The lines above row 0. A well with no sky has a roof.
+        self.height = max(self.top + self.size[1] * scale + 1, PANEL_HEIGHT)
         width = max(self.well_width + 2 * PANEL_WIDTH * scale, PAGE_WIDTH * scale)
         height = self.height + 1 if self.look.heading else self.height
         if scale > 1:  # A small well is not blown up to fill a usual window.
@@ -1037,7 +1037,7 @@ def draw_game(game: Game, view: View = View()) -> Frame:
     if layout.too_small:
         return draw_too_small(layout.needed, view.window)
     title = f"{game.rules.name} {game.setup.mode}"
-    held = game.held if game.may_hold else game.held.lower()  # Or its ghost, if it must stay there.
+    held = held_mark(game)
     stats = list_stats(game, view.best)
     left = draw_left(layout, title, view.practice, held, stats, list_news(game, view.lead))
     well = draw_well(game, view, layout)
@@ -1262,6 +1262,11 @@ def owns_color(layout: Layout, piece: str) -> bool:
 
 
 # ---- The panels ----------------------------------------------------------------------------------
+
+
+def held_mark(game: Game) -> str:
+    """Give the held piece's letter, or its ghost's if it must stay there."""
+    return game.held if game.may_hold else game.held.lower()
 
 
 def list_stats(game: Game, best: str) -> tuple[str, ...]:
@@ -4050,6 +4055,10 @@ class App:
         """Give the page that is on top."""
         return self.pages[-1]
 
+    def view(self, help: tuple[str, ...]) -> View:
+        """Say how any page is drawn in this window, with its own help line."""
+        return View(self.window, not self.settings.no_color, palette=self.palette, help=help)
+
     # The stack.
 
     def push(self, kind: PageMaker, *details: object) -> None:
@@ -4304,14 +4313,10 @@ class GamePage(Page):
         """Say how the game is to be drawn."""
         app = self.app
         state = self.state()
-        return View(
-            window=app.window,
-            color=not app.settings.no_color,
-            palette=app.palette,
+        return app.view(self.help[state])._replace(
             ghost=app.settings.has_ghost(self.rules),
             debug=app.debug,
             state=state,
-            help=self.help[state],
             flash=app.now < self.flash_until,
             feat=self.feat if app.now < self.feat_until else "",
         )
@@ -4682,11 +4687,9 @@ class ListPage(Page):
         return rows[self.chosen(rows)]
 
     def draw(self) -> Frame:
-        app = self.app
         rows = self.rows()
         chosen = self.chosen(rows)
-        help = self.list_help(rows[chosen])
-        view = View(app.window, not app.settings.no_color, palette=app.palette, help=help)
+        view = self.app.view(self.list_help(rows[chosen]))
         about = self.message.strip() or rows[chosen].about
         if self.typed is not None:
             rows = [*rows[:chosen], self.typing_row(rows, chosen), *rows[chosen + 1 :]]

@@ -20,6 +20,7 @@ from tetris import (
     draw_page,
     draw_right,
     draw_well,
+    held_mark,
     layout_for,
     list_notes,
     paint,
@@ -53,8 +54,8 @@ def draw_place(
 
 
 def first_line(layout: Layout, row: int) -> int:
-    """Tell on which of a drawn well's lines a row begins. A well with no sky has a roof."""
-    return (layout.sky * layout.scale or 1) + row * layout.scale
+    """Tell on which of a drawn well's lines a row begins."""
+    return layout.top + row * layout.scale
 
 
 def cross_out(lines: list[Line], layout: Layout, cell: Cell) -> None:
@@ -85,8 +86,7 @@ def draw_exercise(
 ) -> Frame:
     """Draw a game as in play, but with the coach's own words where its numbers would be."""
     layout = layout_for(game, view)
-    held = game.held if game.may_hold else game.held.lower()
-    left = draw_left(layout, title, False, held, tuple(stats), tuple(news))
+    left = draw_left(layout, title, False, held_mark(game), tuple(stats), tuple(news))
     right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
     rows = zip(left, draw_well(game, view, layout), right)
     return [*draw_above(game, layout), *rows, *draw_below(view, layout)]

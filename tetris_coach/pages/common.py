@@ -2,7 +2,7 @@
 
 from time import perf_counter
 
-from tetris import App, Page, View, format_help
+from tetris import Page, View, format_help
 from tetris_bots.position import Steps
 
 SLICE = 0.02  # Seconds of thinking between two looks at the keyboard.
@@ -21,6 +21,5 @@ def work_on(steps: Steps[None]) -> bool:
 
 def view_of(page: Page, *help: str) -> View:
     """Say how a page is to be drawn, with the keys that lead out of it last in its help."""
-    app: App = page.app
     help = (*help, "Esc back", *format_help(page.keys, "quit"))
-    return View(app.window, not app.settings.no_color, palette=app.palette, help=help)
+    return page.app.view(help)

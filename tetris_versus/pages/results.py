@@ -231,8 +231,7 @@ class Results(ListPage):
         """Say how the wells are to be drawn."""
         keys = {name: self.keys[name] for name in self.keys if name not in self.played_keys}
         help = "Enter go", "Esc menu", *format_help(keys, "quit")
-        app = self.app
-        return View(app.window, not app.settings.no_color, palette=app.palette, help=help)
+        return self.app.view(help)
 
     def list_view(self) -> View:
         """Say how the list is to be drawn."""

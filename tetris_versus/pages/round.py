@@ -206,9 +206,8 @@ class RoundPage(Page):
         help = format_help(self.keys, f"{meanings} quit")
         if self.paused:
             help = tuple(text.replace("pause", "play") for text in help)
-        app = self.app
-        ghost = app.settings.has_ghost(self.rules)
-        return View(app.window, not app.settings.no_color, ghost, palette=app.palette, help=help)
+        ghost = self.app.settings.has_ghost(self.rules)
+        return self.app.view(help)._replace(ghost=ghost)
 
     def is_showing_keys(self) -> bool:
         """The keys are shown before a round begins, and when they are asked for."""

@@ -20,6 +20,7 @@ from tetris import (
     draw_well,
     draw_words,
     format_seconds,
+    held_mark,
     join,
     name_feat,
     pad,
@@ -113,7 +114,7 @@ def draw_text(layout: MatchLayout, width: int, text: str, ink: str = "") -> list
 def draw_side(half: Half, index: int, view: View, layout: MatchLayout) -> list[Column]:
     """Draw one side's columns, from the left."""
     game = half.game
-    held = game.held if game.may_hold else game.held.lower()  # Then it is drawn as its ghost.
+    held = held_mark(game)
     columns = [
         draw_own_well(half, index, view, layout),
         draw_garbage(half, layout),

@@ -38,7 +38,7 @@ class MatchLayout:
         self.boxes.measure(box_scale)
         self.height = self.well.height
         self.sky = self.well.sky * scale  # The lines above a well. With none, it has a roof.
-        self.floor = (self.sky or 1) + self.well.size[1] * scale  # Which line that is.
+        self.floor = self.well.top + self.well.size[1] * scale  # Which line that is.
         self.bar = 2 * scale  # A whole cell.
         self.gap = 1  # Between Hold and the well.
         if self.is_wide:
