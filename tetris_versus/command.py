@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from time import perf_counter, sleep
 from typing import Optional
 
@@ -12,7 +11,6 @@ from tetris import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
 from .match.kept_rounds import Keeper
 from .match.past_rounds import read_round, side_named
 from .match.referee import Referee
-from .match.rules import TIME_LIMIT
 from .network.addresses import parse_address
 from .network.joining import Guest
 from .options import PROGRAM, TERMS_FLAGS, Options, parse_options
@@ -26,9 +24,7 @@ def play_headless(options: Options) -> None:
     players = options.left, options.right
     referee = Referee(options.terms(), players, keeper, wait=True, pace=options.pace)
     while not referee.match.is_over():
-        with closing(referee):
-            referee.begin()
-            referee.play_until(TIME_LIMIT)
+        referee.play_flat_out()
         print(json.dumps(referee.outcome()), flush=True)
         if keeper.problems:
             raise BadInput(keeper.problems[0])

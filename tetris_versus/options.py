@@ -23,7 +23,7 @@ from tetris import (
     quote,
 )
 
-from .computer.players import ABOUT_BOTS, parse_pace
+from .computer.players import PLAYERS, parse_pace
 from .match.players import HUMAN, parse_name, parse_player
 from .match.rules import SIDE_NAMES, WINS_LIMIT, Terms, most_handicap
 from .network.addresses import PORT
@@ -35,7 +35,6 @@ USAGE = """tetris-versus [flags]                    play; with no flags, open th
        tetris-versus host [flags]               wait for a player on another machine
        tetris-versus join ADDRESS CODE [flags]  play a host
        tetris-versus watch FILE                 watch a kept or recorded round"""
-PLAYERS = f"human, {min(ABOUT_BOTS)} to {max(ABOUT_BOTS)}, a rating file, or tbp:COMMAND"
 
 PLAYER_FLAGS = {
     "left": Flag("PLAYER", parse_player, f"{PLAYERS} ({HUMAN})"),

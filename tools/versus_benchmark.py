@@ -141,9 +141,8 @@ def describe(tallies, target):
 
 def record_round(players, rules, seed, folder):
     terms = Terms(tetris.Setup(rules, seed=seed))
-    with closing(Referee(terms, players, Keeper(folder, keep=False), wait=True)) as referee:
-        referee.begin()
-        referee.play_until(TIME_LIMIT)
+    referee = Referee(terms, players, Keeper(folder, keep=False), wait=True)
+    referee.play_flat_out()
     return referee.round
 
 

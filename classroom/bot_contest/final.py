@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from tetris_bots.apart.rated import RatingMind
 from tetris_versus.computer.players import Bot
 from tetris_versus.match.kept_rounds import Keeper
 from tetris_versus.match.referee import Referee
-from tetris_versus.match.rules import LEFT, RIGHT, TIME_LIMIT, Match, Round, Terms
+from tetris_versus.match.rules import LEFT, RIGHT, Match, Round, Terms
 
 WINS = 2  # Rounds that win a match.
 STAGES = {2: "The final", 4: "Semi-finals", 8: "Quarter-finals"}
@@ -101,9 +101,8 @@ def play_match(entrants: list[Entrant], setup: tetris.Setup, record: Path) -> Ma
     keeper = Keeper(str(record), keep=False)
     referee = Referee(Terms(setup, WINS), ("left.py", "right.py"), keeper, wait=True, seat=seat)
     while not referee.match.is_over():
-        with rooms, closing(referee):
-            referee.begin()
-            referee.play_until(TIME_LIMIT)
+        with rooms:
+            referee.play_flat_out()
         for problem in keeper.problems:
             raise Refusal(problem)
     return referee.match

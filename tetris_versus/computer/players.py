@@ -13,10 +13,14 @@ from tetris_bots.protocol.asking import OutsideMind, check_modern, launch_comman
 from ..match.rules import Round
 from .seat import Bot, play_until
 
-__all__ = ["ABOUT_BOTS", "Bot", "check_rules", "parse_bot", "parse_pace", "play_until", "seat_bot"]
+__all__ = [
+    "ABOUT_BOTS", "PLAYERS", "Bot", "check_rules", "parse_bot", "parse_pace", "play_until",
+    "seat_bot",
+]  # fmt: skip
 
 ABOUT_BOTS = {name: level.about for name, level in LEVELS.items()}  # The weakest comes first.
 OUTSIDE = "tbp:"
+PLAYERS = f"human, {min(LEVELS)} to {max(LEVELS)}, a rating file, or {OUTSIDE}COMMAND"
 OUTSIDE_HANDS = LEVELS["bot7"]
 HEADLESS_SECONDS = 0.15  # For an outside bot to think about a piece.
 SLOWEST, FASTEST = 0.1, 20  # Pieces a second.
@@ -36,8 +40,7 @@ def parse_bot(text: str) -> str:
         return text
     path = os.path.expanduser(text)
     if not os.path.isfile(path):
-        known = f"human, {min(LEVELS)} to {max(LEVELS)}, a rating file, or {OUTSIDE}COMMAND"
-        raise BadInput(f"there is no file {quote(text)}: a player is {known}")
+        raise BadInput(f"there is no file {quote(text)}: a player is {PLAYERS}")
     return path
 
 

@@ -1,13 +1,14 @@
 """Round after round between the same two players, with their bots seated and every round kept."""
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, Optional
 
 from ..computer.players import ABOUT_BOTS, Bot, check_rules, play_until, seat_bot
 from .kept_rounds import Keeper
 from .outcomes import describe
 from .players import HUMAN, REMOTE, YOU, Players, kind_of, usual_names
-from .rules import LEFT, RIGHT, Match, Round, Terms
+from .rules import LEFT, RIGHT, TIME_LIMIT, Match, Round, Terms
 
 Seating = Callable[[str, Round, int, float, bool], Bot]  # As seat_bot does it.
 
@@ -78,6 +79,12 @@ class Referee:
     def play_until(self, time: int) -> None:
         """Let the round go on to a time of play."""
         play_until(self.round, self.bots, time)
+
+    def play_flat_out(self) -> None:
+        """Play a whole round between two bots, with no waiting, and put it away."""
+        with closing(self):
+            self.begin()
+            self.play_until(TIME_LIMIT)
 
     def pause(self, paused: bool) -> None:
         """Tell the bots that the clock has stopped, or goes on."""
