@@ -20,6 +20,8 @@ class Review:
         self.game = self.replay.game
         self.pieces = list_pieces(self.replay)
         self.faults = list_faults(self.pieces)
+        self.judged = sum(piece.is_judged for piece in self.pieces)
+        self.fault_count = sum(fault.times for fault in self.faults)
         self.hunt = Hunt(self.replay)
 
 
@@ -33,8 +35,8 @@ def report(review: Review, name: str) -> dict[str, Any]:
         "rules": game.rules.name,
         "mode": game.setup.mode,
         "time_ms": game.time,
-        "judged": sum(piece.is_judged for piece in review.pieces),
-        "faults": sum(fault.times for fault in review.faults),
+        "judged": review.judged,
+        "faults": review.fault_count,
         "pieces": [report_piece(piece) for piece in review.pieces],
         "mistakes": [report_mistake(mistake) for mistake in review.hunt.mistakes],
     }

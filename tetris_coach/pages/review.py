@@ -220,9 +220,8 @@ class ReviewPage(ListPage):
             text = "This replay is of version 1, so its presses are not known."
             card.add_words(text, "faint", lines=MOST_FAULTS)
             return
-        faults = sum(fault.times for fault in review.faults)
-        judged = sum(piece.is_judged for piece in review.pieces)
-        summary = f"{counted(faults, 'fault')} in {counted(judged, 'piece')} judged"
+        faults = counted(review.fault_count, "fault")
+        summary = f"{faults} in {counted(review.judged, 'piece')} judged"
         card.add(card.heading("FINESSE", summary))
         for index, fault in enumerate(self.faults):
             note = f" {fault.wasted} wasted"

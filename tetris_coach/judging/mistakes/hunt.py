@@ -1,7 +1,7 @@
 """Finds the few placements of a game that cost most.
 
 Every piece gets a glance, and only the most suspicious are weighed. So the time grows in step
-with the game, and the memory does not grow at all.
+with the game, and only a few positions are kept.
 """
 
 from typing import NamedTuple
