@@ -34,7 +34,7 @@ def unpack_with_six_steps(release):
     shutil.copy(SIX_STEPS, "class/kim/game.py")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0"])
 def test_a_handout_that_is_out_checks_by_itself_and_is_marked_as_it_was(release):
     unpack_with_six_steps(release)
     assert "07-turning" in command(script="check.py", cwd="class/kim").stdout
@@ -51,8 +51,9 @@ def test_a_week_for_excel_in_europe_is_written_as_it_was():
     assert_written_alike(rows_of("w.csv", ";"), columns, kim)
 
 
-def test_a_game_finished_under_the_last_release_has_full_marks():
-    shutil.copy(SAMPLES / "game-1.2.0-step-12.py.txt", "game.py")
+@pytest.mark.parametrize("release", ["1.2.0", "1.3.0"])
+def test_a_game_finished_under_an_earlier_release_has_full_marks(release):
+    shutil.copy(SAMPLES / f"game-{release}-step-12.py.txt", "game.py")
     assert run("check", "build", ".").returncode == 0
 
 

@@ -144,7 +144,9 @@ def test_versus_counts_the_side_of_the_one_person_at_this_machine():
     assert surveyed().unreadable == 1
 
 
-@pytest.mark.parametrize("sample", ["home-1.0.0", "home-1.1.0", "home-1.2.0-versus"])
+@pytest.mark.parametrize(
+    "sample", ["home-1.0.0", "home-1.1.0", "home-1.2.0-versus", "home-1.3.0-versus"]
+)
 def test_what_earlier_releases_kept_is_read(home, sample):
     shutil.copytree(SAMPLES / sample, home)
     survey = surveyed()

@@ -13,6 +13,7 @@ from player import Player
 
 GAMES_1_1 = json.loads((SAMPLES / "home-1.1.0.json").read_text())
 GAMES_1_2 = json.loads((SAMPLES / "home-1.2.0.json").read_text())
+GAMES_1_3 = json.loads((SAMPLES / "home-1.3.0.json").read_text())
 
 
 def test_what_version_1_0_stored_opens_whole(home):
@@ -107,3 +108,18 @@ def test_what_version_1_2_remembered_still_counts(home_1_2):
     assert settings.das == 171
     assert settings.has_ghost(tetris.RULES["ascii"])
     assert not settings.hint
+
+
+@pytest.mark.parametrize("path", GAMES_1_3)
+def test_a_replay_of_version_2_plays_as_it_did(path):
+    replay = (SAMPLES / "home-1.3.0" / "games" / path).read_bytes()
+    assert replay.startswith(b"tetris-replay 2")
+    assert tetris.summarize(tetris.run_replay(replay)) == GAMES_1_3[path]
+
+
+def test_the_games_of_version_1_3_are_listed_and_the_unfinished_one_goes_on(home):
+    shutil.copytree(SAMPLES / "home-1.3.0", home)
+    (unfinished,) = [path for path in GAMES_1_3 if path.startswith("unfinished")]
+    player = Player("--resume")
+    assert tetris.summarize(player.game) == GAMES_1_3[unfinished]
+    assert "Best of modern marathon" in player.do("m").choose("Games").words

@@ -1,4 +1,4 @@
-"""What players of versus stored with 1.2.0. Add to these samples, and never change them."""
+"""What players of versus stored with each release. Add to these samples, and never change them."""
 
 import json
 import shutil
@@ -42,3 +42,14 @@ def test_a_round_is_watched_to_its_end(home, name, last_word):
 def test_the_keys_of_versus_txt_play():
     versus = Versus("--right human").do(3001).type("space f")
     assert versus.actions_of(0) == ["drop"]
+
+
+def test_a_round_of_version_1_3_is_listed_and_its_opponent_is_remembered(home):
+    shutil.rmtree(home)
+    shutil.copytree(SAMPLES / "home-1.3.0-versus", home)
+    endings = json.loads((SAMPLES / "home-1.3.0-versus.json").read_text())
+    for name, ending in endings.items():
+        assert ending.items() <= replayed(home / "versus" / name).items()
+    versus = Versus()
+    assert "Right bot5" in versus.words
+    assert "You lost to bot5" in versus.choose("Watch a round").text
