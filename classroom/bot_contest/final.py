@@ -13,8 +13,8 @@ from bot_contest.entrants import PATIENCE, Entrant, contest_folder
 from common.child import SLACK, Job, room_for
 from common.commands import Refusal, quoted
 from common.printing import one_line, say
-from tetris_bots.apart.launching import Launch
-from tetris_bots.apart.rated import RatingMind
+from tetris_bots.processes.launching import Launch
+from tetris_bots.processes.rated import RatingChooser
 from tetris_versus.computer.players import Bot
 from tetris_versus.match.kept_rounds import Keeper
 from tetris_versus.match.referee import Referee
@@ -94,7 +94,7 @@ def play_match(entrants: list[Entrant], setup: tetris.Setup, record: Path) -> Ma
         job = Job(contest_folder(), "bot_contest.contestant", "play_match", [entrant.file.name])
         start = rooms.enter_context(room_for(job, entrant.copy_to))
         launch = Launch(*start, patience=SLACK * PATIENCE)
-        mind = RatingMind(entrant.label, launch, round.sides[index].game.setup.seed)
+        mind = RatingChooser(entrant.label, launch, round.sides[index].game.setup.seed)
         mind.name = entrant.label
         return Bot(round, index, mind, pace, wait)
 

@@ -8,7 +8,7 @@ import pytest
 import tetris
 from matches import headless, new_round
 from seats import think_until
-from tetris_bots import minds
+from tetris_bots import choosers
 from tetris_versus.computer.players import parse_pace, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT, TIME_LIMIT
 
@@ -50,7 +50,7 @@ def test_a_bot_is_told_of_the_rows_that_wait_for_it():
     round = new_round()
     round.sides[LEFT].receive(0, 3)
     round.sides[RIGHT].receive(0, 5)
-    with patch.object(minds, "choose", wraps=minds.choose) as choose:
+    with patch.object(choosers, "choose", wraps=choosers.choose) as choose:
         play_until(round, seat(round, "bot2", "bot2"), 0)
     assert [call.args[0].waiting for call in choose.call_args_list] == [3, 5]
 

@@ -16,8 +16,8 @@ from bot_contest import player as bot
 from helpers import ROOT, command
 from matches import headless, new_round
 from seats import think_until
-from tetris_bots.apart.launching import Launch
-from tetris_bots.apart.rated import RatingMind, foresee, in_lesson_order, launch_rating
+from tetris_bots.processes.launching import Launch
+from tetris_bots.processes.rated import RatingChooser, foresee, in_lesson_order, launch_rating
 from tetris_bots.rating_file import Outcome
 from tetris_bots.routes import DROPS, find_routes
 from tetris_versus.computer.players import Bot, play_until, seat_bot
@@ -161,7 +161,7 @@ def test_on_the_screen_its_block_falls_while_it_thinks():
 
 def cause_of_forfeit(launch):
     round = new_round()
-    with closing(Bot(round, LEFT, RatingMind("Ada", launch, seed=0), wait=True)) as seated:
+    with closing(Bot(round, LEFT, RatingChooser("Ada", launch, seed=0), wait=True)) as seated:
         play_until(round, [seated], 5000)
     assert round.verdict.winner == RIGHT
     return round.verdict.cause

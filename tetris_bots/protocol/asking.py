@@ -6,13 +6,13 @@ from typing import Optional
 
 from tetris import MODERN, BadInput, Game, Rules, quote, spell_out
 
-from ..apart.launching import Launch, split_command
-from ..apart.process import WAITING, BotProcess, Forfeit, Message, Stopwatch, Thinking
+from ..choosers import Chooser
 from ..choosing.places import find_places
 from ..hands import Hands
 from ..levels import Level
-from ..minds import Mind
 from ..position import Place, Steps, see
+from ..processes.launching import Launch, split_command
+from ..processes.process import WAITING, BotProcess, Forfeit, Message, Stopwatch, Thinking
 from ..routes import Route, find_route
 from .words import read_move, write_spin, write_start
 
@@ -41,7 +41,7 @@ def check_modern(rules: Rules) -> None:
         raise BadInput(f"an outside bot plays only modern, not {rules.name}: {reason}")
 
 
-class OutsideMind(Mind):
+class OutsideChooser(Chooser):
     """Keeps an outside bot's idea of the game the same as ours, and asks it for moves."""
 
     def __init__(self, launch: Launch, level: Level, seconds: float) -> None:

@@ -9,8 +9,8 @@ from typing import Any, Optional
 
 from tetris import EMPTY, MODERN, RUBBLE, Cell, Game
 
-from ..apart.process import Message
 from ..position import Place
+from ..processes.process import Message
 
 WIDTH, HEIGHT = MODERN.size
 BOARD_ROWS = 40

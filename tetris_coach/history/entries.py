@@ -25,7 +25,7 @@ from tetris import (
 
 from ..judging.pieces import list_pieces
 from ..judging.replay import Replay
-from .shelf import File, read_kept
+from .kept_files import File, read_kept
 
 VERSUS = "versus"
 SIDES = ("left", "right")

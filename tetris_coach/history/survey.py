@@ -8,7 +8,7 @@ from tetris_bots.position import Steps
 
 from .cache import Known, read_cache, write_cache
 from .entries import VERSUS, Entry, enter_bare_scores, enter_game, enter_round
-from .shelf import File, list_files, list_game_files
+from .kept_files import File, list_files, list_game_files
 
 
 class Survey:

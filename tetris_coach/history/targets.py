@@ -10,7 +10,7 @@ from tetris_bots.position import finish, see
 from ..judging.finesse import footprint, has_roof
 from ..judging.mistakes.weighing import GLANCE
 from ..judging.pieces import Target, list_pieces
-from .shelf import recent_games
+from .kept_files import recent_games
 
 SAMPLE_PIECES = 100
 ENOUGH_PIECES = 1500  # To know a player by. Ten long marathons would keep them waiting.

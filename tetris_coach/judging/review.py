@@ -5,7 +5,7 @@ from typing import Any
 from tetris_bots.position import finish
 
 from .faults import list_faults
-from .mistakes.hunt import Hunt, Mistake
+from .mistakes.search import Mistake, MistakeSearch
 from .pieces import Piece, list_pieces
 from .replay import Replay
 
@@ -22,7 +22,7 @@ class Review:
         self.faults = list_faults(self.pieces)
         self.judged = sum(piece.is_judged for piece in self.pieces)
         self.fault_count = sum(fault.times for fault in self.faults)
-        self.hunt = Hunt(self.replay)
+        self.hunt = MistakeSearch(self.replay)
 
 
 def report(review: Review, name: str) -> dict[str, Any]:

@@ -19,9 +19,9 @@ from tetris import (
 )
 from tetris_bots.position import Steps
 
-from ..history.shelf import latest_first, list_game_files, read_kept, recent_games
+from ..history.kept_files import latest_first, list_game_files, read_kept, recent_games
 from ..history.targets import knows_half_turn, weigh_targets
-from ..judging.mistakes.hunt import Hunt, Mistake
+from ..judging.mistakes.search import Mistake, MistakeSearch
 from ..judging.review import Review
 from .common import work_on
 from .drill import Course, Drill
@@ -112,9 +112,9 @@ class MistakeList(ListPage):
         self.steps = self.search(rules)
 
     def search(self, rules: Rules) -> Steps[None]:
-        """Hunt through each recent game. Practice is a copy of a game, and has its mistakes too."""
+        """Look through each recent game. Practice is a copy, and has its mistakes too."""
         for replay in recent_games(rules):
-            hunt = Hunt(replay)
+            hunt = MistakeSearch(replay)
             yield from hunt.steps
             seen = {mistake.scene.position for mistake in self.mistakes}
             self.mistakes += [it for it in hunt.mistakes if it.scene.position not in seen]

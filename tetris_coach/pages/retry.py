@@ -22,8 +22,8 @@ from tetris_bots.position import Place, finish
 
 from ..drawing.card import Card
 from ..drawing.wells import draw_beside, draw_exercise, draw_place
-from ..judging.mistakes.hunt import Mistake
 from ..judging.mistakes.reasons import foresee
+from ..judging.mistakes.search import Mistake
 from ..judging.mistakes.weighing import Verdict, judge_retry
 from .common import view_of
 from .exercise import Exercise

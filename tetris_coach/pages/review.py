@@ -27,10 +27,10 @@ from ..drawing.card import SMALLEST_WINDOW, Card
 from ..drawing.charts import Chart
 from ..drawing.key_names import KeyNames, holds_arrows
 from ..drawing.wells import draw_beside, draw_place
-from ..history.shelf import find_rival
+from ..history.kept_files import find_rival
 from ..judging.faults import Fault
-from ..judging.mistakes.hunt import MOST_MISTAKES
 from ..judging.mistakes.reasons import foresee
+from ..judging.mistakes.search import MOST_MISTAKES
 from ..judging.pace import Split, hesitations, list_splits, pace_through, worst_split
 from ..judging.placements import walk
 from ..judging.review import Review

@@ -4,11 +4,11 @@ import math
 import os
 
 from tetris import BadInput, Rules, quote
-from tetris_bots.apart.rated import RatingMind, launch_rating
-from tetris_bots.apart.strong import StrongMind
+from tetris_bots.choosers import Chooser
 from tetris_bots.levels import LEVELS
-from tetris_bots.minds import Mind
-from tetris_bots.protocol.asking import OutsideMind, check_modern, launch_command
+from tetris_bots.processes.rated import RatingChooser, launch_rating
+from tetris_bots.processes.strong import StrongChooser
+from tetris_bots.protocol.asking import OutsideChooser, check_modern, launch_command
 
 from ..match.rules import Round
 from .seat import Bot, play_until
@@ -66,13 +66,13 @@ def seat_bot(player: str, round: Round, index: int, pace: float = 0, wait: bool 
     """Put a bot at a well. `wait` tells whether the round can stand still while it thinks."""
     if player in LEVELS:
         is_apart = LEVELS[player].thinks_long and not wait
-        mind = StrongMind(player) if is_apart else Mind(LEVELS[player])
+        mind = StrongChooser(player) if is_apart else Chooser(LEVELS[player])
     elif is_outside(player):
         launch = launch_command(player[len(OUTSIDE) :])._replace(gives_way=not wait)
-        mind = OutsideMind(launch, OUTSIDE_HANDS, thinking_time(pace, wait))
+        mind = OutsideChooser(launch, OUTSIDE_HANDS, thinking_time(pace, wait))
     else:
         launch = launch_rating(player)._replace(gives_way=not wait)
-        mind = RatingMind(os.path.basename(player), launch, round.sides[index].game.setup.seed)
+        mind = RatingChooser(os.path.basename(player), launch, round.sides[index].game.setup.seed)
     return Bot(round, index, mind, pace, wait)
 
 

@@ -6,11 +6,11 @@ from time import perf_counter, sleep
 from typing import Optional
 
 from tetris import Game, copy_game, play
-from tetris_bots.apart.process import WAITING, Forfeit, Thinking
+from tetris_bots.choosers import Chooser
 from tetris_bots.hands import Hands
 from tetris_bots.levels import at_pace
-from tetris_bots.minds import Mind
 from tetris_bots.position import Place
+from tetris_bots.processes.process import WAITING, Forfeit, Thinking
 from tetris_bots.routes import Keys, Route
 
 from ..match.rules import Round
@@ -23,7 +23,7 @@ class Bot:
     """Plays one side of a round."""
 
     def __init__(
-        self, round: Round, index: int, mind: Mind, pace: float = 0, wait: bool = False
+        self, round: Round, index: int, mind: Chooser, pace: float = 0, wait: bool = False
     ) -> None:
         """With `wait`, the round stands still while it thinks. Without, its block falls on."""
         self.round = round

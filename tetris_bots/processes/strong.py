@@ -5,14 +5,14 @@ import sys
 
 from tetris import Game
 
+from ..choosers import Chooser
 from ..levels import LEVELS, choose
-from ..minds import Mind
 from ..position import Place, finish, read_place, read_position, see
 from .launching import Launch, python_command
 from .process import BotProcess, Thinking, read_line, write_line
 
 
-class StrongMind(Mind):
+class StrongChooser(Chooser):
     """Chooses just what the level would choose here. On a slow machine it only answers later."""
 
     def __init__(self, name: str) -> None:

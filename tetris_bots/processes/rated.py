@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from tetris import EMPTY, Cell, Game, block_cells, rotate_block
 
+from ..choosers import Chooser
 from ..levels import Level
-from ..minds import Mind
 from ..position import Place
 from ..rating_file import Outcome, serve_rating
 from .launching import HOME, Launch, python_command
@@ -29,7 +29,7 @@ def launch_rating(path: str) -> Launch:
     return Launch(command, environment=environment, in_scratch=True)
 
 
-class RatingMind(Mind):
+class RatingChooser(Chooser):
     """Chooses as the lesson's bot does: no hold, no previews, and the best-rated outcome."""
 
     def __init__(self, name: str, launch: Launch, seed: int) -> None:

@@ -56,7 +56,7 @@ def cost_of(loss: float, scene: Scene) -> float:
     return min(loss, MOST_LOSS) / (1 + len(own_holes) / RUIN)
 
 
-class Hunt:
+class MistakeSearch:
     """The search for one game's mistakes, which is done a step at a time."""
 
     def __init__(self, replay: Replay) -> None:

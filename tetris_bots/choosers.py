@@ -4,14 +4,14 @@ from typing import Optional
 
 from tetris import Game
 
-from .apart.process import Thinking
 from .hands import Hands
 from .levels import Level, choose
 from .position import Place, Steps, see
+from .processes.process import Thinking
 from .routes import Route
 
 
-class Mind:
+class Chooser:
     """One of our levels, thinking here. The minds that think elsewhere are built on this one."""
 
     def __init__(self, level: Level) -> None:
