@@ -4,19 +4,19 @@ from typing import Optional
 
 from tetris import Game
 
-from .hands import Hands
 from .levels import Level, choose
+from .pacing import Pacer
 from .position import Place, Steps, see
 from .processes.process import Thinking
 from .routes import Route
 
 
 class Chooser:
-    """One of our levels, thinking here. The minds that think elsewhere are built on this one."""
+    """One of our levels, thinking here. Choosers that think elsewhere are built on this one."""
 
     def __init__(self, level: Level) -> None:
         self.name = ""  # What it calls itself, if it does.
-        self.level = level  # It also says how quick the hands are.
+        self.level = level  # It also says how quick the keys are.
 
     def wake(self) -> Thinking[None]:
         """Get ready for the first block. This and `choose` may raise Forfeit."""
@@ -25,12 +25,12 @@ class Chooser:
     def choose(
         self, game: Game, waiting: int, places: list[Place], luck: int
     ) -> Thinking[list[Place]]:
-        """Rank a new block's places, best first. `places` are those that the hands can reach."""
+        """Rank a new block's places, best first. `places` are those that its keys can reach."""
         return (yield from choose(see(game, waiting), self.level, luck, places))
 
-    def find_way(self, game: Game, hands: Hands, ranked: list[Place]) -> Steps[Optional[Route]]:
-        """Find keys for the best of its places that the hands can still reach."""
-        routes = yield from hands.routes(game)
+    def find_way(self, game: Game, pacer: Pacer, ranked: list[Place]) -> Steps[Optional[Route]]:
+        """Find keys for the best of its places that its keys can still reach."""
+        routes = yield from pacer.routes(game)
         return next((routes[place] for place in ranked if place in routes), None)
 
     def pause(self) -> None:

@@ -5,9 +5,9 @@ from typing import NamedTuple, Optional
 
 from tetris import RULES
 
+from .choosing.bitboard import read_well
 from .choosing.search import Effort, rank
-from .choosing.tastes import FOURS, STEADY, Taste, taste_for
-from .choosing.wells import read_well
+from .choosing.weights import FOURS, STEADY, Weights, weights_for
 from .position import Place, Position, Steps
 
 
@@ -53,11 +53,11 @@ def at_pace(level: Level, pieces_a_second: float) -> Level:
     return level._replace(pace=pace, gap=max(1, gap))
 
 
-def choose_taste(position: Position, level: Level, mode: str) -> Taste:
+def choose_weights(position: Position, level: Level, mode: str) -> Weights:
     """Those that stack for fours do so only while the stack is low, and an I is sure to come."""
     rules = RULES[position.rules]
     if level.tucks:
-        return taste_for(rules, mode)
+        return weights_for(rules, mode)
     grid, well = read_well(position.rows)
     is_low = 5 * grid.top(well) <= 3 * (grid.height - position.waiting)
     return FOURS if level.fours and is_low and rules.randomizer == "bag" else STEADY
@@ -71,8 +71,8 @@ def choose(
     mode: str = "versus",
 ) -> Steps[list[Place]]:
     """Rank the places as a level would. The same question always gets the same answer."""
-    taste = choose_taste(position, level, mode)
+    weights = choose_weights(position, level, mode)
     blur = level.blur + 2  # Even the best break ties by luck, or two alike would mirror each other.
     effort = Effort(level.beam, level.previews, level.hold, level.tucks, blur)
-    ranked = yield from rank(position, taste, effort, among, luck)
+    ranked = yield from rank(position, weights, effort, among, luck)
     return [it.place for it in ranked]

@@ -1,8 +1,8 @@
 """What a bot is asked and what it answers. It is all plain data, which can go to another process.
 
-    position  all that a player can see when a piece comes   see(game)
-    place     where a piece comes to rest, and how           Place("T", cells, spin="full")
-    steps     work that can be done a slice at a time        finish(steps)
+position  all that a player can see when a piece comes   see(game)
+place     where a piece comes to rest, and how           Place("T", cells, spin="full")
+steps     work that can be done a slice at a time        finish(steps)
 """
 
 from collections.abc import Generator, Sequence

@@ -1,7 +1,7 @@
 """Loads a rating file from the bot lesson, and answers for it inside its process.
 
 It imports nothing of ours and needs no thread, so it also runs behind the classroom's wall.
-processes/rated.py asks the questions, a line of JSON each:
+processes/rating_bot.py asks the questions, a line of JSON each:
 
     {"type": "seed", "seed": 7}                 {"type": "ready"}
     {"type": "rank", "outcomes": [...]}         {"type": "ranking", "order": [2, 0, 1]}

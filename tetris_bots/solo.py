@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tetris import RUNNING, Game, next_due, play
 
-from .hands import Hands
 from .levels import Level, choose
+from .pacing import Pacer
 from .position import finish, see
 from .routes import Keys
 
@@ -15,12 +15,12 @@ def play_alone(game: Game, level: Level, mode: str = "") -> Iterator[tuple[int, 
 
     The bot plays for the game's own mode, unless it is given another, such as "versus".
     """
-    hands = Hands(level, f"alone {game.setup.seed}")
+    pacer = Pacer(level, f"alone {game.setup.seed}")
     while game.state == RUNNING:
-        hands.begin(game)
-        routes = finish(hands.routes(game))
-        steps = choose(see(game), level, hands.luck, list(routes), mode or game.setup.mode)
-        yield from press_keys(game, hands.keys(routes[finish(steps)[0]]))
+        pacer.begin(game)
+        routes = finish(pacer.routes(game))
+        steps = choose(see(game), level, pacer.luck, list(routes), mode or game.setup.mode)
+        yield from press_keys(game, pacer.keys(routes[finish(steps)[0]]))
 
 
 def press_keys(game: Game, keys: Keys) -> Iterator[tuple[int, str]]:

@@ -14,7 +14,7 @@ from common.child import SLACK, Job, room_for
 from common.commands import Refusal, quoted
 from common.printing import one_line, say
 from tetris_bots.processes.launching import Launch
-from tetris_bots.processes.rated import RatingChooser
+from tetris_bots.processes.rating_bot import RatingChooser
 from tetris_versus.computer.players import Bot
 from tetris_versus.match.kept_rounds import Keeper
 from tetris_versus.match.referee import Referee
@@ -94,9 +94,9 @@ def play_match(entrants: list[Entrant], setup: tetris.Setup, record: Path) -> Ma
         job = Job(contest_folder(), "bot_contest.contestant", "play_match", [entrant.file.name])
         start = rooms.enter_context(room_for(job, entrant.copy_to))
         launch = Launch(*start, patience=SLACK * PATIENCE)
-        mind = RatingChooser(entrant.label, launch, round.sides[index].game.setup.seed)
-        mind.name = entrant.label
-        return Bot(round, index, mind, pace, wait)
+        chooser = RatingChooser(entrant.label, launch, round.sides[index].game.setup.seed)
+        chooser.name = entrant.label
+        return Bot(round, index, chooser, pace, wait)
 
     keeper = Keeper(str(record), keep=False)
     referee = Referee(Terms(setup, WINS), ("left.py", "right.py"), keeper, wait=True, seat=seat)

@@ -1,4 +1,4 @@
-"""python -m tetris_bots, as another referee sees it; and the protocol's words."""
+"""python -m tetris_bots, as another referee sees it; and the protocol's terms."""
 
 import json
 
@@ -9,7 +9,7 @@ import tetris
 from helpers import ROOT, command
 from tetris_bots.choosing.places import find_places
 from tetris_bots.position import see
-from tetris_bots.protocol import words
+from tetris_bots.protocol import conversion
 from tetris_bots.protocol.answering import Answerer
 
 T_SLOT = "XXXX......", "XXX...XXXX", "XXXX.XXXXX"
@@ -45,7 +45,7 @@ def moves_after(capsys, *messages):
     ("I", "north", (3, 4)), ("I", "east", (4, 2)), ("I", "south", (2, 4)), ("I", "west", (4, 3)),
 ])  # fmt: skip
 def test_the_centres_of_o_and_i_are_those_that_the_specification_names(piece, facing, corner):
-    cells = words.cells_at(piece, facing, x=4, y=4)
+    cells = conversion.cells_at(piece, facing, x=4, y=4)
     left = min(column for _, column in cells)
     bottom = max(row for row, _ in cells)
     assert (left, 19 - bottom) == corner
@@ -55,9 +55,9 @@ def test_the_centres_of_o_and_i_are_those_that_the_specification_names(piece, fa
 def test_every_place_is_written_so_that_another_reads_the_same_cells(piece):
     game = tetris.init_game(tetris.Setup(tetris.MODERN, pieces=piece, rows=T_SLOT))
     for place in find_places(see(game)):
-        move = words.write_move(place)
+        move = conversion.write_move(place)
         assert quirky_bot.cells(move["location"]) == {(x, 19 - row) for row, x in place.cells}
-        assert words.read_move(move, piece) == place
+        assert conversion.read_move(move, piece) == place
 
 
 def test_it_suggests_a_t_spin_as_the_protocol_spells_it(capsys):

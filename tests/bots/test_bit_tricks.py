@@ -6,14 +6,14 @@ import pytest
 
 import tetris
 from random_wells import filled, modern_game, random_game
+from tetris_bots.choosing.bitboard import count, count_ones, each_cell, lowest, read_well
+from tetris_bots.choosing.evaluation import Rater
 from tetris_bots.choosing.places import make_mover
-from tetris_bots.choosing.rating import Rater
-from tetris_bots.choosing.slots import find_slot, make_slots
-from tetris_bots.choosing.tastes import Taste
-from tetris_bots.choosing.wells import count, count_ones, each_cell, lowest, read_well
+from tetris_bots.choosing.spin_slots import find_slot, make_slots
+from tetris_bots.choosing.weights import Weights
 
 GAMES = [random_game(seed) for seed in range(60)]
-INDIFFERENT = Taste(hole=0, roof=0, cover=0, step=0, cliff=0, across=0)
+INDIFFERENT = Weights(hole=0, roof=0, cover=0, step=0, cliff=0, across=0)
 
 
 def well_of(game):
@@ -112,15 +112,15 @@ def count_faults(game, shaft):
 def test_each_fault_is_counted_as_a_person_would(fault):
     for game in GAMES:
         grid, well = well_of(game)
-        taste = INDIFFERENT._replace(**{fault: 1})
-        assert Rater(grid, taste).rate(well) == -count_faults(game, shaft=None)[fault]
+        weights = INDIFFERENT._replace(**{fault: 1})
+        assert Rater(grid, weights).rate(well) == -count_faults(game, shaft=None)[fault]
         heights = [len(column) for column in columns_of(game)]
-        with_shaft = Rater(grid, taste._replace(ready=1, most_ready=0))
+        with_shaft = Rater(grid, weights._replace(ready=1, most_ready=0))
         assert with_shaft.rate(well) == -count_faults(game, heights.index(min(heights)))[fault]
 
 
 def test_the_shaft_is_weighed_as_a_person_would():
-    taste = INDIFFERENT._replace(ready=1000, most_ready=2, across=1, side_shaft=100)
+    weights = INDIFFERENT._replace(ready=1000, most_ready=2, across=1, side_shaft=100)
     ready_well = modern_game("XX........ XXX.XXXXXX XXX.XXXXXX XXX.XXXXXX XXXXXXXX.X", "T")
     for game in [*GAMES, ready_well]:
         heights = [len(column) for column in columns_of(game)]
@@ -130,7 +130,7 @@ def test_the_shaft_is_weighed_as_a_person_would():
         at_wall = shaft in (0, game.width - 1)
         expected -= 100 if at_wall else abs(heights[shaft - 1] - heights[shaft + 1])
         grid, well = well_of(game)
-        assert Rater(grid, taste).rate(well) == expected
+        assert Rater(grid, weights).rate(well) == expected
 
 
 def slot_in(game):

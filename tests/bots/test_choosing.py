@@ -9,7 +9,7 @@ from random_wells import modern_game, random_game
 from tetris_bots.attack import rows_sent
 from tetris_bots.choosing.places import find_places
 from tetris_bots.choosing.search import Effort, Search, rank, rate
-from tetris_bots.choosing.tastes import ATTACK, DIG, SCORING, SPRINT, STEADY
+from tetris_bots.choosing.weights import ATTACK, DIG, SCORING, SPRINT, STEADY
 from tetris_bots.levels import LEVELS, choose
 from tetris_bots.position import Place, finish, read_place, read_position, see
 from tetris_bots.routes import find_route
@@ -18,8 +18,8 @@ EFFORT = Effort(beam=6, previews=3)
 COUNTING = STEADY._replace(clear=(0,), spin=(0,), mini=0, sent=1)  # It earns only the rows sent.
 
 
-def best(position, taste=ATTACK, effort=EFFORT):
-    return finish(rank(position, taste, effort))[0].place
+def best(position, weights=ATTACK, effort=EFFORT):
+    return finish(rank(position, weights, effort))[0].place
 
 
 def put(game, place):
@@ -77,11 +77,11 @@ def test_a_plan_across_the_first_hold_comes_true(pieces, holds):
     assert game.locks[-1].all_clear
 
 
-@pytest.mark.parametrize("taste", [ATTACK, SCORING])
-def test_a_t_is_spun_into_its_slot(taste):
+@pytest.mark.parametrize("weights", [ATTACK, SCORING])
+def test_a_t_is_spun_into_its_slot(weights):
     game = modern_game("XXXX...... XXX...XXXX XXXX.XXXXX", "TOOOOO")
     game.may_hold = False
-    lock = put(game, best(see(game), taste))
+    lock = put(game, best(see(game), weights))
     assert (lock.spin, lock.rows) == (tetris.FULL_SPIN, 2)
 
 
@@ -98,17 +98,17 @@ def test_a_forecast_is_what_the_engine_then_does():
     assert max(lock.combo for lock in game.locks) >= 3
 
 
-@pytest.mark.parametrize("taste", [ATTACK, SCORING, SPRINT, DIG, STEADY])
-def test_any_place_is_rated_on_the_scale_of_the_best(taste):
+@pytest.mark.parametrize("weights", [ATTACK, SCORING, SPRINT, DIG, STEADY])
+def test_any_place_is_rated_on_the_scale_of_the_best(weights):
     position = see(modern_game("XXXXX...XX XXXXXX.XXX", "OJLSZI"))
     over_the_gap = Place("O", ((16, 5), (16, 6), (17, 5), (17, 6)))  # No finder gives it.
-    worst = finish(rate(position, over_the_gap, taste, EFFORT))
-    assert worst < finish(rate(position, best(position, taste), taste, EFFORT))
+    worst = finish(rate(position, over_the_gap, weights, EFFORT))
+    assert worst < finish(rate(position, best(position, weights), weights, EFFORT))
     glance = Effort(beam=1, previews=0)
-    ranked = finish(rank(position, taste, glance))
+    ranked = finish(rank(position, weights, glance))
     assert sorted(place for place, _ in ranked) == sorted(find_places(position))
     for place, value in ranked:
-        assert 0 <= finish(rate(position, place, taste, glance)) - value <= 1
+        assert 0 <= finish(rate(position, place, weights, glance)) - value <= 1
 
 
 def test_without_tucks_no_overhang_is_planned_away():

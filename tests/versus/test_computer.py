@@ -1,4 +1,4 @@
-"""The computer's levels at a well: their hands, their pace, and answers that come late."""
+"""The computer's levels at a well: their keys, their pace, and answers that come late."""
 
 from contextlib import closing
 from unittest.mock import patch
@@ -72,8 +72,8 @@ def test_frames_change_nothing():
 
 @pytest.mark.slow
 @pytest.mark.system
-@pytest.mark.parametrize("name, is_apart", [("bot4", False), ("bot7", True)])
-def test_on_the_screen_a_level_that_is_in_time_plays_as_it_does_headless(name, is_apart):
+@pytest.mark.parametrize("name, has_own_process", [("bot4", False), ("bot7", True)])
+def test_on_the_screen_a_level_that_is_in_time_plays_as_it_does_headless(name, has_own_process):
     live, flat_out = new_round(seed=4), new_round(seed=4)
     with closing(seat_bot(name, live, LEFT)) as bot:
         for _ in range(4):
@@ -82,7 +82,7 @@ def test_on_the_screen_a_level_that_is_in_time_plays_as_it_does_headless(name, i
     play_until(flat_out, seat(flat_out, name), live.time)
     assert live.sides[LEFT].events == flat_out.sides[LEFT].events
     assert live.sides[LEFT].game.locked == 4
-    assert hasattr(bot.mind, "process") == is_apart
+    assert hasattr(bot.chooser, "process") == has_own_process
 
 
 def test_on_the_screen_the_round_never_waits_for_a_bot():

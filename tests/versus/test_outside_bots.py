@@ -234,8 +234,8 @@ def test_one_that_never_moves_is_waited_for_only_so_long(script, cause):
     assert launch_command("bot").patience == 10
     round = new_round()
     with closing(seat_bot(tbp_script(script), round, LEFT)) as bot:
-        think_until(bot, lambda: bot.mind.known)
-        process = bot.mind.process
+        think_until(bot, lambda: bot.chooser.known)
+        process = bot.chooser.process
         process.launch = process.launch._replace(patience=0.2)
         think_until(bot, lambda: bot.failure)
         play_until(round, [bot], 1000)

@@ -17,7 +17,7 @@ from helpers import ROOT, command
 from matches import headless, new_round
 from seats import think_until
 from tetris_bots.processes.launching import Launch
-from tetris_bots.processes.rated import RatingChooser, foresee, in_lesson_order, launch_rating
+from tetris_bots.processes.rating_bot import RatingChooser, foresee, in_lesson_order, launch_rating
 from tetris_bots.rating_file import Outcome
 from tetris_bots.routes import DROPS, find_routes
 from tetris_versus.computer.players import Bot, play_until, seat_bot

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tetris import FULL_SPIN, MINI_SPIN, RULES, SRS, T_CORNERS, Cell, Rules, Shape, filled_cells
 
 from ..position import Place, Position
-from .wells import Grid, each_cell, merged, read_well, shifted
+from .bitboard import Grid, each_cell, merged, read_well, shifted
 
 HEADROOM = 4  # With this many rows free at the top, a piece can turn and go to any column.
 LAST_KICK = len(SRS[0]) - 1
@@ -149,9 +149,9 @@ class Mover:
     def hanging(self, turn: int, sky: int) -> int:
         """Give the spots at which a shape would cover two open cells of one column.
 
-            TTT
-            #T.    The cell two below one of its soles is open to the sky.
-            ##.
+        TTT
+        #T.    The cell two below one of its soles is open to the sky.
+        ##.
         """
         over_gaps = sky << 2 * self.grid.up
         return merged([over_gaps >> sole for sole in self.soles[turn]])
@@ -180,9 +180,9 @@ class Mover:
     def corners(self, turn: int, free: int) -> tuple[int, int]:
         """Give the spots where a T has three corners filled, and those with both by its point.
 
-            a#b    Three of the four are filled where both of one pair are,
-            ###    and either of the other.
-            d.c
+        a#b    Three of the four are filled where both of one pair are,
+        ###    and either of the other.
+        d.c
         """
         offsets = [self.boxes[turn] + self.distance(corner) for corner in T_CORNERS]
         filled = [~shifted(free, -offset) for offset in offsets]

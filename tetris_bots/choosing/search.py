@@ -12,10 +12,10 @@ from typing import NamedTuple, Optional
 from tetris import RULES
 
 from ..position import Place, Position, Steps
-from .futures import Future, Turn, make_forecaster, next_turns
+from .bitboard import read_well
+from .lookahead import Future, Turn, make_forecaster, next_turns
 from .places import find_places
-from .tastes import Taste
-from .wells import read_well
+from .weights import Weights
 
 BY_VALUE = attrgetter("value")
 
@@ -40,11 +40,11 @@ class Rated(NamedTuple):
 class Search:
     """The futures of one position, which all go on together, a piece at a time."""
 
-    def __init__(self, position: Position, taste: Taste, effort: Effort) -> None:
+    def __init__(self, position: Position, weights: Weights, effort: Effort) -> None:
         rules = RULES[position.rules]
         self.position = position
         self.grid, self.well = read_well(position.rows)
-        self.forecaster = make_forecaster(rules, self.grid, taste)
+        self.forecaster = make_forecaster(rules, self.grid, weights)
         self.beam = effort.beam
         self.tucks = effort.tucks
         self.may_hold = effort.hold and rules.hold
@@ -104,7 +104,7 @@ def first_turn(position: Position, place: Place) -> Turn:
 
 def rank(
     position: Position,
-    taste: Taste,
+    weights: Weights,
     effort: Effort,
     among: Optional[Sequence[Place]] = None,
     luck: int = 0,
@@ -118,7 +118,7 @@ def rank(
     if not places:
         return []
     chance = random.Random(luck)
-    search = Search(position, taste, effort)
+    search = Search(position, weights, effort)
     yield from search.begin(places, [int(chance.random() * effort.blur) for _ in places])
     behind = search.shortfalls()
     while search.to_come and not search.is_settled():
@@ -129,9 +129,9 @@ def rank(
     return sorted(rated, key=BY_VALUE, reverse=True)
 
 
-def rate(position: Position, place: Place, taste: Taste, effort: Effort) -> Steps[int]:
+def rate(position: Position, place: Place, weights: Weights, effort: Effort) -> Steps[int]:
     """Follow any one place through the previews. The values of one position share a scale."""
-    search = Search(position, taste, effort)
+    search = Search(position, weights, effort)
     yield from search.begin([place], [0])
     while search.to_come:
         yield from search.deepen()

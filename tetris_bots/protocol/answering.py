@@ -12,7 +12,7 @@ from tetris import EMPTY, HIDDEN_ROWS, MODERN, __version__, complain, stamp
 from ..levels import LEVELS, choose
 from ..position import Place, Position, Steps, finish
 from ..processes.process import Message, read_line, write_line
-from .words import BOARD_ROWS, HEIGHT, PIECES, WIDTH, read_board, read_move, write_move
+from .conversion import BOARD_ROWS, HEIGHT, PIECES, WIDTH, read_board, read_move, write_move
 
 PROGRAM = "tetris_bots"
 NAME = "bot7"

@@ -8,13 +8,13 @@ from tetris import MODERN, BadInput, Game, Rules, quote, spell_out
 
 from ..choosers import Chooser
 from ..choosing.places import find_places
-from ..hands import Hands
 from ..levels import Level
+from ..pacing import Pacer
 from ..position import Place, Steps, see
 from ..processes.launching import Launch, split_command
 from ..processes.process import WAITING, BotProcess, Forfeit, Message, Stopwatch, Thinking
 from ..routes import Route, find_route
-from .words import read_move, write_spin, write_start
+from .conversion import read_move, write_spin, write_start
 
 LONGEST_NAME = 40
 ASKING_GAP = 0.05  # Seconds before a bot that had no moves is asked again.
@@ -76,11 +76,11 @@ class OutsideChooser(Chooser):
             raise Forfeit(NO_MOVE)
         return legal
 
-    def find_way(self, game: Game, hands: Hands, ranked: list[Place]) -> Steps[Optional[Route]]:
+    def find_way(self, game: Game, pacer: Pacer, ranked: list[Place]) -> Steps[Optional[Route]]:
         """It may offer only one place, and is not told of gravity. So its keys may hurry."""
-        route = yield from find_route(game, ranked, hands.start, hands.level.gap)
+        route = yield from find_route(game, ranked, pacer.start, pacer.level.gap)
         if not route:
-            route = yield from find_route(game, ranked, hands.start, gap=0)
+            route = yield from find_route(game, ranked, pacer.start, gap=0)
         return route
 
     def catch_up(self, game: Game) -> None:

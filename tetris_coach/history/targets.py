@@ -4,7 +4,7 @@ from collections import Counter
 
 from tetris import Rules, Setup, clear_lines, init_game, spawn_block, stamp
 from tetris_bots.choosing.search import rank
-from tetris_bots.choosing.tastes import STEADY
+from tetris_bots.choosing.weights import STEADY
 from tetris_bots.position import finish, see
 
 from ..judging.finesse import footprint, has_roof

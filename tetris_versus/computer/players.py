@@ -6,8 +6,8 @@ import os
 from tetris import BadInput, Rules, quote
 from tetris_bots.choosers import Chooser
 from tetris_bots.levels import LEVELS
-from tetris_bots.processes.rated import RatingChooser, launch_rating
-from tetris_bots.processes.strong import StrongChooser
+from tetris_bots.processes.level_bot import LevelChooser
+from tetris_bots.processes.rating_bot import RatingChooser, launch_rating
 from tetris_bots.protocol.asking import OutsideChooser, check_modern, launch_command
 
 from ..match.rules import Round
@@ -21,7 +21,7 @@ __all__ = [
 ABOUT_BOTS = {name: level.about for name, level in LEVELS.items()}  # The weakest comes first.
 OUTSIDE = "tbp:"
 PLAYERS = f"human, {min(LEVELS)} to {max(LEVELS)}, a rating file, or {OUTSIDE}COMMAND"
-OUTSIDE_HANDS = LEVELS["bot7"]
+OUTSIDE_LEVEL = LEVELS["bot7"]
 HEADLESS_SECONDS = 0.15  # For an outside bot to think about a piece.
 SLOWEST, FASTEST = 0.1, 20  # Pieces a second.
 
@@ -65,20 +65,22 @@ def parse_pace(text: str) -> float:
 def seat_bot(player: str, round: Round, index: int, pace: float = 0, wait: bool = False) -> Bot:
     """Put a bot at a well. `wait` tells whether the round can stand still while it thinks."""
     if player in LEVELS:
-        is_apart = LEVELS[player].thinks_long and not wait
-        mind = StrongChooser(player) if is_apart else Chooser(LEVELS[player])
+        has_own_process = LEVELS[player].thinks_long and not wait
+        chooser = LevelChooser(player) if has_own_process else Chooser(LEVELS[player])
     elif is_outside(player):
         launch = launch_command(player[len(OUTSIDE) :])._replace(gives_way=not wait)
-        mind = OutsideChooser(launch, OUTSIDE_HANDS, thinking_time(pace, wait))
+        chooser = OutsideChooser(launch, OUTSIDE_LEVEL, thinking_time(pace, wait))
     else:
         launch = launch_rating(player)._replace(gives_way=not wait)
-        mind = RatingChooser(os.path.basename(player), launch, round.sides[index].game.setup.seed)
-    return Bot(round, index, mind, pace, wait)
+        chooser = RatingChooser(
+            os.path.basename(player), launch, round.sides[index].game.setup.seed
+        )
+    return Bot(round, index, chooser, pace, wait)
 
 
 def thinking_time(pace: float, wait: bool) -> float:
     """Give an outside bot's seconds for a piece. On the screen, its keys need the rest."""
     if wait:
         return HEADLESS_SECONDS
-    seconds_a_piece = 1 / pace if pace else OUTSIDE_HANDS.pace / 1000
+    seconds_a_piece = 1 / pace if pace else OUTSIDE_LEVEL.pace / 1000
     return seconds_a_piece / 3

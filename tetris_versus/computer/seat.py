@@ -7,8 +7,8 @@ from typing import Optional
 
 from tetris import Game, copy_game, play
 from tetris_bots.choosers import Chooser
-from tetris_bots.hands import Hands
 from tetris_bots.levels import at_pace
+from tetris_bots.pacing import Pacer
 from tetris_bots.position import Place
 from tetris_bots.processes.process import WAITING, Forfeit, Thinking
 from tetris_bots.routes import Keys, Route
@@ -23,16 +23,16 @@ class Bot:
     """Plays one side of a round."""
 
     def __init__(
-        self, round: Round, index: int, mind: Chooser, pace: float = 0, wait: bool = False
+        self, round: Round, index: int, chooser: Chooser, pace: float = 0, wait: bool = False
     ) -> None:
         """With `wait`, the round stands still while it thinks. Without, its block falls on."""
         self.round = round
         self.index = index
         self.side = round.sides[index]
-        self.mind = mind
+        self.chooser = chooser
         self.wait = wait
-        level = at_pace(mind.level, pace) if pace else mind.level
-        self.hands = Hands(level, f"bot {index} {self.side.game.setup.seed}")
+        level = at_pace(chooser.level, pace) if pace else chooser.level
+        self.pacer = Pacer(level, f"bot {index} {self.side.game.setup.seed}")
         self.block = -1  # Which block it has taken up: the count of locks before that.
         self.thinking: Optional[Thinking[None]] = None
         self.is_waiting = False  # For another process.
@@ -43,7 +43,7 @@ class Bot:
     @property
     def name(self) -> str:
         """Give what it calls itself, or "" if it does not."""
-        return self.mind.name
+        return self.chooser.name
 
     @property
     def is_busy(self) -> bool:
@@ -60,7 +60,7 @@ class Bot:
         if not self.thinking and not self.failure:
             is_first = self.block < 0
             self.block = self.side.game.locked
-            self.hands.begin(self.side.game)
+            self.pacer.begin(self.side.game)
             self.thinking = self.plan(copy_game(self.side.game), self.side.rows_waiting(), is_first)
         while self.wait and self.thinking:
             self.think()
@@ -83,9 +83,9 @@ class Bot:
     def plan(self, game: Game, waiting: int, is_first: bool) -> Thinking[None]:
         """Choose a place for the block, and the keys that take it there."""
         if is_first:
-            yield from self.mind.wake()
-        routes = yield from self.hands.routes(game)
-        ranked = yield from self.mind.choose(game, waiting, list(routes), self.hands.luck)
+            yield from self.chooser.wake()
+        routes = yield from self.pacer.routes(game)
+        ranked = yield from self.chooser.choose(game, waiting, list(routes), self.pacer.luck)
         route = routes.get(ranked[0]) if ranked else None
         while self.block == self.side.game.locked:
             keys = self.keys_from_now(route) if route else []
@@ -93,20 +93,20 @@ class Bot:
                 self.keys = keys
                 return
             # Its choice needs other keys, or the block has fallen past it. Look again from here.
-            self.hands.start = max(self.hands.start, self.round.time)
-            route = yield from self.mind.find_way(copy_game(self.side.game), self.hands, ranked)
+            self.pacer.start = max(self.pacer.start, self.round.time)
+            route = yield from self.chooser.find_way(copy_game(self.side.game), self.pacer, ranked)
             if not route:
-                self.keys = [(self.hands.start, "drop")]
+                self.keys = [(self.pacer.start, "drop")]
                 return
 
     def keys_from_now(self, route: Route) -> Keys:
         """Give a route's keys. If their time has gone by, put them off, provided that they work."""
-        delay = self.round.time - self.hands.start
+        delay = self.round.time - self.pacer.start
         if delay <= 0:
-            return self.hands.keys(route)
-        self.hands.start += delay
+            return self.pacer.keys(route)
+        self.pacer.start += delay
         later = Route(route.place, [(time + delay, action) for time, action in route.keys])
-        keys = self.hands.keys(later)
+        keys = self.pacer.keys(later)
         return keys if leads_to(self.side.game, keys, route.place) else []
 
     # Acting.
@@ -116,7 +116,7 @@ class Bot:
         if self.index in self.round.losses:
             return math.inf
         if self.failure:
-            return max(self.hands.start, self.round.time)
+            return max(self.pacer.start, self.round.time)
         return self.keys[0][0] if self.keys else math.inf
 
     def next_time(self) -> float:
@@ -131,15 +131,15 @@ class Bot:
             self.round.play(self.index, *self.keys.pop(0))
 
     def pause(self, paused: bool) -> None:
-        """Let the mind rest while the clock stands still."""
+        """Let the chooser rest while the clock stands still."""
         self.is_paused = paused
         if paused:
-            self.mind.pause()
+            self.chooser.pause()
 
     def close(self) -> None:
         """End any process that it thinks with."""
         self.thinking = None
-        self.mind.close()
+        self.chooser.close()
 
 
 def leads_to(game: Game, keys: Keys, place: Place) -> bool:

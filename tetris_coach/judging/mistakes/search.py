@@ -7,7 +7,8 @@ with the game, and only a few positions are kept.
 from typing import NamedTuple
 
 from tetris import FULL_SPIN, RUBBLE
-from tetris_bots.choosing.tastes import Taste, taste_for
+from tetris_bots.choosing.weights import Weights as Taste
+from tetris_bots.choosing.weights import weights_for as taste_for
 from tetris_bots.position import Place, Steps, see
 
 from ..finesse import has_roof

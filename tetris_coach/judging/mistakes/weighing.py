@@ -9,7 +9,7 @@ from typing import NamedTuple, Optional
 
 from tetris import Game
 from tetris_bots.choosing.search import Effort, rank, rate
-from tetris_bots.choosing.tastes import Taste
+from tetris_bots.choosing.weights import Weights as Taste
 from tetris_bots.position import Place, Position, Steps
 from tetris_bots.routes import DROPS, TUCKS, find_routes
 

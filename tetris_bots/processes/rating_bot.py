@@ -16,7 +16,7 @@ from ..rating_file import Outcome, serve_rating
 from .launching import HOME, Launch, python_command
 from .process import BotProcess, Forfeit, Thinking
 
-STUDENT = Level(pace=900, gap=90)  # Every file gets the same hands.
+STUDENT = Level(pace=900, gap=90)  # Every file gets the same pace.
 STARTING_PATIENCE = 120  # Seconds. If Python is slow to start, that is not the file's fault.
 LESSON = HOME / "classroom" / "bot_contest" / "player.py"  # Only a clone has it.
 LESSON_TURNS: tuple[list[int], ...] = ([], [1], [-1], [1, 1])

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tetris import Rules
 
 
-class Taste(NamedTuple):
-    """The weights by which futures are compared. rating.py has pictures of a well's parts."""
+class Weights(NamedTuple):
+    """The weights by which futures are compared. evaluation.py draws a well's parts."""
 
     # What each fault of a well costs.
     hole: int = 310  # An empty cell with something above it.
@@ -20,7 +20,7 @@ class Taste(NamedTuple):
     danger: int = 6  # The square of those rows that are over half way up.
     risk: int = 0  # The same, after every piece on the way and not just the last.
 
-    # The shaft. A taste that pays nothing for it sees a fault there like any other.
+    # The shaft. Weights that pay nothing for it see a fault there like any other.
     ready: int = 0  # A row that lacks only the shaft's cell.
     most_ready: int = 4  # How many such rows are paid for.
     across: int = 45  # The cost of a row of difference between the shaft's two sides.
@@ -50,21 +50,21 @@ class Taste(NamedTuple):
         return self.hole + self.roof + self.cover + self.split
 
 
-STEADY = Taste()
-FOURS = Taste(ready=50, clear=(0, -50, 0, 100, 1300))
-SPRINT = Taste(ready=20, height=10)
-DIG = Taste(cover=80, split=100)
-SCORING = Taste(
+STEADY = Weights()
+FOURS = Weights(ready=50, clear=(0, -50, 0, 100, 1300))
+SPRINT = Weights(ready=20, height=10)
+DIG = Weights(cover=80, split=100)
+SCORING = Weights(
     height=10, ready=50, across=30, double_slot=(0, 250, 700), triple_slot=(-500, -300, 200, 1000),
     clear=(0, 0, 50, 200, 1100), spin=(0, 300, 1000, 1500), back_to_back=150, held_i=50,
 )  # fmt: skip
 
 # These two were tuned by play, as docs/bots.md tells. Their weights make sense only together.
-PLAIN_ATTACK = Taste(
+PLAIN_ATTACK = Weights(
     hole=120, roof=236, cover=92, split=116, step=0, cliff=13, pit=104, height=52, danger=8,
     ready=36, across=0, clear=(0, -210, -19, -84, -41), sent=100,
 )  # fmt: skip
-ATTACK = Taste(
+ATTACK = Weights(
     hole=54, roof=115, cover=21, split=87, step=36, cliff=-11, pit=97,
     height=31, danger=11, risk=2,
     ready=50, most_ready=6, across=28, side_shaft=83,
@@ -75,8 +75,8 @@ ATTACK = Taste(
 )  # fmt: skip
 
 
-def taste_for(rules: Rules, mode: str) -> Taste:
-    """Give the taste that fits one of the game's modes, or "versus"."""
+def weights_for(rules: Rules, mode: str) -> Weights:
+    """Give the weights that fit one of the game's modes, or "versus"."""
     if mode == "sprint":
         return SPRINT
     if mode == "dig":

@@ -6,7 +6,7 @@ to the sky. A space may be anything. The picture on the right is where the T end
 
 from typing import NamedTuple
 
-from .wells import Grid, lowest
+from .bitboard import Grid, lowest
 
 DOUBLE = (
     ("#  ", "   "),

@@ -12,7 +12,7 @@ from .launching import Launch, python_command
 from .process import BotProcess, Thinking, read_line, write_line
 
 
-class StrongChooser(Chooser):
+class LevelChooser(Chooser):
     """Chooses just what the level would choose here. On a slow machine it only answers later."""
 
     def __init__(self, name: str) -> None:

@@ -11,7 +11,7 @@ from .routes import DROPS, TUCKS, Keys, Route, explore
 USUAL_KEYS = 8  # Few places take more keys than this, so the time before them is for thinking.
 
 
-class Hands:
+class Pacer:
     """Plays real actions at a level's pace, which varies a little from one block to the next."""
 
     def __init__(self, level: Level, seed: str) -> None:
@@ -32,7 +32,7 @@ class Hands:
         self.luck = int(self.chance.random() * 2**32)
 
     def routes(self, game: Game) -> Steps[dict[Place, Route]]:
-        """Find the shortest route to each place that these hands can reach in time."""
+        """Find the shortest route to each place that the keys can reach in time."""
         reach = TUCKS if self.level.tucks else DROPS
         routes: dict[Place, Route] = {}
         for route in explore(game, self.start, self.level.gap, self.level.hold, reach):

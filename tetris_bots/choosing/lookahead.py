@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tetris import FULL_SPIN, MINI_SPIN, Lock, Rules
 
 from ..attack import look_up, rows_sent
+from .bitboard import Grid, count, merged
+from .evaluation import Rater
 from .places import make_mover
-from .rating import Rater
-from .tastes import Taste
-from .wells import Grid, count, merged
+from .weights import Weights
 
 LOST = 1_000_000  # What it costs to top out.
 QUIET_PLACES = 5  # Of a coming piece's places that clear nothing, only the best few are followed.
@@ -52,19 +52,19 @@ class Future(NamedTuple):
 
 
 class Forecaster:
-    """Works out futures for one rule set, size and taste.
+    """Works out futures for one rule set, size and set of weights.
 
     It remembers the latest wells' outcomes: the search for one piece meets a third of those that
     the search for the last piece did.
     """
 
-    def __init__(self, rules: Rules, grid: Grid, taste: Taste) -> None:
+    def __init__(self, rules: Rules, grid: Grid, weights: Weights) -> None:
         self.rules = rules
         self.grid = grid
-        self.taste = taste
+        self.weights = weights
         self.movers = {piece: make_mover(rules, grid, piece) for piece in rules.shapes}
         self.door = merged(mover.shapes[0] * mover.spawn for mover in self.movers.values())
-        self.rate = Rater(grid, taste).rate
+        self.rate = Rater(grid, weights).rate
         self.pay = lru_cache(maxsize=None)(self.find_pay)
         self.good_outcomes = lru_cache(maxsize=2048)(self.find_good_outcomes)
 
@@ -82,11 +82,11 @@ class Forecaster:
 
     def find_pay(self, piece: str, rows: int, spin: str) -> int:
         """Give what a lock earns by itself, apart from the rows that it sends."""
-        taste = self.taste
+        weights = self.weights
         if rows and spin == FULL_SPIN:
-            return look_up(taste.spin, rows)
-        earned = taste.mini if rows and spin == MINI_SPIN else look_up(taste.clear, rows)
-        return earned - taste.wasted_t if piece == "T" else earned
+            return look_up(weights.spin, rows)
+        earned = weights.mini if rows and spin == MINI_SPIN else look_up(weights.clear, rows)
+        return earned - weights.wasted_t if piece == "T" else earned
 
     def find_good_outcomes(self, well: int, piece: str, tucks: bool) -> list[Outcome]:
         """List the outcomes that are worth following: every clear, and the best of the rest."""
@@ -100,13 +100,13 @@ class Forecaster:
 
     def follow(self, past: Future, turn: Turn, outcome: Outcome, to_come: int) -> Future:
         """Give the future after one more lock, which has `to_come` more after it in the search."""
-        taste = self.taste
+        weights = self.weights
         earned = past.earned + outcome.earned
         if outcome.rows:
             combo = past.combo + 1
             back_to_back = self.rules.bonuses and (outcome.rows >= 4 or outcome.spin != "")
             sent = self.attack(outcome, combo, back_to_back and past.back_to_back)
-            earned += sent * (taste.sent + taste.haste * to_come)
+            earned += sent * (weights.sent + weights.haste * to_come)
             waiting, risen = max(0, past.waiting - sent), past.risen
         else:
             combo = 0
@@ -116,9 +116,9 @@ class Forecaster:
             earned -= LOST
         height = outcome.top + waiting + risen
         peril = max(0, height - self.grid.height // 2) ** 2
-        earned -= taste.risk * peril
+        earned -= weights.risk * peril
         value = earned + outcome.value - outcome.earned
-        value -= taste.height * height + taste.danger * peril
+        value -= weights.height * height + weights.danger * peril
         value += self.promise(turn.held, combo, back_to_back)
         return Future(
             value, earned, past.first, outcome.well, turn, combo, back_to_back, waiting, risen
@@ -135,14 +135,14 @@ class Forecaster:
 
     def promise(self, held: str, combo: int, back_to_back: bool) -> int:
         """Give the worth of what is in hand for later."""
-        taste = self.taste
-        value = taste.combo * min(combo, LONG_COMBO) if combo else 0
+        weights = self.weights
+        value = weights.combo * min(combo, LONG_COMBO) if combo else 0
         if back_to_back:
-            value += taste.back_to_back
+            value += weights.back_to_back
         if held == "T":
-            value += taste.held_t
+            value += weights.held_t
         elif held == "I":
-            value += taste.held_i
+            value += weights.held_i
         return value
 
 
