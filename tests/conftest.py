@@ -1,14 +1,23 @@
+import os
 import sys
 
 import pytest
 
 import disks
 from consoles.stand_ins import game_after
+from failures import pytest_runtest_makereport  # noqa: F401 (A hook.)
 from helpers import GAME
 
 POSIX_ONLY = ["test_posix.py", "test_terminal_keys.py", "test_other_terminals.py"]
 NOT_HERE = POSIX_ONLY if sys.platform == "win32" else ["test_windows.py"]
 collect_ignore = [f"game/{name}" for name in NOT_HERE]
+
+
+def pytest_configure():
+    if os.environ.get("NO_LANDLOCK"):
+        from no_landlock import refuse_landlock
+
+        refuse_landlock()
 
 
 @pytest.hookimpl(tryfirst=True)  # Before -m chooses the tests by their marks.
