@@ -58,6 +58,7 @@ class Relay:
         self.chance = random.Random(0)
         self.passages = []
         self.stalled_until = [-math.inf, -math.inf]  # For what comes from each end.
+        self.lost = set()  # The ends from which nothing more gets through.
         self.now = 0
         self.watch = lambda source, line: None  # Sees each line before it is passed on.
         self.lock = threading.RLock()
@@ -67,6 +68,10 @@ class Relay:
         """Hold everything back for a while."""
         for source in sources:
             self.stalled_until[source] = self.now + length
+
+    def lose_all_from(self, sources):
+        """Let the line die for good. What is on its way still arrives."""
+        self.lost.update(sources)
 
     def cut(self):
         """Close every connection. What was on its way is lost."""
@@ -91,7 +96,8 @@ class Relay:
                 for line in passage.read(source):
                     if not passage.is_dead:
                         self.watch(source, line.decode(errors="replace").strip())
-                    passage.queues[source].append((now + self.delay, line))
+                    if source not in self.lost:
+                        passage.queues[source].append((now + self.delay, line))
                 if not passage.is_dead and now >= self.stalled_until[source]:
                     with suppress(OSError):
                         self.pass_on(passage.queues[source], passage.ends[1 - source])

@@ -9,9 +9,7 @@ from matches import garbage
 from relay import FROM_GUEST, FROM_HOST
 from tetris_versus.match.live_match import WINDOW
 from tetris_versus.match.rules import LEFT, RIGHT
-from two_machines import Network, deal_ready_fours
-
-TOP_OUT = "drop " * 30
+from two_machines import TOP_OUT, Network, deal_ready_fours, kind_of
 
 
 @pytest.fixture
@@ -22,12 +20,6 @@ def network(monkeypatch):
 
 
 # ---- A fault at each line ------------------------------------------------------------------------
-
-
-def kind_of(line):
-    """Give a line's word: the first, or the one after its time."""
-    first, _, rest = line.partition(" ")
-    return rest if first.isdigit() else first
 
 
 def press_at(network, machine, time, actions):

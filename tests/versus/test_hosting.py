@@ -120,10 +120,10 @@ def test_a_refused_caller_is_read_to_the_end_so_that_no_reset_loses_the_answer(s
     scene.attend_until(lambda: connection.socket.fileno() == -1)
 
 
-def test_a_silent_caller_is_told_after_three_seconds_to_try_again(scene):
+def test_a_silent_caller_is_told_after_eight_seconds_to_try_again(scene):
     silent = scene.call()
     scene.attend_until(lambda: scene.host.callers)
-    scene.now += 3001
+    scene.now += 8001
     assert scene.answer(silent) == "later no code came in time\n"
 
 

@@ -16,6 +16,13 @@ from tetris_versus.network.joining import Guest
 from tetris_versus.network.remote_match import RemoteMatch
 
 FRAME = 100  # Milliseconds.
+TOP_OUT = "drop " * 30
+
+
+def kind_of(line):
+    """Give a line's word: the first, or the one after its time."""
+    first, _, rest = line.partition(" ")
+    return rest if first.isdigit() else first
 
 
 def deal_ready_fours(monkeypatch):

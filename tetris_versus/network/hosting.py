@@ -12,7 +12,7 @@ from .addresses import EVERY_ADDRESS, format_address, open_server, own_address
 from .connection import Connection, Cut
 from .greeting import CODE_LENGTH, CODE_LETTERS, Hello, format_terms, parse_hello
 
-HELLO_WAIT = 3000  # Milliseconds in which a caller must give the code.
+HELLO_WAIT = 8000  # Milliseconds in which a caller must give the code, even on a slow line.
 GUESS_GAP = 1000  # Milliseconds after a wrong code, during which no other is looked at.
 CALLER_LIMIT = 16
 SEED_DIGITS = 100  # So that a seed fits in a line.

@@ -15,7 +15,7 @@ from .addresses import format_address
 from .connection import Connection, Cut
 from .greeting import Hello, format_hello, parse_code, parse_terms
 
-CALL_WAIT = 5000  # Milliseconds for the connection, and again for the host's answer.
+CALL_WAIT = 10_000  # Milliseconds for the connection, and again for the answer: each a round trip.
 CALL_GAP = 300  # Between a call that has failed and the next.
 JOIN_WAIT = 20_000  # For the first welcome, from a machine that takes calls but does not answer.
 ADVICE = (

@@ -55,6 +55,10 @@ class Link:
         if self.connection:
             self.connection.say(line)
 
+    def is_all_confirmed(self) -> bool:
+        """Is the other side known to have had every line?"""
+        return not self.unconfirmed
+
     def listen(self, now: float) -> Iterator[str]:
         """Look after the connection, and give each new line."""
         yield from self.read(now)
@@ -65,8 +69,13 @@ class Link:
             self.connection = self.end.admitted
             self.end.admitted = None
             self.connection.say(f"from {self.confirmed}", *self.unconfirmed)
-        if self.connection and now >= self.pinged + PING_GAP:
+        if now >= self.pinged + PING_GAP:
             self.pinged = now
+            self.ping()
+
+    def ping(self) -> None:
+        """Confirm the lines that have come."""
+        if self.connection:
             self.connection.say(f"ping {self.received}")
 
     def read(self, now: float) -> Iterator[str]:
@@ -109,8 +118,10 @@ class Link:
         if self.received > self.received_before + FLOOD_LIMIT:
             raise BadInput(f"a flood of more than {FLOOD_LIMIT:,} lines came in a second")
 
-    def hang_up(self) -> None:
+    def hang_up(self, last_line: str) -> None:
         """End the connection so that our last lines are not lost."""
+        self.ping()
+        self.say(last_line)
         if connection := self.connection:
             connection.hang_up()
             for _ in linger(HANG_UP_WAIT):

@@ -27,7 +27,7 @@ LOOK_GAP = 15  # Milliseconds between looks at the network.
 QUIET_IN_PLAY = 2000  # Milliseconds of silence after which the game stops.
 QUIET_AT_REST = 1000  # Shorter, since a stall in a countdown would give one side a head start.
 SLACK = 250  # By so much a game may be ahead of the other when it goes on.
-LEAVING_WAIT = 2000  # For the answer to a quit. That is time enough to call again after a cut.
+LEAVING_WAIT = 8000  # For the answer to a quit, on a line that is slow but not down.
 PATIENCE_IN_A_ROUND = 60_000
 PATIENCE_BETWEEN_ROUNDS = 600_000
 
@@ -57,6 +57,10 @@ class RemoteMatch(LiveMatch):
     def is_waiting(self) -> bool:
         """Is the round held up by the line, or by the other game?"""
         return self.is_stopped() or self.now > self.moved_at + QUIET_IN_PLAY
+
+    def is_line_down(self) -> bool:
+        """Does either machine hear nothing of the other?"""
+        return LINE in self.waits
 
     def hold(self, cause: str) -> None:
         """Nobody can pause, so a page's cause counts only while the blocks are not yet falling."""
@@ -115,7 +119,7 @@ class RemoteMatch(LiveMatch):
         """Begin a round's countdown."""
         terms = self.referee.match.terms
         terms = terms._replace(setup=terms.setup._replace(seed=seed))
-        self.round = RemoteRound(terms, self.own, self.link.say)
+        self.round = RemoteRound(terms, self.own, self.link)
         self.ready = [False, False]
         self.moved_at = self.now
         self.begin_round(self.round)
@@ -139,7 +143,7 @@ class RemoteMatch(LiveMatch):
         """Give up, if it is time to."""
         if self.patience_left() > 0:
             return
-        if LINE in self.waits:
+        if self.is_line_down():
             is_long = self.referee.match.rounds and not self.referee.is_open
             raise BadInput(f"the line was down for {'ten minutes' if is_long else 'a minute'}")
         raise BadInput("one game stood still for a minute")
@@ -196,29 +200,32 @@ class RemoteMatch(LiveMatch):
         """End the match for a cause, and tell the other machine if it can still hear us."""
         self.parting = cause
         self.referee.close(cause)
-        self.link.say(f"bye {cause}")
-        self.link.hang_up()
+        self.link.hang_up(f"bye {cause}")
 
     def close(self) -> None:
-        if not self.parting:
-            self.quit_round()
+        self.give_up()
+        with suppress(BadInput):
+            self.await_verdict()
         if not self.parting:
             self.parting = "you left"
-            self.link.say("bye")
-            self.link.hang_up()
+            self.referee.close("the line was down when the round was left")
+            self.link.hang_up("bye")
         self.link.end.close()
         super().close()
 
-    def quit_round(self) -> None:
-        """Lose any round that is being played, and hear the last moves of the other side."""
-        if not self.referee.is_open:
+    def give_up(self) -> None:
+        """Give up any round that is being played. To leave while the line is down is no loss."""
+        if self.referee.is_open and not self.is_line_down():
+            self.round.quit()
+
+    def await_verdict(self) -> None:
+        """Hear the other side's last moves, for as long as the line lives."""
+        if not self.referee.is_open or self.is_line_down():
             return
-        self.round.quit()
-        if self.round.verdict:
-            return
-        with suppress(BadInput):
-            for waited in linger(LEAVING_WAIT):
-                for line in self.link.listen(self.now + waited):
-                    self.hear(line)
-                    if self.round.verdict:
-                        return
+        for waited in linger(LEAVING_WAIT):
+            now = self.now + waited
+            for line in self.link.listen(now):
+                self.hear(line)
+            self.round.conclude()  # A ping may have confirmed our quit.
+            if self.round.verdict or now > max(self.now, self.link.heard) + QUIET_IN_PLAY:
+                return

@@ -10,16 +10,20 @@ The lines of a round begin with the sender's own time of play:
 
 No line says that rows were sent, that they rose, or that a well topped out. Both machines work
 that out from the moves, so nobody can send rows that their game did not earn.
+
+The line can die at any moment, so a machine names a winner only when nothing that it has missed
+could change that. The other side's loss is certain once we hear of it, since we know our own
+game. Our own loss is certain only when we know that the other side had not lost before.
 """
 
 import math
 from collections import deque
-from collections.abc import Callable
 from typing import NamedTuple
 
 from tetris import ACTIONS, HELD, BadInput, next_due, parse_number, quote, spell_out
 
 from ..match.rules import TIME_LIMIT, Round, Terms, Verdict
+from .link import Link
 
 TICK = 50  # Milliseconds between tellings of the time, so that the other screen shows falls.
 LEAD_LIMIT = 5000  # Neither game may run further ahead of the latest time that it has heard.
@@ -36,11 +40,11 @@ class Batch(NamedTuple):
 class RemoteRound(Round):
     """Our side never waits for a line, and the other well is a little behind."""
 
-    def __init__(self, terms: Terms, own: int, say: Callable[[str], None]) -> None:
+    def __init__(self, terms: Terms, own: int, link: Link) -> None:
         super().__init__(terms)
         self.own = own
         self.other = 1 - own
-        self.say = say
+        self.link = link
         self.on_the_way: deque[Batch] = deque()
         self.told = 0  # The latest time that the other side has from us.
         self.done: set[int] = set()  # The sides that have played to the end without losing.
@@ -80,7 +84,7 @@ class RemoteRound(Round):
     def tell(self, words: str) -> None:
         """Send something that has just happened in our game."""
         self.told = self.sides[self.own].game.time
-        self.say(f"{self.told} {words}")
+        self.link.say(f"{self.told} {words}")
 
     def pass_time(self, time: int) -> None:
         self.play(self.own, min(time, self.end_time()))
@@ -93,7 +97,7 @@ class RemoteRound(Round):
             self.tell(f"forfeit {cause}")
 
     def quit(self) -> None:
-        """Leave the round. That is to lose it, unless the other side is known to have lost."""
+        """Give the round up, unless the other side is known to have lost."""
         if not self.losses and not self.has_ended(self.own):
             self.losses[self.own] = self.time, QUIT
             self.tell("quit")
@@ -104,7 +108,7 @@ class RemoteRound(Round):
         if not self.has_ended(self.own):
             self.done.add(self.own)
             self.tell("done")
-        if self.has_ended(self.other) and not self.verdict:
+        if self.has_ended(self.other) and self.is_certain() and not self.verdict:
             self.finish(self.judge())
 
     def conclude(self) -> None:
@@ -163,9 +167,20 @@ class RemoteRound(Round):
 
     # The end.
 
+    def is_certain(self) -> bool:
+        """Would the verdict stand, whatever has happened on the other machine?"""
+        if self.other in self.losers() or self.other in self.done:
+            return True
+        if self.own not in self.losses:
+            return False
+        time, cause = self.losses[self.own]
+        if cause == QUIT:  # It counts only if it is heard.
+            return self.has_ended(self.other) and self.link.is_all_confirmed()
+        return self.sides[self.other].game.time > time
+
     def break_off(self, cause: str) -> None:
-        """End the round with what is known. A loss stands, whatever has become of the line."""
-        if self.losses and not self.verdict:
+        """End the round with what is known. A loss that is certain needs no line any more."""
+        if self.losses and self.is_certain() and not self.verdict:
             self.finish(self.judge())
         super().break_off(cause)
 
