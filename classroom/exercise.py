@@ -26,14 +26,12 @@ from common.walls import TRUST_HELP, choose_wall
 from course_checker import course
 from course_checker.steps import ALL_STEPS, read_steps
 from exercises import practice
-from exercises.blanking import blank
 from exercises.tasks import EXERCISES
-from teacher import gradescope, grading
-from teacher.likeness import Comparer
-from teacher.table import read_number
-from teacher.totals import Scale, Sheet
-
-__all__ = ["EXERCISES", "answer_in", "blank", "check", "main", "mark", "refuse", "start"]
+from teacher import grading
+from teacher.csv_files import read_number
+from teacher.marking import gradescope
+from teacher.marking.similarity import Comparer
+from teacher.uploading.totals import Scale, Sheet
 
 BUILD = "build"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # The tour imports this from above.
 
-from exercises.wells import cells_of, draw  # noqa: E402
+from exercises.well_picture import cells_of, draw  # noqa: E402
 
 __all__ = ["cells_of", "draw", "picture", "show"]
 

@@ -26,7 +26,7 @@ from exercises.scenes import (
     snapshot,
     well,
 )
-from exercises.wells import draw
+from exercises.well_picture import draw
 
 Seen = tuple[str, dict[str, str]]  # What the task asks for, and what became of everything else.
 
@@ -98,7 +98,7 @@ def turning_cases() -> Iterator[Case]:
         for piece, turn in itertools.product(pieces, range(4)):
             shapes.add(Scene((), piece, turn, rules=rules).shape)
     # A shape that looks the same when mirrored hides too much to be a good first example.
-    for shape in sorted(shapes, key=lambda it: (len(set(it)) == 1, len("".join(it)), it)):
+    for shape in sorted(shapes, key=lambda rows: (len(set(rows)) == 1, len("".join(rows)), rows)):
         check = "4x4 boxes" if len(shape) == 4 else "smaller square boxes"
         if len(shape) != len(shape[0]):
             check = "boxes that are not square"

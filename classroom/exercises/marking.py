@@ -15,8 +15,8 @@ from common.folders import lay_out, sources_in
 from common.records import NOT_MARKED
 from exercises import reports
 from exercises.mistakes import MISTAKES
+from exercises.runner import Result
 from exercises.tasks import EXERCISES, GAME
-from exercises.trial import Result
 
 # Seconds for a whole file, and for one case. Counting turns finds most endless loops much sooner.
 TIME_LIMIT, STALL_LIMIT = 15.0, 5.0
@@ -36,7 +36,7 @@ class Mark(NamedTuple):
 
 
 class Run(NamedTuple):
-    """What trial.py saw of one file. Each list has a result for each case."""
+    """What runner.py saw of one file. Each list has a result for each case."""
 
     loading: Result
     own: list[Result]
@@ -68,8 +68,8 @@ def second_answer(function: str) -> str:
 
 
 @cache
-def trial_folder() -> Path:
-    """Lay out the code that trial.py needs, and no answer."""
+def runner_folder() -> Path:
+    """Lay out the code that runner.py needs, and no answer."""
     files = sources_in(GAME.parent / "classroom", "common", "exercises")
     del files["exercises/answers.py"], files["exercises/mistakes.py"]
     return lay_out(files)
@@ -89,7 +89,7 @@ class Marker:
     def run(self, path: Path, with_mistakes: bool = False) -> Run:
         """Put the cases to a file. Whatever stopped the process is the result of all the rest."""
         arguments = self.name, GAME.name, str(STALL_LIMIT)
-        job = Job(trial_folder(), "exercises.trial", "main", arguments)
+        job = Job(runner_folder(), "exercises.runner", "main", arguments)
         results, missing = [], ENDED
         with started(job, lambda own: shutil.copyfile(path, own / GAME.name)) as child:
             deadline = child.waited + SLACK * TIME_LIMIT
@@ -107,7 +107,7 @@ class Marker:
         """Give the functions that take the place of the file's own, one after another."""
         answer = second_answer(self.function)
         mistakes = MISTAKES[self.name] if with_mistakes else []
-        return [answer, *(answer.replace(it.right, it.wrong) for it in mistakes)]
+        return [answer, *(answer.replace(mistake.right, mistake.wrong) for mistake in mistakes)]
 
     def question(self, child: Child, stand_ins: list[str]) -> Iterator[Result]:
         """Give the result of loading the file, and then those of each round."""
@@ -194,7 +194,8 @@ class Marker:
         hints = set()
         for mistake, mistaken in zip(MISTAKES[self.name], self.mistaken_results):
             # Which error a mistake raises, and when, depends on how it is written.
-            pairs = [pair for pair in zip(mistaken, results) if not any(it.fault for it in pair)]
+            pairs = [(ours, own) for ours, own in zip(mistaken, results) if not ours.fault]
+            pairs = [(ours, own) for ours, own in pairs if not own.fault]
             if not mistaken[index].fault and all(agrees(*pair) for pair in pairs):
                 hints.add(mistake.hint)
         return hints.pop() if len(hints) == 1 else ""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from common.wording import shorten, show_printed, side_by_side
+from exercises.runner import Result
 from exercises.tasks import GAME
-from exercises.trial import Result
 
 
 def checklist(passed: dict[str, bool]) -> str:
@@ -19,7 +19,7 @@ def comparison(expected: Result, actual: Result, differing: list[str]) -> str:
     # Once the main result is wrong, the state that follows from it would only bury it.
     names = differing if actual.asked == expected.asked else []
     left, right = (
-        shorten("\n".join([result.asked, *(f"{it} {result.rest[it]}" for it in names)]), 50)
+        shorten("\n".join([result.asked, *(f"{name} {result.rest[name]}" for name in names)]), 50)
         for result in (expected, actual)
     )
     return "\n".join(side_by_side(left, right))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import random
 from typing import Any, NamedTuple
 
-from exercises.wells import cells_of, draw
+from exercises.well_picture import cells_of, draw
 
 Module = Any  # A copy of tetris.py: the project's or a student's, of this release or an older one.
 Shape = tuple[str, ...]
@@ -111,7 +111,12 @@ def scatter(rules: str, count: int) -> list[Scene]:
         piece, turn = chance.choice(list(SHAPES[rules])), chance.randrange(4)
         place = chance.randrange(-2, height), chance.randrange(-2, width)
         found.append(Scene(tuple(rows), piece, turn, *place, rules, hidden))
-    return sorted(found, key=lambda it: (len(it.rows), -"".join(it.rows).count("."), it.top < 0))
+    return sorted(found, key=clutter)
+
+
+def clutter(scene: Scene) -> tuple[int, int, bool]:
+    """Order scenes so that a report shows the one that is easiest to read."""
+    return len(scene.rows), -"".join(scene.rows).count("."), scene.top < 0
 
 
 def snapshot(game: Any) -> dict[str, object]:

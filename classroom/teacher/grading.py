@@ -14,15 +14,15 @@ from common.commands import Refusal
 from common.folders import scratch_folder
 from common.printing import one_line, say
 from common.records import Scheme
-from teacher.choosing import Sought, Submission
-from teacher.likeness import Comparer
-from teacher.marker import Graded, mark_all
-from teacher.matching import Matcher, read_roster
-from teacher.sheet import make_sheet, write_folders
-from teacher.submissions import FEEDBACK, WORK, find_submissions
-from teacher.table import show_number
-from teacher.totals import Scale, Sheet, check_range, check_scale
-from teacher.upload import Upload
+from teacher.csv_files import show_number
+from teacher.finding.file_choice import Sought, Submission
+from teacher.finding.submissions import FEEDBACK, WORK, find_submissions
+from teacher.marking.marker import Graded, mark_all
+from teacher.marking.sheet import make_sheet, write_folders
+from teacher.marking.similarity import Comparer
+from teacher.uploading.matching import Matcher, read_roster
+from teacher.uploading.totals import Scale, Sheet, check_range, check_scale
+from teacher.uploading.upload import Upload
 
 
 class Order(NamedTuple):
@@ -110,8 +110,9 @@ def say_list(heading: str, lines: Sequence[str]) -> None:
 
 
 def sum_up(scheme: Scheme, everyone: list[Graded], order: Order) -> None:
-    marked, most = sum(bool(it.shares) for it in everyone), len(scheme.counted or scheme.columns)
-    notes = [f"{it.submission.student}: {it.note}" for it in everyone if it.note]
+    marked = sum(bool(graded.shares) for graded in everyone)
+    most = len(scheme.counted or scheme.columns)
+    notes = [f"{graded.submission.student}: {graded.note}" for graded in everyone if graded.note]
     say_list(f"Marked {marked} of {len(everyone)}, out of {most} point{'s' * (most != 1)}.", notes)
     say(
         f"The marks are in {order.sheet}, the feedback in {order.beside(FEEDBACK)}, "

@@ -34,7 +34,7 @@ WAYS = {
     "plain": lambda files: files,
     "as text": lambda files: {f"{name}.txt": text for name, text in files.items()},
     "handout": lambda files: {"handout.zip": zipped({**files, "check.py": "", "README.md": ""})},
-    "gzip": lambda files: {"work.tar.gz": tarred({f"a/{it}": files[it] for it in files})},
+    "gzip": lambda files: {"work.tar.gz": tarred({f"a/{name}": files[name] for name in files})},
     "xz": lambda files: {"work.tar.xz": tarred(files, "xz")},
     "screenshot": lambda files: {**files, "Screenshot 2026-10-05.png": b"\x89PNG"},
     "again": lambda files: files,
@@ -131,7 +131,7 @@ PLATFORMS = {
 
 def download(platform, everyone):
     file_ids = count(998_000)
-    return zipped(dict(file for it in everyone for file in PLATFORMS[platform](it, file_ids)))
+    return zipped(dict(file for pupil in everyone for file in PLATFORMS[platform](pupil, file_ids)))
 
 
 class Export(NamedTuple):
@@ -161,23 +161,25 @@ def export(platform, everyone):
         rows = [
             ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Feedback comments"]
         ]
-        for it in everyone:
-            status = "Submitted for grading" + " - 2 days late" * (it.way == "late")
-            rows.append([f"Participant {it.id(platform)}", it.name, status, "0,01", "20,00", ""])
+        for pupil in everyone:
+            status = "Submitted for grading" + " - 2 days late" * (pupil.way == "late")
+            identifier = f"Participant {pupil.id(platform)}"
+            rows.append([identifier, pupil.name, status, "0,01", "20,00", ""])
         return Export("Grades.csv", rows, 2, 3, 20, "utf-8-sig")
     if platform == "Blackboard":
         rows = [["Last Name", "First Name", "Username", "Tetris [Total Pts: 3 Score] |12345"]]
-        rows += [[*reversed(it.names), it.id(platform), "0.01"] for it in everyone]
+        rows += [[*reversed(pupil.names), pupil.id(platform), "0.01"] for pupil in everyone]
         return Export("gc_101.xls", rows, 3, 3, 3, "utf-16", "\t")
     if platform == "Brightspace":
         title = "Tetris Points Grade <Numeric MaxPoints:10>"
         rows = [["OrgDefinedId", "Last Name", "First Name", title, "End-of-Line Indicator"]]
-        rows += [[f"#{it.number}", *reversed(it.names), "0.01", "#"] for it in everyone]
+        rows += [[f"#{pupil.number}", *reversed(pupil.names), "0.01", "#"] for pupil in everyone]
         return Export("Grades.csv", rows, 1, 3, 10)
     rows = [
         ["Student", "ID", "SIS Login ID", "Quiz (76)", "Tetris (77)", "Current Score"],
         ["    Points Possible", "", "", "5.00", "10.00", "(read only)"],
     ]
-    for it in everyone:
-        rows.append([", ".join(reversed(it.names)), it.id("Canvas"), "007", "4.50", "0.01", "90"])
+    for pupil in everyone:
+        name = ", ".join(reversed(pupil.names))
+        rows.append([name, pupil.id("Canvas"), "007", "4.50", "0.01", "90"])
     return Export("Grades.csv", rows, 3, 4, 10)

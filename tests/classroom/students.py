@@ -8,8 +8,8 @@ from pathlib import Path
 from common.walls import best_wall
 from exercises import blanking
 from exercises.marking import ENDED, Marker
+from exercises.runner import Result, Trial, compile_counting
 from exercises.tasks import EXERCISES
-from exercises.trial import Result, Trial, compile_counting
 from helpers import GAME, ROOT, command
 
 EXERCISE = ROOT / "classroom" / "exercise.py"

@@ -147,11 +147,3 @@ def test_flags_that_cannot_be_obeyed_are_refused(monkeypatch, capsys, arguments,
         sys.exit(run_command(exercise.main))
     assert end.value.code == 2 and words in capsys.readouterr().err
     assert list(Path().iterdir()) == []
-
-
-def test_the_first_releases_functions_can_still_be_called():
-    assert exercise.start("scoring", Path("ada")) == 0
-    assert exercise.start("scoring", Path("ada")) == exercise.refuse("no") == 2
-    assert exercise.answer_in("ada").read_text(encoding="utf-8") == exercise.blank("scoring")
-    assert exercise.mark("scoring", exercise.answer_in("ada"))[0] == "not written"
-    assert exercise.check("scoring", ["bo", "cy"]) == 1

@@ -15,8 +15,8 @@ import tetris
 from exercises import marking, scenes
 from exercises.marking import REST, Run, second_answer
 from exercises.mistakes import MISTAKES
+from exercises.runner import Result
 from exercises.tasks import EXERCISES
-from exercises.trial import Result
 from helpers import ROOT, SAMPLES, command
 from students import ANSWERS, THOROUGH, blank, filled_in, hand_in, loaded_game, marker, run
 

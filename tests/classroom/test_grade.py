@@ -12,10 +12,11 @@ from common.commands import Refusal
 from common.records import Marks
 from handing_in import ECHO, graded, read_sheet, tarred, verdicts, write, zipped
 from students import ANSWERS, THOROUGH, blank, filled_in, run
-from teacher import downloads, grading
-from teacher.choosing import Sought
+from teacher import grading
+from teacher.finding import downloads
+from teacher.finding.file_choice import Sought
+from teacher.finding.submissions import find_submissions
 from teacher.grading import Order
-from teacher.submissions import find_submissions
 
 
 def claiming(size, files):
@@ -200,7 +201,7 @@ def test_the_total_is_the_sum_of_the_columns_as_they_are_shown():
     write({"ann/game.py": ""})
     thirds = Marks(dict.fromkeys("abc", 2 / 3), "", "")
     row = graded("ann", scheme=ECHO._replace(columns=[*"abc"], mark=lambda path: thirds))["ann"]
-    assert [row[it] for it in ("a", "b", "c", "total")] == ["0.67", "0.67", "0.67", "2.01"]
+    assert [row[title] for title in ("a", "b", "c", "total")] == ["0.67", "0.67", "0.67", "2.01"]
     assert "Points: 2.01 of 3" in Path(row["feedback"]).read_text()
 
 

@@ -15,7 +15,7 @@ from common.commands import Refusal
 from course_checker.stages import change, stage
 from handing_in import write
 from students import run
-from teacher import gradescope
+from teacher.marking import gradescope
 
 pytestmark = pytest.mark.slow
 WEEK_1 = exercise.scheme_for("build", (1, 2, 3))

@@ -128,7 +128,8 @@ DOWNLOADS = {
 def check_rows(paths, expected):
     grade(ECHO, paths, Order(Path("marks.csv")))
     rows = read_rows()
-    assert [(it["student"], it["id"], it["verdict"]) for it in rows] == [it[:3] for it in expected]
+    found = [(row["student"], row["id"], row["verdict"]) for row in rows]
+    assert found == [row[:3] for row in expected]
     for row, (student, _, _, note) in zip(rows, expected):
         assert note in row["note"] and bool(note) == bool(row["note"]), row
         assert student.rstrip(".") in row["feedback"]
@@ -161,7 +162,10 @@ def test_a_download_may_be_unpacked_first(platform, one_by_one):
 )  # fmt: skip
 def test_a_random_py_that_the_student_has_cured_does_not_come_back(name, beside):
     write({f"class/Week 1_kim_{FRIDAY}_game.py": "", f"class/Week 1_kim_{name}": ""})
-    scheme = ECHO._replace(mark=lambda it: Marks({}, str(it.with_name("random.py").exists()), ""))
+    def sees_random(game):
+        return Marks({}, str(game.with_name("random.py").exists()), "")
+
+    scheme = ECHO._replace(mark=sees_random)
     assert graded("class", scheme=scheme)["kim"]["verdict"] == str(beside)
 
 
@@ -179,7 +183,7 @@ EARLIER = {"ann": "old", "bo": "B", "cy": "C"}
 
 def download(platform, **texts):
     ids = {"ann": 4711, "bo": 4712, "cy": 4713}
-    return zipped({NAMES[platform].format(name=it, id=ids[it]): texts[it] for it in texts})
+    return zipped({NAMES[platform].format(name=name, id=ids[name]): texts[name] for name in texts})
 
 
 @pytest.mark.parametrize("platform", NAMES)

@@ -59,7 +59,7 @@ def test_a_game_finished_under_an_earlier_release_has_full_marks(release):
 
 def test_a_game_finished_in_the_old_starting_file_has_full_marks():
     with zipfile.ZipFile(SAMPLES / "release-1.1.0.zip") as release:
-        (name,) = [it for it in release.namelist() if it.endswith("original.py")]
+        (name,) = [name for name in release.namelist() if name.endswith("original.py")]
         Path("game.py").write_bytes(release.read(name))
     assert run("check", "build", ".", "--steps", "11-12").returncode == 0
 

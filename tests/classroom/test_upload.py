@@ -45,7 +45,9 @@ def edited(totals, separator=",", decimal=".", encoding="utf-8"):
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(next(iter(rows.values())))
     for row in rows.values():
-        writer.writerow(it.replace(".", decimal) if it[:1].isdigit() else it for it in row.values())
+        writer.writerow(
+            cell.replace(".", decimal) if cell[:1].isdigit() else cell for cell in row.values()
+        )
     return text.getvalue().encode(encoding, "replace")
 
 

@@ -11,7 +11,7 @@ from common.commands import run_command
 from common.records import NOT_MARKED, Marks
 from course_checker import course
 from handing_in import write, zipped
-from teacher.likeness import Comparer
+from teacher.marking.similarity import Comparer
 
 comparers = []
 CANVAS = """\

@@ -10,11 +10,19 @@ import html
 import re
 from pathlib import Path
 
-from teacher.gradebooks import Student, choose_column, read_gradebook
-from teacher.matching import NOT_FOUND, OTHER_NAME, SEVERAL_ROWS, Line, Matcher, called, shown
-from teacher.platforms import BLACKBOARD
-from teacher.table import Rows, as_text_cell, read_number, show_number, write_table
-from teacher.totals import Total
+from teacher.csv_files import Rows, as_text_cell, read_number, show_number, write_table
+from teacher.finding.platforms import BLACKBOARD
+from teacher.uploading.gradebooks import Student, choose_column, read_gradebook
+from teacher.uploading.matching import (
+    NOT_FOUND,
+    OTHER_NAME,
+    SEVERAL_ROWS,
+    Line,
+    Matcher,
+    called,
+    shown,
+)
+from teacher.uploading.totals import Total
 
 EXCUSED = ("ex", "n/a", "exempt")  # What a platform writes where it wants no mark.
 DIFFERS = "The total is not the sum of the steps, and only the total counts"
@@ -92,15 +100,14 @@ class Upload:
             return None
         if len(totals) == 1:
             return totals[0]
-        own = [it for it in totals if not self.matcher.is_team(it.student, it.id)]
+        own = [total for total in totals if not self.matcher.is_team(total.student, total.id)]
         if len(own) == 1 and own[0].by_hand and own[0].points is not None:
             # The teacher has added a row for one member of a team, who still gets its feedback.
             texts = [total.feedback for total in totals if total.feedback]
             return own[0]._replace(feedback=texts[0]) if len(texts) == 1 else own[0]
         # Teammates may each have handed in the team's work.
-        outcomes = {(self.matcher.team_of(it.student, it.id), it.points) for it in totals}
-        (team, _), *others = outcomes
-        if team and not others:
+        team, *other_teams = {self.matcher.team_of(total.student, total.id) for total in totals}
+        if team and not other_teams and len({total.points for total in totals}) == 1:
             return totals[0]
         works = " and ".join(called(total.student, total.id) for total in totals)
         self.remark("Left out, as other work fits the same row", f"{shown(student)}: {works}")

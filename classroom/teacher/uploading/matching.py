@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal
-from teacher.gradebooks import Student
-from teacher.platforms import BRIGHTSPACE_ID
-from teacher.table import read_records
+from teacher.csv_files import read_records
+from teacher.finding.platforms import BRIGHTSPACE_ID
+from teacher.uploading.gradebooks import Student
 
 NOT_FOUND = "Handed in, but not in the gradebook"
 SEVERAL_ROWS = "Left out, as more than one row fits"
@@ -146,7 +146,7 @@ class Matcher:
         return only(self.known_as(name.rpartition("/")[2]), work)  # Less the teacher's folders.
 
     def by_roster(self, lines: list[Line]) -> Match:
-        matches = [only(self.known_as(it.student), f"{it.student} ({it.work})") for it in lines]
+        matches = [only(self.known_as(student), f"{student} ({work})") for work, student in lines]
         students = [student for match in matches for student in match.students]
         doubts = [doubt for match in matches for doubt in match.doubts]
         return Match(list(dict.fromkeys(students)), doubts)
@@ -160,8 +160,8 @@ class Matcher:
     def by_id(self, name: str, id: str) -> Match:
         """A number may be a group's, or from another assignment. So the name must agree."""
         work = called(name, id)
-        rows = [it for it in self.students if plain_id(it.ids[0]) == plain_id(id)]
-        match = only(rows or [it for it in self.students if has_id(it, id)], work)
+        rows = [student for student in self.students if plain_id(student.ids[0]) == plain_id(id)]
+        match = only(rows or [student for student in self.students if has_id(student, id)], work)
         for student in match.students:
             if not name_fits(name, student) and not lost_letters_fit(name, student.name):
                 line = f"{work}: the gradebook has {shown(student)}"

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal
-from teacher.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
-from teacher.table import Rows, Table, read_number, read_tables
+from teacher.csv_files import Rows, Table, read_number, read_tables
+from teacher.finding.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 
 NOT_POINTS = re.compile(r"(?i).*%|[A-F][-+]?|(in)?complete|pass|fail")  # Of a mark in a cell.
 
@@ -287,7 +287,7 @@ def choose_column(path: Path, book: Gradebook, title: str | None) -> Column:
     found = book.columns if title is None else columns_called(title, book.columns)
     if len(found) != 1:
         problem = "several columns could take the marks" if found else f"no column is {title!r}"
-        titles = "".join(f"\n  {it.title}" for it in found or book.columns)
+        titles = "".join(f"\n  {column.title}" for column in found or book.columns)
         raise Refusal(f"in {path}, {problem}. Give --column one of these:{titles}")
     (column,) = found
     marks = [book.table.rows[student.row][column.place] for student in book.students]
@@ -303,8 +303,9 @@ def columns_called(title: str, columns: list[Column]) -> list[Column]:
     """Find columns by the teacher's whole title, or else by some words of it."""
     words = r"\s+".join(map(re.escape, title.split()))
     added = r"(\s*\(\d+\)|\s*\[.*| \w+ \w+ <.*)?"  # What a platform adds to the title.
-    whole = [it for it in columns if re.fullmatch(words + added, it.title, re.IGNORECASE)]
-    return whole or [it for it in columns if re.search(rf"(?i)(?<!\w){words}(?!\w)", own_title(it))]
+    whole, part = f"(?i){words}{added}", rf"(?i)(?<!\w){words}(?!\w)"
+    found = [column for column in columns if re.fullmatch(whole, column.title)]
+    return found or [column for column in columns if re.search(part, own_title(column))]
 
 
 def own_title(column: Column) -> str:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from common.printing import one_line, remark
 from common.records import NOT_MARKED, Marks, Scheme
-from teacher.choosing import Submission
-from teacher.unpacking import unpack
+from teacher.finding.file_choice import Submission
+from teacher.finding.unpacking import unpack
 
 
 class Graded(NamedTuple):

@@ -14,7 +14,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from teacher.downloads import PYTHON, Item
+from teacher.finding.downloads import PYTHON, Item
 
 CANVAS, MOODLE, GOOGLE = "Canvas", "Moodle", "Google"
 BLACKBOARD, BRIGHTSPACE = "Blackboard", "Brightspace"
@@ -70,9 +70,9 @@ def read_origins(items: list[Item], word: str) -> list[Origin | None]:
     readers += [canvas, Google(items, word).read]
     # A phone's name for a screenshot can pass for a platform's. So the platform that explains
     # most of the work has the first say.
-    work = [it for it in items if it.inside is not None or re.search(PYTHON, it.name)]
-    readers.sort(key=lambda read: sum(read(it) is None for it in work))
-    return [next(filter(None, (read(it) for read in readers)), None) for it in items]
+    work = [item for item in items if item.inside is not None or re.search(PYTHON, item.name)]
+    readers.sort(key=lambda read: sum(read(item) is None for item in work))
+    return [next(filter(None, (read(item) for read in readers)), None) for item in items]
 
 
 def name_of(item: Item) -> str:
@@ -183,8 +183,8 @@ class Google:
     def __init__(self, items: list[Item], word: str) -> None:
         self.word = word
         names = [parts for item in items if (parts := self.split(item))]
-        self.behind = {self.student(it[-1]) for it in names if self.is_wanted(it[0])}
-        self.in_front = {it[0] for it in names if self.is_wanted(it[-1])}
+        self.behind = {self.student(parts[-1]) for parts in names if self.is_wanted(parts[0])}
+        self.in_front = {parts[0] for parts in names if self.is_wanted(parts[-1])}
         # One "Week 1 - sheet.pdf" among other names is no reason to think of Google.
         self.in_use = bool(self.behind or self.in_front) or len(names) > max(1, len(items) / 2)
 

@@ -43,7 +43,7 @@ def names_set_in(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 def declared_global(tree: ast.AST) -> set[str]:
-    return {name for it in ast.walk(tree) if isinstance(it, ast.Global) for name in it.names}
+    return {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
 
 
 def is_remark(node: object) -> bool:
@@ -58,8 +58,8 @@ class Speller:
         nodes = list(ast.walk(tree))
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
         dotted = [node for node in nodes if isinstance(node, ast.Attribute)]
-        self.attributes = {it.attr for it in dotted if isinstance(it.ctx, ast.Store)}
-        self.attributes |= names_set_in(part for it in classes for part in it.body)
+        self.attributes = {node.attr for node in dotted if isinstance(node.ctx, ast.Store)}
+        self.attributes |= names_set_in(part for kind in classes for part in kind.body)
         self.parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.scopes = dict.fromkeys(names_set_in(tree.body) | declared_global(tree), MODULE)
 
@@ -98,7 +98,7 @@ def read_statements(source: str | bytes) -> list[Statement]:
     try:
         tree = ast.parse(source)
         speller = Speller(tree)
-        return [speller.spell(it, speller.scopes) for it in tree.body if not is_remark(it)]
+        return [speller.spell(node, speller.scopes) for node in tree.body if not is_remark(node)]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
@@ -107,7 +107,8 @@ def outline(words: Iterable[Word]) -> str:
     """Write some code with a number for each of the student's names."""
     numbers: dict[Word, int] = {}
     return " ".join(
-        it.text if it.scope == FIXED else f"#{numbers.setdefault(it, len(numbers))}" for it in words
+        word.text if word.scope == FIXED else f"#{numbers.setdefault(word, len(numbers))}"
+        for word in words
     )
 
 
@@ -118,6 +119,6 @@ def fingerprint(statements: list[Statement]) -> str:
 
 def line_shapes(statements: list[Statement]) -> Counter[str]:
     """Count the lines of some code, with no regard to names. All games have the same `global`s."""
-    words = [it.text if it.scope == FIXED else "#" for part in statements for it in part]
+    words = [word.text if word.scope == FIXED else "#" for part in statements for word in part]
     lines = [line.strip() for line in " ".join(words).split("\n")]
-    return Counter(it for it in lines if it[:1].isupper() and not it.startswith("Global"))
+    return Counter(line for line in lines if line[:1].isupper() and not line.startswith("Global"))

@@ -11,9 +11,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from teacher.choosing import Submission, listing
-from teacher.marker import Graded
-from teacher.spelling import Statement, fingerprint, line_shapes, outline, read_statements
+from teacher.finding.file_choice import Submission, listing
+from teacher.marking.fingerprints import (
+    Statement,
+    fingerprint,
+    line_shapes,
+    outline,
+    read_statements,
+)
+from teacher.marking.marker import Graded
 
 LEAST_LINES = 12  # Of a student's own. Shorter honest work may well be the same.
 # Of the lines that the course's answer adds to the starting file, the share that a copy may lack.
@@ -35,7 +41,7 @@ class Comparer:
 
     def own_work(self, statements: list[Statement]) -> str:
         """Give the fingerprint of what the student wrote, or "" if that is too little to tell."""
-        own = [it for it in statements if outline(it) not in self.given]
+        own = [statement for statement in statements if outline(statement) not in self.given]
         new_lines = set(line_shapes(own)).difference(self.starter_lines, *self.stage_lines)
         return fingerprint(own) if len(new_lines) >= LEAST_LINES else ""
 
@@ -46,7 +52,7 @@ class Comparer:
         near = [step for step in range(last, 0, -1) if self.is_near(lines, step)]
         if not near:
             return ""
-        step = min(near, key=lambda it: size(self.stage_lines[it] - lines))
+        step = min(near, key=lambda near_step: size(self.stage_lines[near_step] - lines))
         name = "the model answer" if step == last else f"what `start --after {step}` hands out"
         is_same = fingerprint(statements) == self.stage_prints[step]
         return f"same as {name}" if is_same else f"look into: nearly the same as {name}"
@@ -55,7 +61,7 @@ class Comparer:
         *earlier, stage = self.stage_lines[: step + 1]
         lacking, added = size(stage - lines), size(lines - stage)
         # A student who was stuck may have been given an earlier file, and written only the rest.
-        given = [it for it in earlier if not (it & stage) - lines]
+        given = [other for other in earlier if not (other & stage) - lines]
         most_of_all = MOST_CHANGED * size(stage)
         most_of_the_rest = max(MOST_CHANGED * size(stage - given[-1]), FEW_LINES)
         is_model = step == len(self.stage_lines) - 1
@@ -64,13 +70,13 @@ class Comparer:
 
     def add_notes(self, everyone: list[Graded], wanted: str) -> list[Graded]:
         """Add to the notes of a class that has been marked."""
-        works = [it.submission for it in everyone]
+        works = [graded.submission for graded in everyone]
         games = [read_statements(content(work.files.get(wanted))) for work in works]
         prints = list(map(self.own_work, games))
         noted = []
         for (work, marks), game, own in zip(everyone, games, prints):
-            alike = [it for it, other in zip(works, prints) if own and other == own]
-            twins = [name_among(works, it) for it in alike if not may_share(it, work)]
+            alike = [rival for rival, other in zip(works, prints) if own and other == own]
+            twins = [name_among(works, twin) for twin in alike if not may_share(twin, work)]
             notes = [marks.note, self.given_note(game), *self.notes_beside(work, wanted)]
             if twins:
                 notes.append(f"look into: same code as {listing(twins)}")
@@ -90,7 +96,7 @@ def size(lines: Counter[str]) -> int:
 
 
 def name_among(works: list[Submission], work: Submission) -> str:
-    has_namesake = any(it.student == work.student and it is not work for it in works)
+    has_namesake = any(other.student == work.student and other is not work for other in works)
     return f"{work.student} ({work.id})" if has_namesake and work.id else work.student
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal, quoted
-from teacher.downloads import Item
-from teacher.platforms import read_origins
-from teacher.submissions import FEEDBACK
-from teacher.table import Record, read_number, read_records, show_number
+from teacher.csv_files import Record, read_number, read_records, show_number
+from teacher.finding.downloads import Item
+from teacher.finding.platforms import read_origins
+from teacher.finding.submissions import FEEDBACK
 
 STEPS_A_WEEK = 3
 
@@ -47,7 +47,8 @@ class Sheet:
 
     def filled(self, columns: Sequence[str]) -> list[str]:
         """Keep the columns in which anybody has points, even 0. Other weeks' steps are blank."""
-        return [title for title in columns if any(it.get(title.casefold()) for it in self.records)]
+        used = {title for record in self.records for title, cell in record.cells.items() if cell}
+        return [title for title in columns if title.casefold() in used]
 
     def scale(self, columns: Sequence[str], chosen: Sequence[str] = ()) -> Scale:
         """Give a point for each of a task's columns that was marked, or for the chosen ones."""

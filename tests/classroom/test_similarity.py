@@ -12,9 +12,9 @@ from course_checker.course import given_files
 from course_checker.stages import change, stage
 from course_stages import changed, own_game, rewritten
 from own_style import EXTRA, with_extra
-from teacher.choosing import Submission
-from teacher.likeness import Comparer
-from teacher.marker import Graded
+from teacher.finding.file_choice import Submission
+from teacher.marking.marker import Graded
+from teacher.marking.similarity import Comparer
 
 OWN = with_extra(stage(6))
 
@@ -99,8 +99,9 @@ def test_teammates_are_not_copiers():
 def test_namesakes_are_told_apart():
     Path("game.py").write_text(OWN)
     works = [Submission("kim", id=id, files={"game.py": Path("game.py")}) for id in ("7", "8")]
-    noted = comparer().add_notes([Graded(it, Marks({}, "pass", "")) for it in works], "game.py")
-    assert [it.note for it in noted] == [f"look into: same code as kim ({id})" for id in "87"]
+    noted = comparer().add_notes([Graded(work, Marks({}, "pass", "")) for work in works], "game.py")
+    notes = [graded.note for graded in noted]
+    assert notes == [f"look into: same code as kim ({id})" for id in "87"]
 
 
 SMALL_CHANGES = {

@@ -90,6 +90,10 @@ def is_litter(name: str) -> bool:
     return bool(re.fullmatch(LITTER, name))
 
 
+def is_linked_folder(path: Path) -> bool:
+    return path.is_symlink() and path.is_dir()
+
+
 def tidy(name: str) -> str:
     """Spell a name in one way. macOS keeps an accent apart from its letter."""
     return unicodedata.normalize("NFC", name)
@@ -171,9 +175,10 @@ class Reader:
         name = tidy(path.name)
         try:
             if path.is_dir():
-                paths = [it for it in sorted(path.iterdir()) if not is_litter(it.name)]
-                paths = [it for it in paths if not (it.is_symlink() and it.is_dir() and depth)]
-                return Item(name, [self.read(it, depth + 1) for it in paths])
+                paths = [inner for inner in sorted(path.iterdir()) if not is_litter(inner.name)]
+                if depth:  # A link to a folder could lead in a circle.
+                    paths = [inner for inner in paths if not is_linked_folder(inner)]
+                return Item(name, [self.read(inner, depth + 1) for inner in paths])
             if not path.is_file():
                 return Item(name)
             self.room = SIZE_LIMIT
@@ -213,7 +218,7 @@ class Reader:
         names = [tidy(name) for name in re.split(r"[/\\]", entry.path) if name.strip(".")]
         if not names or len(names) > DEPTH_LIMIT:
             return
-        wanted = list(itertools.takewhile(lambda it: not is_litter(it), names))
+        wanted = list(itertools.takewhile(lambda name: not is_litter(name), names))
         is_file = entry.open is not None and wanted == names
         folder = top
         for name in wanted[:-1] if is_file else wanted:

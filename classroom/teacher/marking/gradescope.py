@@ -14,10 +14,10 @@ from common.commands import Refusal
 from common.folders import scratch_folder
 from common.printing import one_line, printable, say
 from common.records import Scheme
-from teacher.marker import Graded, mark_one
-from teacher.submissions import find_one
+from teacher.finding.submissions import find_one
+from teacher.marking.marker import Graded, mark_one
 
-CLASSROOM = Path(__file__).resolve().parent.parent
+CLASSROOM = Path(__file__).resolve().parents[2]
 # What `exercise.py check build` needs. A student's code runs beside it, so the model
 # answer is left out.
 CARRIED = ["exercise.py", "starter/game.py"]
@@ -48,8 +48,10 @@ test -s results/results.json
 def pack(path: Path, steps: Sequence[int]) -> int:
     """Write the autograder, unless the name is taken."""
     scripts = {"setup.sh": SETUP, "run_autograder": RUN.format(steps=",".join(map(str, steps)))}
-    modules = [it for package in PACKAGES for it in sorted((CLASSROOM / package).rglob("*.py"))]
-    names = [*CARRIED, *(it.relative_to(CLASSROOM).as_posix() for it in modules)]
+    names = list(CARRIED)
+    for package in PACKAGES:
+        modules = sorted((CLASSROOM / package).rglob("*.py"))
+        names += [module.relative_to(CLASSROOM).as_posix() for module in modules]
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, text in scripts.items():
