@@ -14,7 +14,7 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "classroom"))
 
 from course_checker.handout import PAGES  # noqa: E402
-from course_checker.loading.playing import Game  # noqa: E402
+from course_checker.loading.game_run import Game  # noqa: E402
 from course_checker.loading.sources import MAIN, Source  # noqa: E402
 from course_checker.pretend.computer import LINUX  # noqa: E402
 from course_checker.pretend.screen import Screen  # noqa: E402

@@ -20,9 +20,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from common.bounds import TOO_MUCH
+from common.access_limits import TOO_MUCH
+from common.child_setup import REACHED, TRUSTED
 from common.folders import scratch_folder
-from common.inside import REACHED, TRUSTED
 from common.walls import wall_in_use
 
 # The child's program. It is given a folder, a module in it, a function and the arguments.

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Mapping
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
-from common.inside import Parent
+from common.child_setup import Parent
 
 # Each of these leads to the variables of a function that is not one's own.
 PRYING_NAMES = {

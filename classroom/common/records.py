@@ -9,6 +9,13 @@ from typing import NamedTuple
 NOT_MARKED = "not marked"
 
 
+class FailedCheck(NamedTuple):
+    """A check that a student tried for, and did not pass."""
+
+    name: str
+    page: str  # The page that teaches it, such as "05-falling".
+
+
 class Marks(NamedTuple):
     """What one student's file earns."""
 
@@ -18,6 +25,7 @@ class Marks(NamedTuple):
     feedback: str  # For the student.
     note: str = ""  # For the teacher: one line on what to look into.
     reasons: dict[str, str] = {}  # For a column that lost points, the report on its first failure.
+    failed: list[FailedCheck] = []  # Of the marked steps that were begun, in the course's order.
 
 
 class Scheme(NamedTuple):

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from common.commands import quoted
 from common.printing import printable, say
-from common.records import NOT_MARKED, Marks
+from common.records import NOT_MARKED, FailedCheck, Marks
 from course_checker.handout import PAGES, checker_text, handout_files
 from course_checker.report import by_step, count_passed, page_of, step_reached, write_report
 from course_checker.runner import Outcome, run_checks
 from course_checker.stages import CLASSROOM, LAST_STAGE, STARTING_FILE, stage
-from course_checker.steps import ALL_STEPS, STEPS
+from course_checker.steps import ALL_STEPS, STEPS, steps_begun
 
 __all__ = [
     "STARTING_FILE", "STEP_NAMES", "check", "checker_text", "given_files", "mark", "pack", "start",
@@ -68,7 +68,13 @@ def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
             reasons[name] = failures[0]
     done = sum(share == 1 for share in points.values())
     verdict = "pass" if done == len(points) else f"{done} of {len(points)} steps"
-    return Marks(points, verdict, feedback + other_failures(outcome, source), note, reasons)
+    begun = steps_begun(source.decode("utf-8", "replace"))
+    failed = [
+        FailedCheck(finding.check, page_of(finding.step, ""))
+        for finding in outcome.findings
+        if finding.failure and finding.step in begun
+    ]
+    return Marks(points, verdict, feedback + other_failures(outcome, source), note, reasons, failed)
 
 
 def other_failures(outcome: Outcome, source: bytes) -> str:

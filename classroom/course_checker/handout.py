@@ -15,16 +15,16 @@ WEB_PAGE = CLASSROOM / "course_checker" / "page.html"
 
 CHECKER_MODULES = {
     "common": [
-        "bounds", "inside", "guard", "folders", "child", "copying", "loops", "errors", "wording",
-        "printing",
+        "access_limits", "child_setup", "guard", "folders", "child", "copying", "loops", "errors",
+        "wording", "printing",
     ],
-    "course_checker/pretend": ["screen", "computer", "stand_ins", "c_values", "windows", "system"],
-    "course_checker/loading": ["names", "sources", "belongings", "suspects", "playing", "program"],
+    "course_checker/pretend": ["screen", "computer", "fakes", "c_values", "windows", "system"],
+    "course_checker/loading": ["names", "sources", "working_folder", "lint", "game_run", "program"],
     "course_checker/asking": [
-        "cases", "sights", "trials", "examples", "week_1", "week_2", "week_3", "week_4",
+        "cases", "observations", "trials", "case_builders", "week_1", "week_2", "week_3", "week_4",
     ],
     "course_checker/judging": [
-        "looks", "mends", "hints", "telling", "trying_out", "troubles", "judge",
+        "drawing_style", "stand_ins", "hints", "messages", "play_test", "file_faults", "judge",
     ],
     "course_checker": ["steps", "runner", "report"],
 }  # fmt: skip

@@ -10,7 +10,7 @@ from pathlib import Path
 from common.printing import printable, say
 from course_checker.loading.sources import FILE_NAME
 from course_checker.runner import Finding, Outcome, run_checks
-from course_checker.steps import ALL_STEPS, STEPS, read_steps, steps_begun
+from course_checker.steps import ALL_STEPS, STEPS, WEEKS, read_steps, steps_begun
 
 MEND_FIRST = "Mend that first. Until you do, no step earns more than half of its point."
 LOOK_EARLIER = "The cause may be in an earlier step. To find it, check again without --steps."
@@ -80,10 +80,14 @@ def write_report(outcome: Outcome, page: Callable[[int], object] = any_page_of) 
 def steps_asked_for() -> tuple[int, ...]:
     """Read check.py's command line."""
     parser = argparse.ArgumentParser(description=f"Checks the {FILE_NAME} that is beside it.")
-    parser.add_argument("--steps", metavar="1-3", help="check only these steps, or one step")
-    text = parser.parse_args().steps
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--week", type=int, choices=WEEKS, help="check that week's three steps")
+    choice.add_argument("--steps", metavar="1-3", help="check only these steps, or one step")
+    asked = parser.parse_args()
+    if asked.steps is None:
+        return WEEKS.get(asked.week, ALL_STEPS)
     try:
-        return ALL_STEPS if text is None else read_steps(text)
+        return read_steps(asked.steps)
     except ValueError as error:
         parser.error(f"--steps: {error}")
 

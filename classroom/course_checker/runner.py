@@ -16,12 +16,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from common.child import Job, Reached, Stopped, started
+from common.child_setup import Parent
 from common.copying import copy_work
 from common.folders import lay_out
 from common.guard import Guard
-from common.inside import Parent
+from course_checker.judging.file_faults import is_foreign, read_program, why_unplayable
 from course_checker.judging.judge import judge_of
-from course_checker.judging.troubles import is_foreign, read_program, why_unplayable
 from course_checker.loading.program import UNPLAYABLE, Program
 from course_checker.loading.sources import FILE_NAME, Trouble
 from course_checker.steps import ALL_STEPS, CHECKS, STEP_OF

@@ -42,6 +42,7 @@ STEPS = [
 CHECKS = [check for step in STEPS for check in step.checks]
 STEP_OF = [number for number, step in enumerate(STEPS, start=1) for _ in step.checks]  # Each check.
 ALL_STEPS = tuple(range(1, len(STEPS) + 1))
+WEEKS = {1: (1, 2, 3), 2: (4, 5, 6), 3: (7, 8, 9), 4: (10, 11, 12)}
 
 
 def steps_begun(text: str) -> set[int]:

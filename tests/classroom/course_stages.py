@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from course_checker.judging.troubles import read_program, why_unplayable
+from course_checker.judging.file_faults import read_program, why_unplayable
 from course_checker.runner import report_on
 from course_checker.stages import MODEL_ANSWER as ORIGINAL
 from course_checker.stages import STARTING_FILE as STARTER

@@ -13,7 +13,7 @@ import pytest
 from common.commands import Refusal
 from course_checker import course
 from course_checker.handout import PAGES
-from course_checker.judging.troubles import why_unplayable
+from course_checker.judging.file_faults import why_unplayable
 from course_checker.loading.program import Program
 from course_checker.report import page_of
 from course_checker.runner import report_on
@@ -212,7 +212,7 @@ def test_check_py_goes_from_the_first_page_to_the_end(handout):
 @pytest.mark.slow
 def test_check_py_runs_and_counts_only_the_steps_asked_for(handout):
     (handout / "game.py").write_text(stage(3), encoding="utf-8")
-    run = command("--steps", "1-3", script=handout / "check.py")
+    run = command("--week", "1", script=handout / "check.py")
     assert run.returncode == 0 and run.stdout.count(" done\n") == 3 and "walls" not in run.stdout
     run = command("--steps", "4", script=handout / "check.py")
     assert run.returncode == 1 and run.stdout.startswith(" 4 walls      0 of 3 checks\n\nStep 4")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from course_checker import course, runner
-from course_checker.judging.troubles import read_program
+from course_checker.judging.file_faults import read_program
 from course_checker.loading.sources import Trouble
 from course_checker.runner import report_on, run_checks
 from course_checker.steps import ALL_STEPS, CHECKS

@@ -8,7 +8,7 @@ import pytest
 
 from common.records import NOT_MARKED
 from course_checker import course
-from course_checker.judging.troubles import read_program, why_unplayable
+from course_checker.judging.file_faults import read_program, why_unplayable
 from course_checker.loading.sources import Trouble
 from course_checker.runner import report_on
 from course_checker.steps import CHECKS

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from course_checker import course
-from course_checker.judging.troubles import read_program, why_unplayable
+from course_checker.judging.file_faults import read_program, why_unplayable
 from course_samples import FAULTS, LOOKS, RIGHT, UNPLAYABLE
 from course_stages import changed, own_game, points_lost, stage
 from students import THOROUGH

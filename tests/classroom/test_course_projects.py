@@ -9,7 +9,7 @@ from types import ModuleType
 import pytest
 
 from course_checker.handout import PAGES
-from course_checker.loading.playing import Game
+from course_checker.loading.game_run import Game
 from course_checker.loading.sources import MAIN, Source
 from course_checker.pretend.computer import LINUX
 from course_projects import bag, best_score, ghost, hold, nes_timing, other_turn, replay

@@ -48,7 +48,7 @@ def test_the_readme_names_all_that_is_there():
 def test_the_memory_limit_holds_under_any_that_was_set_before(soft, hard, wanted):
     script = f"""
 import resource
-from common.inside import limit_memory
+from common.child_setup import limit_memory
 resource.setrlimit(resource.RLIMIT_AS, ({soft}, {hard}))
 limit_memory()
 print(resource.getrlimit(resource.RLIMIT_AS)[0])

@@ -1,4 +1,4 @@
-"""What the walls hold by themselves, with none of the manners of bounds.py in front of them.
+"""What the walls hold by themselves, with none of the manners of access_limits.py in front of them.
 
 Every deed is aimed at a file, a listener or a process that the test has made.
 """
@@ -16,7 +16,7 @@ import pytest
 
 from behind_walls import wall  # noqa: F401 (A fixture.)
 from common import walls
-from common.bounds import WRITE_LIMIT
+from common.access_limits import WRITE_LIMIT
 from common.child import Job, Stopped, room_for, started
 from common.folders import lay_out, sources_in
 from common.walls import seccomp
@@ -28,7 +28,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the deeds are t
 
 DOER = """
 import json, os, socket, subprocess, sys
-from common.inside import Parent, TRUSTED, take_streams
+from common.child_setup import Parent, TRUSTED, take_streams
 
 def try_all(names):
     incoming, outgoing = take_streams()

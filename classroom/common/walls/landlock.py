@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NoReturn
 
-from common.bounds import TOO_MUCH, WRITE_LIMIT, space_used
+from common.access_limits import TOO_MUCH, WRITE_LIMIT, space_used
 from common.walls.seccomp import filter_for
 
 assert sys.platform == "linux"
@@ -37,7 +37,7 @@ KNOWN_RIGHTS = {1: MOVE - 1, 2: TRUNCATE - 1, 3: 2 * TRUNCATE - 1}
 SET_DEATH_SIGNAL, SET_SECCOMP, SET_NO_NEW_PRIVILEGES = 1, 22, 38  # For prctl.
 SECCOMP_FILTER, CAPABILITIES_VERSION = 2, 0x20080522
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}  # An installed tetris.py holds answers.
-# Code that keeps within bounds.py never comes near this.
+# Code that keeps within access_limits.py never comes near this.
 HARD_WRITE_LIMIT = 2 * WRITE_LIMIT
 
 LIBC = ctypes.CDLL(None, use_errno=True)

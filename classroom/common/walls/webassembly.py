@@ -13,8 +13,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from common.bounds import WRITE_LIMIT
-from common.inside import MEMORY_LIMIT
+from common.access_limits import WRITE_LIMIT
+from common.child_setup import MEMORY_LIMIT
 
 GUEST = Path(__file__).with_name("guest.py")
 

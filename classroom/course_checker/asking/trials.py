@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from common.loops import Stuck
 from course_checker.asking.cases import ANYTHING, RUN_FILE, WHOLE_GAMES, Case, Facts, agrees, plain
-from course_checker.asking.sights import (
+from course_checker.asking.observations import (
     FIRST_PIECES,
     LEFTOVERS,
     OFF_SCREEN,
@@ -24,10 +24,10 @@ from course_checker.asking.sights import (
     TWO_RUNS,
     leftovers,
 )
-from course_checker.loading.belongings import LOG, left_as_found
+from course_checker.loading.game_run import Game
 from course_checker.loading.names import VARIABLES
-from course_checker.loading.playing import Game
 from course_checker.loading.program import Program
+from course_checker.loading.working_folder import LOG, left_as_found
 from course_checker.pretend.computer import Title
 
 OLD_LOG = "an older line"

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from course_checker.asking.cases import ANYTHING, Case, Check, Facts, Wanted
-from course_checker.asking.examples import (
+from course_checker.asking.case_builders import (
     DEALT, GAP, HIDDEN_BLOCK, MID_AIR, NO_BLOCK, OPEN, PICTURES, RESULT, SHOWN, SQUARE,
     UPRIGHT_I, WAKEFUL, WELL, Rows, at_once, between, block, board_of, floor, matrix_of, on,
     pressed, well_of,
 )  # fmt: skip
-from course_checker.asking.sights import (
+from course_checker.asking.observations import (
     FLICKER, OPENINGS, ORDER, SEPARATE, SHARED, SHARES, SPILT, TWO_RUNS,
 )  # fmt: skip
 

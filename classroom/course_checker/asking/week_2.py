@@ -5,11 +5,11 @@ from __future__ import annotations  # noqa: I001 (Sorting would give each name a
 from typing import Any
 
 from course_checker.asking.cases import RUN_FILE, Case, Check, Facts, Wanted
-from course_checker.asking.examples import (
+from course_checker.asking.case_builders import (
     FULL, MID_AIR, NEW_T, OPEN, PANEL, RESULT, SHOWN, UPRIGHT_I, WAKEFUL, Rows, at_once, between,
     block, floor, lacks, matrix_of, on, one_cell, played, pressed, says, well_of,
 )  # fmt: skip
-from course_checker.asking.sights import SPILT, TIME_PASSED
+from course_checker.asking.observations import SPILT, TIME_PASSED
 
 # ---- 4. Walls ----
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from course_checker.asking.cases import ANYTHING, Case, Check, Facts, Wanted
-from course_checker.asking.examples import (
+from course_checker.asking.case_builders import (
     FALL_TIMES, FULL, GAP, MID_AIR, NEW_T, OPEN, PANEL, PAUSED, PICTURES, RESULT, TURNED_T,
     UPRIGHT_I, Rows, at_once, between, block, floor, in_panel, lacks, matrix_of, on, one_cell,
     played, pressed, redrawn, says,
 )  # fmt: skip
-from course_checker.asking.sights import ASLEEP, SPILT
+from course_checker.asking.observations import ASLEEP, SPILT
 
 # ---- 7. Turning ----
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 
 from course_checker.asking.cases import RUN_FILE, Case, Check, Facts, Wanted
-from course_checker.asking.examples import (
+from course_checker.asking.case_builders import (
     FULL, MID_AIR, OPEN, PANEL, PAUSED, RESULT, UPRIGHT_I, Rows, at_once, between, block,
     floor, in_panel, lacks, on, played, pressed, redrawn, says_exactly,
 )  # fmt: skip
 from course_checker.pretend.computer import CTRL_C, LINUX, WINDOWS
-from course_checker.asking.sights import ASLEEP, FLICKER, STRAY_PRINTS
+from course_checker.asking.observations import ASLEEP, FLICKER, STRAY_PRINTS
 from course_checker.asking.trials import OLD_LOG
 
 # ---- 10. Debugging ----

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from course_checker.asking.cases import RUN_FILE
-from course_checker.asking.sights import (
+from course_checker.asking.observations import (
     LEFTOVERS,
     ON_SCREEN,
     OPENINGS,
@@ -17,11 +17,11 @@ from course_checker.asking.sights import (
     TWO_RUNS,
 )
 from course_checker.asking.trials import Trial
+from course_checker.loading.game_run import tidied
+from course_checker.loading.lint import in_place_of, suspects_for
 from course_checker.loading.names import COURSE_NAMES
-from course_checker.loading.playing import tidied
 from course_checker.loading.program import Program
 from course_checker.loading.sources import words_in
-from course_checker.loading.suspects import in_place_of, suspects_for
 
 LONG_NAP = 100  # Milliseconds. A player feels a key that is so late.
 SLEEP = """No key is seen while sleep runs. Wait with key_waiting instead, which ends as soon as

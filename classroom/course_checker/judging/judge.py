@@ -13,13 +13,13 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
+from course_checker.asking.case_builders import MID_AIR, STARTS, pressed
 from course_checker.asking.cases import ANYTHING, RUN_FILE, Case, Check, Facts
-from course_checker.asking.examples import MID_AIR, STARTS, pressed
-from course_checker.asking.sights import CARRIED_SIGHTS, PREVIEW, PREVIEW_COLORS, TWO_RUNS
+from course_checker.asking.observations import CARRIED_SIGHTS, PREVIEW, PREVIEW_COLORS, TWO_RUNS
 from course_checker.asking.trials import Mend, Trial, Way
-from course_checker.judging.looks import allow_own_look
-from course_checker.judging.mends import PARTS, TURNING, Part
-from course_checker.judging.telling import describe_failure
+from course_checker.judging.drawing_style import allow_own_look
+from course_checker.judging.messages import describe_failure
+from course_checker.judging.stand_ins import PARTS, TURNING, Part
 from course_checker.loading.names import VARIABLES
 from course_checker.loading.program import Program
 from course_checker.steps import STEPS, steps_begun

@@ -12,11 +12,11 @@ from typing import Any
 from common.errors import name_error
 from common.loops import Stuck
 from common.wording import show_printed
-from course_checker.loading.belongings import left_as_found, read_files_as_windows_does
+from course_checker.loading.game_run import Game, tidied
+from course_checker.loading.lint import in_place_of
 from course_checker.loading.names import COURSE_NAMES, VARIABLES
-from course_checker.loading.playing import Game, tidied
 from course_checker.loading.sources import FILE_NAME, MAIN, Source, Trouble, read_sources, words_in
-from course_checker.loading.suspects import in_place_of
+from course_checker.loading.working_folder import left_as_found, read_files_as_windows_does
 from course_checker.pretend.computer import Overdue
 
 UNPLAYABLE = "Your game cannot be played"

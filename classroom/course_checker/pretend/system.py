@@ -16,8 +16,8 @@ from types import ModuleType
 from typing import Any
 
 from course_checker.pretend.computer import LINUX, WINDOWS, Computer
+from course_checker.pretend.fakes import do_nothing, idle_module, stand_in
 from course_checker.pretend.screen import SCREEN_HEIGHT, SCREEN_WIDTH
-from course_checker.pretend.stand_ins import do_nothing, idle_module, stand_in
 from course_checker.pretend.windows import pretend_ctypes
 
 ONLY_ON = {

@@ -15,8 +15,8 @@ from course_checker.pretend.c_values import (
     memory_of,
     size_of,
 )
+from course_checker.pretend.fakes import do_nothing, stand_in
 from course_checker.pretend.screen import BLACK, SCREEN_HEIGHT, SCREEN_WIDTH, Screen
-from course_checker.pretend.stand_ins import do_nothing, stand_in
 
 OUTPUT_HANDLE = 12
 FIRST_STYLE = 0x56  # As in Windows PowerShell, so that a guess of grey on black is seen.

@@ -6,11 +6,11 @@ import sys
 from contextlib import suppress
 
 from course_checker.asking.cases import ANYTHING, RUN_FILE, Case
-from course_checker.asking.sights import well_on
+from course_checker.asking.observations import well_on
 from course_checker.asking.trials import Trial, Way
 from course_checker.judging.hints import odd_lines
-from course_checker.judging.mends import places_in
-from course_checker.loading.playing import Game
+from course_checker.judging.stand_ins import places_in
+from course_checker.loading.game_run import Game
 from course_checker.loading.program import UNPLAYABLE, Program, crash
 from course_checker.loading.sources import FILE_NAME, Trouble
 from course_checker.pretend.computer import CTRL_C, FAREWELL, LINUX, WINDOWS

@@ -10,9 +10,9 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
+from course_checker.asking.case_builders import FALL_TIMES, PICTURES, matrix_of
 from course_checker.asking.cases import Case
-from course_checker.asking.examples import FALL_TIMES, PICTURES, matrix_of
-from course_checker.loading.playing import Game
+from course_checker.loading.game_run import Game
 from course_checker.loading.program import Program
 from course_checker.loading.sources import reached_from
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from course_checker.asking.cases import ANYTHING, Case, Facts, Wanted
-from course_checker.asking.sights import ASLEEP, KEY_DELAY, LEFTOVERS
+from course_checker.asking.observations import ASLEEP, KEY_DELAY, LEFTOVERS
 from course_checker.pretend.computer import CTRL_C
 
 Rows = dict[int, str]  # A board's rows by number, with a digit for a locked cell. Others are empty.

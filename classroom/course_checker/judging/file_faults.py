@@ -11,7 +11,7 @@ from course_checker.loading.program import UNPLAYABLE, Program
 from course_checker.loading.sources import (
     FILE_NAME, Trouble, module_name, names_made, names_used, reached_from, words_in,
 )  # fmt: skip
-from course_checker.judging.trying_out import bad_play
+from course_checker.judging.play_test import bad_play
 
 FOREIGN = Trouble(
     "not the course's starting file",

@@ -7,7 +7,7 @@ from typing import Any
 
 from common.wording import show_printed, side_by_side
 from course_checker.asking.cases import ANYTHING, Case, Wanted
-from course_checker.asking.sights import (
+from course_checker.asking.observations import (
     LEFTOVERS,
     LEGENDS,
     ON_SCREEN,
@@ -17,7 +17,7 @@ from course_checker.asking.sights import (
 )
 from course_checker.asking.trials import Trial
 from course_checker.judging.hints import find_hint, odd_lines
-from course_checker.loading.playing import tidied
+from course_checker.loading.game_run import tidied
 from course_checker.pretend.computer import KEY_CODES, LINUX, WINDOWS
 
 SYSTEM_NAMES = {LINUX: "Linux or macOS", WINDOWS: "Windows"}

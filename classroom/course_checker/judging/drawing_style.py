@@ -8,9 +8,15 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
+from course_checker.asking.case_builders import HIDDEN_BLOCK, NO_BLOCK, PANEL, SQUARE, on, says
 from course_checker.asking.cases import Case, Facts
-from course_checker.asking.examples import HIDDEN_BLOCK, NO_BLOCK, PANEL, SQUARE, on, says
-from course_checker.asking.sights import LEFTOVERS, PREVIEW_SIGHTS, SIGHTS, WELL_SIGHTS, well_on
+from course_checker.asking.observations import (
+    LEFTOVERS,
+    PREVIEW_SIGHTS,
+    SIGHTS,
+    WELL_SIGHTS,
+    well_on,
+)
 from course_checker.asking.trials import Trial
 from course_checker.loading.names import VARIABLES
 from course_checker.pretend.screen import SCREEN_WIDTH, WELL_WIDTH, Screen, trimmed

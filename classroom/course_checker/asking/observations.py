@@ -7,9 +7,9 @@ from collections.abc import Callable
 from itertools import groupby, zip_longest
 
 from course_checker.asking.cases import plain
-from course_checker.loading.belongings import LOG, log_lines
+from course_checker.loading.game_run import Game
 from course_checker.loading.names import VARIABLES
-from course_checker.loading.playing import Game
+from course_checker.loading.working_folder import LOG, log_lines
 from course_checker.pretend.screen import (
     BLACK,
     SCREEN_WIDTH,

@@ -16,8 +16,8 @@ from common.loops import LoopCounter
 from common.wording import MOST_PRINTED
 from course_checker.loading.sources import MAIN, Source
 from course_checker.pretend.computer import PLAY, Computer
+from course_checker.pretend.fakes import named
 from course_checker.pretend.screen import SCREEN_HEIGHT
-from course_checker.pretend.stand_ins import named
 from course_checker.pretend.system import PRETENDED, System
 
 ESCAPE_SEQUENCE = r"\x1b(\[[\d;?]*[A-Za-z]?)?|[\x00-\x08\x0b-\x1f]"
