@@ -1,4 +1,4 @@
-"""Runs the bot. To see how it plays, read bot_contest/player.py.
+"""Runs the bot. To see how it plays, read tetris_bots/lesson_bot.py.
 
     python classroom/bot.py                               watch it
     python classroom/bot.py --headless --lines 1000       let it play flat out
@@ -53,7 +53,7 @@ def new_file(path: str) -> str:
 def free_name(name: str) -> str:
     """Give the name, or if that is taken, name-2 and so on."""
     names = chain([name], (f"{name}-{number}" for number in range(2, sys.maxsize)))
-    return next(it for it in names if not os.path.lexists(it))
+    return next(candidate for candidate in names if not os.path.lexists(candidate))
 
 
 def parse_command_line() -> argparse.Namespace:

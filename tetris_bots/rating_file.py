@@ -1,6 +1,6 @@
 """Loads a rating file from the bot lesson, and answers for it inside its process.
 
-It imports nothing of ours and needs no thread, so it also runs behind the classroom's wall.
+It needs no thread and no process, so it also runs behind the classroom's wall.
 processes/rating_bot.py asks the questions, a line of JSON each:
 
     {"type": "seed", "seed": 7}                 {"type": "ready"}
@@ -18,21 +18,13 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
+
+from . import lesson_bot
 
 OUT_OF_MEMORY = "it ran out of memory: look for a list or a text that grows without end"
-NO_LESSON = "`import bot` works only in a clone of the project: run python -m tetris_versus there"
 BESIDE = "{0} is beside the rating file, which runs elsewhere: use Path(__file__).parent / {0}"
 LONGEST_MESSAGE = 200
-
-
-class Outcome(NamedTuple):
-    """What dropping the block in one place would lead to, as in the bot lesson."""
-
-    rows: list[str]  # The well after any clear, top row first. "." is an empty cell.
-    landing_height: float  # Of the block's middle, where the bottom row is 1.
-    cleared: int  # Rows.
-    cells_cleared: int  # How many of the block's own cells went with those rows.
 
 
 class RatingError(Exception):
@@ -60,6 +52,7 @@ def run_file(file: Path) -> dict[str, Any]:
     """Run a file, and give the names that it defines."""
     if b"\0" in file.read_bytes():
         raise RatingError("this is UTF-16, or not text: save it as UTF-8")
+    sys.modules["bot"] = lesson_bot  # A rating may `import bot`, and build on the lesson.
     put_helpers_first(file)
     return runpy.run_path(str(file))
 
@@ -98,8 +91,6 @@ def name_error(error: BaseException, file: Path) -> str:
     """Say what went wrong, much as the last line of a traceback does."""
     if isinstance(error, MemoryError):
         return OUT_OF_MEMORY
-    if isinstance(error, ModuleNotFoundError) and error.name == "bot":
-        return NO_LESSON
     if isinstance(error, FileNotFoundError) and os.path.isfile(file.parent / str(error.filename)):
         return BESIDE.format(repr(error.filename))
     message = str(error)
@@ -116,7 +107,8 @@ def serve_rating(path: str, incoming: TextIO, outgoing: TextIO) -> None:
     try:
         rating = load_rating(path)
         for line in incoming:
-            values = [rating(Outcome(*fields)) for fields in json.loads(line)["outcomes"]]
+            outcomes = [lesson_bot.Outcome(*fields) for fields in json.loads(line)["outcomes"]]
+            values = [rating(outcome) for outcome in outcomes]
             order = sorted(range(len(values)), key=values.__getitem__, reverse=True)
             print(json.dumps({"type": "ranking", "order": order}), file=outgoing, flush=True)
     except RatingError as error:

@@ -1,6 +1,5 @@
-"""The bot, and the contest between students' ratings for it.
+"""The contest between students' ratings for the bot, which is in tetris_bots/lesson_bot.py.
 
-    player      the lesson: how the bot chooses
     jobs        what bot.py's flags ask for
     entrants    whose rating is which, and how one is asked to play
     contestant  plays a rating's games, behind the wall

@@ -74,7 +74,8 @@ def print_duel(terms: Terms, built_in: Entry, yours: Entry) -> None:
 
 def ranked(entries: list[Entry]) -> list[Entry]:
     """List those that finished, the best first."""
-    return sorted([it for it in entries if not it.problem], key=Entry.totals, reverse=True)
+    finishers = [entry for entry in entries if not entry.problem]
+    return sorted(finishers, key=Entry.totals, reverse=True)
 
 
 def note_on(entry: Entry, entries: list[Entry]) -> str:
@@ -82,9 +83,9 @@ def note_on(entry: Entry, entries: list[Entry]) -> str:
     if entry.problem:
         return entry.problem
     notes = [entry.entrant.note]
-    twins = [it.entrant.label for it in entries if it is not entry and it.games == entry.games]
+    twins = [other for other in entries if other is not entry and other.games == entry.games]
     if twins and entry.totals()[0] >= TELLING_LINES:
-        notes.append(f"plays move for move as {twins[0]} does")
+        notes.append(f"plays move for move as {twins[0].entrant.label} does")
     return "; ".join(filter(None, notes))
 
 

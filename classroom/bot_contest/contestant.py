@@ -6,27 +6,26 @@ import errno
 import os
 import random
 import site
-import sys
 from pathlib import Path
 
 import tetris
-from bot_contest import player
 from common.bounds import TOO_MUCH
 from common.inside import TRUSTED, Parent, settle_in
+from tetris_bots.lesson_bot import Rating, play_game
 from tetris_bots.rating_file import RatingError, load_rating, locate, serve_rating
 
 
 def prepare_imports() -> None:
-    sys.modules["bot"] = player  # A rating may `import bot`, and build on the lesson.
+    """Under --trust, a rating may import any package that is installed."""
     if TRUSTED in os.environ:
-        site.main()  # And under --trust, on any package that is installed.
+        site.main()
 
 
-def play_seed(setup: tetris.Setup, lines: float, rating: player.Rating, parent: Parent) -> None:
+def play_seed(setup: tetris.Setup, lines: float, rating: Rating, parent: Parent) -> None:
     """Send each block's events as it is dropped."""
     random.seed(setup.seed)  # So that a rating that throws dice plays the same game again.
     events = []
-    for time, action in player.play_game(tetris.init_game(setup), lines, rating):
+    for time, action in play_game(tetris.init_game(setup), lines, rating):
         events.append((time, action))
         if action == "drop":
             parent.send(events)

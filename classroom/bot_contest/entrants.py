@@ -17,10 +17,12 @@ from common.child import Child, Job, Reached, Stopped, started
 from common.copying import copy_work, words_of
 from common.folders import lay_out, sources_in
 from common.printing import one_line
+from tetris_bots import lesson_bot
 
 CLASSROOM = Path(__file__).resolve().parent.parent
 PATIENCE = 10  # Seconds for loading, or for one block. The built-in rating needs a thousandth.
 MOVES = {"left", "right", "rotate", "rotate-back"}  # All that the lesson's bot does before a drop.
+DEFINES_RATE = r"(?m)^(def )?rate\b|import .*\brate\b"
 
 
 class Terms(NamedTuple):
@@ -56,7 +58,7 @@ class Entrant(NamedTuple):
         copy_work(self.file, folder / self.file.name, self.whole, self.rivals)
 
 
-BUILT_IN = Entrant("built-in", CLASSROOM / "bot_contest" / "player.py")
+BUILT_IN = Entrant("built-in", Path(lesson_bot.__file__))
 
 
 class Failed(Exception):
@@ -66,9 +68,9 @@ class Failed(Exception):
 def loose_entrants(paths: Sequence[str]) -> list[Entrant]:
     """Name each file as it was given. One that only helps another, as class/*.py finds, is none."""
     texts = {path: Path(path).read_text("utf-8", "replace") for path in paths}
-    ratings = [it for it in paths if re.search(r"(?m)^(def )?rate\b|import .*\brate\b", texts[it])]
+    ratings = [path for path in paths if re.search(DEFINES_RATE, texts[path])]
     named = {word for path in ratings for word in words_of(Path(path))}
-    entered = [it for it in paths if it in ratings or Path(it).stem.lower() not in named]
+    entered = [path for path in paths if path in ratings or Path(path).stem.lower() not in named]
     files = [Path(path) for path in entered]
     return [Entrant(path, file, rivals=files) for path, file in zip(entered, files)]
 

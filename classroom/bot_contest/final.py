@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import tetris
+import tetris_versus
 from bot_contest.entrants import PATIENCE, Entrant, contest_folder
 from common.child import SLACK, Job, room_for
 from common.commands import Refusal, quoted
@@ -37,7 +40,8 @@ def draw_bracket(count: int) -> list[int]:
     ranks = [1]
     while len(ranks) < count:
         size = 2 * len(ranks)
-        ranks = [it for rank in ranks for it in (rank, size + 1 - rank)]
+        pairs = [(rank, size + 1 - rank) for rank in ranks]
+        ranks = list(itertools.chain(*pairs))
     return ranks
 
 
@@ -59,7 +63,17 @@ def play_final(ranked: list[Entrant], setup: tetris.Setup, folder: Path) -> None
                 ranks.append(better)
     say(f"\nThe winner is {finalists[ranks[0]].entrant.label}.")
     first_round = folder / f"match-{number}" / "1-left.txt"
-    say(f"To see the final's first round, run: python -m tetris_versus watch {quoted(first_round)}")
+    say(f"To see the final's first round, run: {watch_command(first_round)}")
+
+
+def watch_command(round_file: Path) -> str:
+    """Write a command that works in this folder, with this Python, and with nothing installed."""
+    python = Path(sys.executable)
+    is_on_the_path = shutil.which(python.name) == sys.executable
+    program = python.name.removesuffix(".exe") if is_on_the_path else quoted(python)
+    package = Path(tetris_versus.__file__).parent
+    versus = "-m tetris_versus" if package.parent == Path.cwd() else quoted(package)
+    return f"{program} {versus} watch {quoted(round_file)}"
 
 
 def decide(
@@ -67,7 +81,8 @@ def decide(
 ) -> Finalist:
     """Play and print one match, and give its winner. The better rank is on the left."""
     own_pieces = setup._replace(seed=setup.seed + 100 * number)
-    match = play_match([it.entrant for it in pair], own_pieces, folder / f"match-{number}")
+    entrants = [finalist.entrant for finalist in pair]
+    match = play_match(entrants, own_pieces, folder / f"match-{number}")
     won = RIGHT if match.wins(RIGHT) > match.wins(LEFT) else LEFT
     score = f"{match.wins(won)}-{match.wins(1 - won)}"
     if match.wins(LEFT) == match.wins(RIGHT):

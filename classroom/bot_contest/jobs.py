@@ -14,9 +14,9 @@ import tetris
 from bot_contest import contest
 from bot_contest.entrants import Entrant, Failed, Terms, playing
 from bot_contest.final import play_final
-from bot_contest.player import PACE, play_game
 from common.commands import Refusal
 from common.printing import one_line, remark, say
+from tetris_bots.lesson_bot import PACE, play_game
 
 Events = Iterator[tuple[int, str]]
 

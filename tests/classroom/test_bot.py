@@ -13,10 +13,10 @@ import pytest
 import tetris
 from behind_walls import wall  # noqa: F401 (A fixture.)
 from bot_contest import contest
-from bot_contest import player as bot
 from bot_contest.entrants import BUILT_IN, Entrant, Terms, is_one_block
 from helpers import ROOT, command
 from students import TRUST, run
+from tetris_bots import lesson_bot as bot
 from tetris_bots.rating_file import load_rating
 
 BOT = ROOT / "classroom" / "bot.py"
@@ -62,9 +62,10 @@ def test_the_features_agree_with_a_count_by_eye():
     assert bot.well_depths(rows, 4) == 1 + (1 + 2) + (1 + 1)
 
 
-@pytest.mark.parametrize("name", ["bot.py", "player.py", "jobs.py", "contestant.py", "entrants.py"])
+@pytest.mark.parametrize("name", ["bot", "lesson_bot", "jobs", "contestant", "entrants"])
 def test_it_uses_only_public_names(name):
-    text = next(BOT.parent.rglob(name)).read_text()
+    (path,) = [*BOT.parent.rglob(f"{name}.py"), *ROOT.glob(f"tetris_bots/{name}.py")]
+    text = path.read_text()
     used = set(re.findall(r"\btetris\.(\w+)", text)) - {"py", "__file__"}
     assert used and used <= set(tetris.__all__)
 
@@ -236,15 +237,16 @@ def test_what_a_rating_prints_never_reaches_the_screen(console, home):
 @pytest.mark.parametrize("wall", ["landlock"], indirect=True)
 def test_ctrl_c_tells_where_a_rating_was(wall):  # noqa: F811
     Path("mine.py").write_text("def rate(it):\n    open('began', 'w')\n    while True: pass")
-    words = [sys.executable, BOT, "--headless", "--rating", "mine.py"]
+    words = [sys.executable, BOT, "--headless", "--rating", "mine.py", "--record", "game.txt"]
     options = {"env": os.environ | {"TMPDIR": os.getcwd()}, "start_new_session": True}
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, **options) as process:
-        while not list(Path().glob("*/own/began")) and process.poll() is None:
-            time.sleep(0.01)
+        for sign_of_play in "*/own/began", "game.txt":
+            while not list(Path().glob(sign_of_play)) and process.poll() is None:
+                time.sleep(0.01)
         os.killpg(process.pid, signal.SIGINT)
         assert re.fullmatch(r"bot: mine.py: line [23]: KeyboardInterrupt\n", process.stderr.read())
     assert process.returncode == 130
-    assert os.listdir() == ["mine.py"]
+    assert sorted(os.listdir()) == ["game.txt", "mine.py"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,10 @@ def test_the_bracket_is_printed_and_its_rounds_are_recorded():
         "",
         "The winner is ada.py.",
     ]
-    shown = Path(re.search(r"tetris_versus watch (\S+)", result.stdout)[1])
+    watch = lines[-1].partition("run: ")[2]
+    watched = subprocess.run(watch, shell=True, capture_output=True, text=True, input="")
+    assert "terminal" in watched.stderr  # So it has found the round, and lacks only a screen.
+    shown = Path(re.search(r" watch (\S+)", watch)[1])
     assert shown == Path("final/match-2/1-left.txt")
     outcome = json.loads(shown.with_name("1-outcome.json").read_text())
     assert (outcome["players"], outcome["winner"]) == (["ada.py", "bo.py"], "left")

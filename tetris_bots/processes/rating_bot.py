@@ -1,25 +1,23 @@
 """A bot that chooses by a rating file from the bot lesson. The file runs in another process."""
 
 import copy
-import importlib.util
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from tetris import EMPTY, Cell, Game, block_cells, rotate_block
+from tetris import Cell, Game, block_cells, play
 
 from ..choosers import Chooser
+from ..lesson_bot import TURNS, Outcome, outcome_of
 from ..levels import Level
 from ..position import Place
-from ..rating_file import Outcome, serve_rating
-from .launching import HOME, Launch, python_command
+from ..rating_file import serve_rating
+from .launching import Launch, python_command
 from .process import BotProcess, Forfeit, Thinking
 
 STUDENT = Level(pace=900, gap=90)  # Every file gets the same pace.
 STARTING_PATIENCE = 120  # Seconds. If Python is slow to start, that is not the file's fault.
-LESSON = HOME / "classroom" / "bot_contest" / "player.py"  # Only a clone has it.
-LESSON_TURNS: tuple[list[int], ...] = ([], [1], [-1], [1, 1])
 
 
 def launch_rating(path: str) -> Launch:
@@ -58,7 +56,7 @@ class RatingChooser(Chooser):
         in_the_well = [place for place in places if place.cells[0][0] >= 0]
         offered = in_lesson_order(game, in_the_well)
         with self.naming_the_file():
-            order = yield from self.rank([foresee(game, place) for place in offered])
+            order = yield from self.rank([outcome_of(game, place.cells) for place in offered])
         return [offered[index] for index in order]
 
     def rank(self, outcomes: list[Outcome]) -> Thinking[list[int]]:
@@ -80,36 +78,21 @@ def is_ranking(order: object, count: int) -> bool:
     return sorted(order) == list(range(count))
 
 
-def foresee(game: Game, place: Place) -> Outcome:
-    """Work out what locking the block in a place would do."""
-    marks = [list(game.board[row]) for row in range(game.height)]
-    for row, column in place.cells:
-        marks[row][column] = place.piece
-    kept = ["".join(row) for row in marks if EMPTY in row]
-    cleared = game.height - len(kept)
-    return Outcome(
-        rows=[EMPTY * game.width] * cleared + kept,
-        landing_height=game.height - (place.cells[0][0] + place.cells[-1][0]) / 2,
-        cleared=cleared,
-        cells_cleared=sum(EMPTY not in marks[row] for row, _ in place.cells),
-    )
-
-
 def in_lesson_order(game: Game, places: list[Place]) -> list[Place]:
     """Sort places as the lesson's bot tries them, so that a tie falls the same way here.
 
     For each turn, it tries the block where it is, then ever further left, then further right.
     """
     starts: dict[tuple[Cell, ...], tuple[int, int]] = {}
-    for number, steps in enumerate(LESSON_TURNS):
+    for number, turns in enumerate(TURNS):
         turned = copy.copy(game)
-        for step in steps:
-            rotate_block(turned, step)
+        for action in turns:
+            play(turned, turned.time, action)
         cells = block_cells(turned)
         starts.setdefault(outline(cells), (number, cells[0][1]))
 
     def when_tried(place: Place) -> tuple[int, bool, int]:
-        number, column = starts.get(outline(place.cells), (len(LESSON_TURNS), 0))
+        number, column = starts.get(outline(place.cells), (len(TURNS), 0))
         slide = place.cells[0][1] - column
         return number, slide > 0, abs(slide)
 
@@ -130,13 +113,4 @@ def main(path: str) -> None:
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
         # Whatever the system's code page, no character is an error.
         sys.stdout = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
-        offer_lesson()
         serve_rating(path, incoming, outgoing)
-
-
-def offer_lesson() -> None:
-    """Let the file say `import bot`. Loading it now keeps the file's helpers out of its way."""
-    spec = importlib.util.spec_from_file_location("bot", LESSON)
-    if LESSON.is_file() and spec and spec.loader:
-        sys.modules["bot"] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules["bot"])
