@@ -75,4 +75,4 @@ def choose(
     blur = level.blur + 2  # Even the best break ties by luck, or two alike would mirror each other.
     effort = Effort(level.beam, level.previews, level.hold, level.tucks, blur)
     ranked = yield from rank(position, weights, effort, among, luck)
-    return [it.place for it in ranked]
+    return [rated.place for rated in ranked]

@@ -1,6 +1,9 @@
 """python -m tetris_bots, as another referee sees it; and the protocol's terms."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -116,3 +119,22 @@ def test_the_command_talks_until_quit_or_the_end_of_its_input(ending, monkeypatc
     assert (info["type"], info["name"], info["features"]) == ("info", "bot7", [])
     assert ready == {"type": "ready"}
     assert len(suggestion["moves"]) == 34 + 17  # The T, and the I after a hold.
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="only a POSIX shell can close a stream")
+@pytest.mark.parametrize("closing, status", [("<&-", 0), ("0>/dev/null", 0), (">&-", 2)])
+def test_the_command_ends_plainly_if_a_stream_is_closed(closing, status):
+    words = ["sh", "-c", f'exec "$0" -m tetris_bots {closing}', sys.executable]
+    done = subprocess.run(words, cwd=ROOT, input="", capture_output=True, text=True, timeout=60)
+    assert done.returncode == status
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.slow
+def test_a_line_that_is_too_long_is_named_and_passed_over(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    lines = json.dumps({"type": "rules", "more": "x" * 3_000_000}) + '\n{"type": "rules"}\n'
+    done = command("tetris_bots", script="-m", input=lines, stdin=None)
+    assert done.stderr == "tetris_bots: a line was longer than 1,000,000 bytes\n"
+    assert [json.loads(line)["type"] for line in done.stdout.splitlines()] == ["info", "ready"]

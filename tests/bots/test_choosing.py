@@ -44,6 +44,18 @@ def test_a_bot_stacks_on_in_peace_but_clears_when_rows_wait(level):
     assert rows_cleared(game, level, waiting=17) > 0
 
 
+@pytest.mark.parametrize("rows, sent", [(2, 1), (3, 2), (4, 4)])
+@pytest.mark.parametrize("waiting", [4, 9, 14])
+def test_a_bot_knows_that_a_clear_cancels_as_many_waiting_rows_as_it_sends(rows, sent, waiting):
+    game = modern_game("X......... " + "XXXXXXXXX. " * rows, "IOOOOO")
+    upright = Place("I", ((16, 9), (17, 9), (18, 9), (19, 9)))
+    afraid = STEADY._replace(height=100, danger=0)  # So that each row that is left costs 100.
+    glance = Effort(beam=1, previews=0)
+    in_peace = finish(rate(see(game), upright, afraid, glance))
+    under_attack = finish(rate(see(game, waiting), upright, afraid, glance))
+    assert in_peace - under_attack == 100 * (waiting - sent)
+
+
 def test_a_first_hold_uses_up_a_preview():
     position = see(modern_game("", "SOIJLZ"))
     held_first = next(place for place in find_places(position) if place.hold)

@@ -1,6 +1,7 @@
 """Bots that speak the Tetris Bot Protocol, as players."""
 
 import json
+import os
 import re
 import shlex
 import socket
@@ -15,7 +16,7 @@ import pytest
 import quirky_bot
 import tetris
 from helpers import ROOT
-from matches import headless, new_round
+from matches import new_round
 from seats import think_until
 from tetris_bots.protocol.asking import launch_command
 from tetris_versus.command import main
@@ -221,9 +222,43 @@ def test_one_that_misbehaves_forfeits_with_the_cause(script, cause):
 
 
 @pytest.mark.system
-def test_one_that_cannot_start_forfeits_with_the_cause():
-    (outcome,) = headless("--left tbp:no-such-bot --right bot1")
-    assert outcome["cause"].startswith("left forfeits: cannot start 'no-such-bot': ")
+@pytest.mark.parametrize("player, cause", [
+    ("tbp:no-such-bot", "cannot start 'no-such-bot'"),
+    ("tbp:./no-such-bot --fast", "cannot start './no-such-bot"),
+    ("tbp:notes.txt", "notes.txt"),
+    ("tbp:.", "cannot start '.'"),
+    (tbp("lowets.py"), "check 'lowets.py' in the bot's command"),
+    (tbp("-m", "tetris_bot"), "No module named tetris_bot"),
+], ids=range(6))  # fmt: skip
+def test_a_mistyped_command_is_bad_input_and_no_round_is_recorded(player, cause, capsys):
+    Path("notes.txt").write_text("no program")
+    assert main(["--headless", "--left", "bot1", "--right", player, "--record", "out"]) == 2
+    printed = capsys.readouterr()
+    assert cause in printed.err
+    assert not printed.out
+    assert not list(Path().glob("out/*"))
+
+
+@pytest.mark.parametrize("player", ["tbp:no-such-bot", tbp("lowets.py")], ids=range(2))
+def test_on_the_screen_a_mistyped_command_is_bad_input_too(console, home, player):
+    flags = ROOT / "tetris_versus", "--right", player
+    screen = console(sys.executable, *flags, driver=console.ansi_driver)
+    assert screen.wait_for_exit() == 2
+    assert not list(home.glob("versus/*"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has a class of priority instead")
+def test_on_the_screen_it_gives_way_in_the_games_session_since_linux_shares_by_session():
+    where = "print(os.getsid(0), os.getpgid(0) == os.getpid(), os.nice(0), file=sys.stderr)"
+    with closing(seat_bot(tbp_script(f"import os, sys; {where}"), new_round(), LEFT)) as bot:
+        think_until(bot, lambda: bot.failure)
+    assert bot.failure.endswith(f": {os.getsid(0)} True {min(19, os.nice(0) + 5)}")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems may not let go of a terminal")
+def test_it_cannot_reach_the_terminal(console):
+    flags = ROOT / "tetris_versus", "--headless", "--left", tbp_script("open('/dev/tty', 'w')")
+    console(sys.executable, *flags).wait_for("No such device")
 
 
 @pytest.mark.parametrize("script, cause", [
@@ -231,7 +266,7 @@ def test_one_that_cannot_start_forfeits_with_the_cause():
     (always([]), "it offers no legal move"),
 ], ids=["silent", "empty"])  # fmt: skip
 def test_one_that_never_moves_is_waited_for_only_so_long(script, cause):
-    assert launch_command("bot").patience == 10
+    assert launch_command(sys.executable).patience == 10
     round = new_round()
     with closing(seat_bot(tbp_script(script), round, LEFT)) as bot:
         think_until(bot, lambda: bot.chooser.known)
@@ -248,7 +283,7 @@ def test_its_name_cannot_steer_the_terminal():
 
 
 @pytest.mark.parametrize("flags, cause", [
-    (["--left", "tbp:x", "--rules", "classic"], "plays only modern, not classic: the protocol"),
+    (["--left", tbp(), "--rules", "classic"], "plays only modern, not classic: the protocol"),
     (["--left", "tbp: "], "needs the command"),
 ])  # fmt: skip
 def test_what_cannot_be_played_is_refused(flags, cause, capsys):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import runpy
+import subprocess
 import sys
 import zipfile
 from contextlib import closing
@@ -12,13 +13,12 @@ from pathlib import Path
 import pytest
 
 import tetris
-from bot_contest import player as bot
 from helpers import ROOT, command
 from matches import headless, new_round
-from seats import think_until
+from seats import think_until, wait_until
+from tetris_bots import lesson_bot as bot
 from tetris_bots.processes.launching import Launch
-from tetris_bots.processes.rating_bot import RatingChooser, foresee, in_lesson_order, launch_rating
-from tetris_bots.rating_file import Outcome
+from tetris_bots.processes.rating_bot import RatingChooser, in_lesson_order, launch_rating
 from tetris_bots.routes import DROPS, find_routes
 from tetris_versus.computer.players import Bot, play_until, seat_bot
 from tetris_versus.match.rules import LEFT, RIGHT
@@ -44,13 +44,12 @@ def lessons_outcomes(game):
 
 @pytest.mark.parametrize("rules", tetris.RULES)
 def test_the_outcomes_are_those_of_the_lesson(rules):
-    assert Outcome.__annotations__.keys() == bot.Outcome.__annotations__.keys()
     game = tetris.init_game(tetris.Setup(tetris.RULES[rules], "dig", seed=1))
     for _, action in bot.play_game(game, lines=6):
         if action == "drop":
             routes = find_routes(game, game.time, 0, hold=False, reach=DROPS)
             places = in_lesson_order(game, [it.place for it in routes if it.place.cells[0][0] >= 0])
-            outcomes = [foresee(game, place) for place in places]
+            outcomes = [bot.outcome_of(game, place.cells) for place in places]
             in_the_lesson = lessons_outcomes(game)
             assert [it for it in outcomes if it in in_the_lesson] == in_the_lesson
     assert game.lines >= 6
@@ -126,6 +125,19 @@ def test_a_file_runs_in_a_scratch_folder_which_goes_with_it():
     assert not os.path.exists(Path("mine.py.at").read_text())
 
 
+@pytest.mark.system
+def test_the_scratch_folder_goes_even_if_the_game_is_killed():
+    litter = "import os, time\nopen('litter', 'w').close()\ntime.sleep(60)"
+    Path("mine.py").write_text(litter)
+    temporary = Path("temporary").absolute()
+    temporary.mkdir()
+    words = [sys.executable, ROOT / "tetris_versus", "--headless", "--left", "mine.py"]
+    with subprocess.Popen(words, env=os.environ | {"TMPDIR": str(temporary)}) as game:
+        wait_until(lambda: list(temporary.glob("*/litter")))
+        game.kill()
+    wait_until(lambda: not os.listdir(temporary))
+
+
 def test_its_helpers_come_before_the_lessons_modules_and_ours_and_pythons():
     names = "common", "bot", "tetris", "queue", "json"
     Path("ada").mkdir()
@@ -177,14 +189,14 @@ def test_the_time_that_python_takes_to_start_is_not_the_files():
 
 
 @pytest.mark.system
-def test_a_file_plays_when_the_game_is_an_archive():
+def test_a_file_builds_on_the_lesson_when_the_game_is_an_archive():
     with zipfile.ZipFile("the game.pyz", "w") as archive:
         archive.writestr("__main__.py", "from tetris_versus.command import main; main()")
         for source in [ROOT / "tetris.py", *ROOT.glob("tetris_*/**/*.py")]:
             archive.write(source, source.relative_to(ROOT))
-    Path("mine.py").write_text("import bot")
+    Path("mine.py").write_text("import bot\ndef rate(outcome): return -bot.rate(outcome)")
     outcome = json.loads(command("--headless", "--left", "mine.py", script="the game.pyz").stdout)
-    assert "mine.py: line 1: `import bot` works only in a clone" in outcome["cause"]
+    assert outcome["cause"] == "left topped out"
 
 
 def test_a_file_is_waited_for_only_so_long():

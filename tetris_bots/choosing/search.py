@@ -89,7 +89,8 @@ class Search:
     def shortfalls(self) -> dict[int, int]:
         """Tell how far behind the best each first place is, if it still has a future."""
         best = self.futures[0]
-        behind = {it.first: max(1, best.value - it.value) for it in reversed(self.futures)}
+        worst_first = reversed(self.futures)  # So that each place ends up with its best future.
+        behind = {future.first: max(1, best.value - future.value) for future in worst_first}
         behind[best.first] = 0
         return behind
 

@@ -5,12 +5,16 @@ itself closes when we go: a pipe, or on Windows a job. This is the only file tha
 """
 
 import os
+import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any, NamedTuple, Optional, Union
@@ -30,6 +34,12 @@ class Launch(NamedTuple):
     patience: float = PATIENCE  # Seconds for one answer.
     in_scratch: bool = False  # Whether it gets an empty folder, which goes when it does.
     gives_way: bool = False  # Whether the game goes first, when both want the processor.
+
+    def arguments(self) -> list[str]:
+        """List the words of the command that follow the program."""
+        if isinstance(self.command, str):
+            return [word.strip('"') for word in re.findall(r'"[^"]+"|\S+', self.command)[1:]]
+        return [word for word in self.command[1:] if word]
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
@@ -53,6 +63,19 @@ def start_on_pipes(launch: Launch, **options: Any) -> "subprocess.Popen[bytes]":
     )
 
 
+def lend_folder(undo: ExitStack) -> str:
+    """Make an empty folder, which goes at `undo` or with this process."""
+    folder = tempfile.mkdtemp(prefix="tetris-bot-")
+    undo.callback(shutil.rmtree, folder, ignore_errors=True)  # In case no sweeper can be started.
+    undo.enter_context(start_watcher(python_command("tetris_bots.processes.sweeper", folder)))
+    return folder
+
+
+def start_watcher(command: Sequence[str]) -> "subprocess.Popen[bytes]":
+    """Start a program that waits for its input to close, and that no Ctrl-C or hang-up reaches."""
+    return subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, **DETACHED)
+
+
 if sys.platform == "win32":
     import ctypes
     from ctypes import wintypes
@@ -61,6 +84,7 @@ if sys.platform == "win32":
     kernel32.CreateJobObjectW.restype = wintypes.HANDLE
     kernel32.OpenProcess.restype = wintypes.HANDLE
 
+    DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}  # Its own console.
     CREATE_SUSPENDED = 0x4
     PROCESS_ALL_ACCESS = 0x1FFFFF
     EXTENDED_LIMIT_INFORMATION = 9
@@ -123,28 +147,33 @@ if sys.platform == "win32":
         return text
 
 else:
+    import fcntl
+    import termios
+
+    DETACHED: dict[str, Any] = {"start_new_session": True}
     # `read` returns when our end of its pipe closes. "-$1" names a whole group of processes.
     WARDEN = 'read nothing; kill -s KILL -- "-$1"'
     NICENESS = 5  # Enough for the game to go first, and too little to starve the bot.
 
     def start_tied(launch: Launch, undo: ExitStack) -> "subprocess.Popen[bytes]":
         """Start a program on pipes, and leave its ending to `undo`."""
-        # In a session of its own it gets no Ctrl-C and no terminal, and leads a group.
-        child = start_on_pipes(launch, start_new_session=True)
+        child = start_on_pipes(launch, preexec_fn=partial(step_aside, launch.gives_way))
         undo.callback(child.wait)
         undo.callback(kill_group, child.pid)
-        warden = subprocess.Popen(
-            ["/bin/sh", "-c", WARDEN, "warden", str(child.pid)],
-            stdin=PIPE,
-            stdout=DEVNULL,
-            stderr=DEVNULL,
-            start_new_session=True,
-        )
-        undo.enter_context(warden)
-        if launch.gives_way:
-            with suppress(OSError):  # It may have ended already.
-                os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + NICENESS)
+        undo.enter_context(start_watcher(["/bin/sh", "-c", WARDEN, "warden", str(child.pid)]))
         return child
+
+    def step_aside(gives_way: bool) -> None:
+        """In the new process: lead a group, which gets no Ctrl-C, and let go of the terminal.
+
+        A session of its own would do both. But desktop Linux gives each session an equal share of
+        the processor, so that `nice` would do nothing.
+        """
+        os.setpgid(0, 0)
+        with suppress(OSError):  # There may be no terminal.
+            fcntl.ioctl(os.open("/dev/tty", os.O_RDWR | os.O_NONBLOCK), termios.TIOCNOTTY)
+        if gives_way:
+            os.nice(NICENESS)
 
     def kill_group(leader: int) -> None:
         """End what is left of a group, in case its warden could not."""

@@ -7,9 +7,7 @@ whoever wants an answer gets a generator that yields WAITING until it has come.
 import json
 import os
 import queue
-import shutil
 import subprocess
-import tempfile
 import threading
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
@@ -18,12 +16,13 @@ from typing import IO, Any, Optional, TypeVar
 
 from tetris import quote, spell_out
 
-from .launching import Launch, start_tied
+from .launching import Launch, lend_folder, start_tied
 
 MOST_LINES = 1000  # From one answer to the next. More is a flood.
 MOST_BYTES = 1_000_000
 GRACE = 0.2  # Seconds for a program to take its last messages.
-LAST_WORDS = 200  # Bytes from the end of its standard error, which may tell why it ended.
+LAST_WORDS = 4000  # Bytes from the end of its standard error, which may tell why it ended.
+WORDS_SHOWN = 200
 LONGEST_CAUSE = 300
 WAITING = True
 
@@ -91,9 +90,7 @@ class BotProcess:
         launch = self.launch
         try:
             if launch.in_scratch:
-                folder = tempfile.mkdtemp(prefix="tetris-bot-")
-                self.undo.callback(shutil.rmtree, folder, ignore_errors=True)
-                launch = launch._replace(folder=folder)
+                launch = launch._replace(folder=lend_folder(self.undo))
             self.child = start_tied(launch, self.undo)
         except OSError as error:
             program = launch.command if isinstance(launch.command, str) else launch.command[0]
@@ -142,8 +139,14 @@ class BotProcess:
             yield WAITING
         status = self.child.returncode
         cause = "it closed its output" if status is None else f"it ended with status {status}"
-        words = self.last_words.decode("utf-8", "replace").split()
+        words = self.last_words[-WORDS_SHOWN:].decode("utf-8", "replace").split()
         return f"{cause}: {' '.join(words)}" if words else cause
+
+    def has_complained_of(self, word: str) -> bool:
+        """Has the program ended, with a word among its last ones?"""
+        return (
+            self.child.returncode is not None and word.encode(errors="replace") in self.last_words
+        )
 
     def close(self) -> None:
         """End the program, and all that it has started."""

@@ -5,17 +5,18 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Optional
+from typing import IO, Any, Optional
 
-from tetris import EMPTY, HIDDEN_ROWS, MODERN, __version__, complain, stamp
+from tetris import EMPTY, HIDDEN_ROWS, MODERN, BadInput, __version__, complain, stamp
 
 from ..levels import LEVELS, choose
 from ..position import Place, Position, Steps, finish
-from ..processes.process import Message, read_line, write_line
+from ..processes.process import MOST_BYTES, Message, read_line, write_line
 from .conversion import BOARD_ROWS, HEIGHT, PIECES, WIDTH, read_board, read_move, write_move
 
 PROGRAM = "tetris_bots"
 NAME = "bot7"
+LINES_AHEAD = 16  # That are read before they are obeyed. So few, that a flood has to wait.
 USAGE = f"""usage: python -m tetris_bots
 
 Plays as {NAME}, speaking the Tetris Bot Protocol on its standard input and output.
@@ -147,7 +148,7 @@ class Answerer:
             finish(self.thinking)
         say({"type": "suggestion", "moves": [write_move(place) for place in self.ranked]})
 
-    def serve(self, lines: "queue.SimpleQueue[bytes]") -> None:
+    def serve(self, lines: "queue.Queue[bytes]") -> None:
         """Go on until `quit`, or the end of the input."""
         say(INFO)
         while True:
@@ -159,6 +160,10 @@ class Answerer:
 
     def hear(self, line: bytes) -> str:
         """Obey a line, and give its message's type."""
+        if len(line) > MOST_BYTES:
+            complain(f"a line was longer than {MOST_BYTES:,} bytes", PROGRAM)
+            self.take_up(None)
+            return ""
         try:
             message = read_line(line)
         except ValueError as error:
@@ -182,14 +187,22 @@ def say(message: Message) -> None:
     sys.stdout.buffer.flush()
 
 
-def listen(lines: "queue.SimpleQueue[bytes]") -> None:
-    """Pass the input's lines on, and b"" at its end."""
+def listen(lines: "queue.Queue[bytes]") -> None:
+    """Pass the input's lines on, and b"" at its end. An input that is closed has ended."""
     # Not sys.stdin: Python cannot exit cleanly while a thread is blocked on that.
-    with open(0, "rb", closefd=False) as pipe:
-        for line in pipe:
+    with suppress(OSError), open(0, "rb", closefd=False) as pipe:
+        while line := pipe.readline(MOST_BYTES + 1):
+            if len(line) > MOST_BYTES:
+                skip_rest(line, pipe)
             if line.strip():
                 lines.put(line)
     lines.put(b"")
+
+
+def skip_rest(part: bytes, pipe: IO[bytes]) -> None:
+    """Throw away the rest of a line, a part at a time."""
+    while part and not part.endswith(b"\n"):
+        part = pipe.readline(MOST_BYTES)
 
 
 def run_command_line(arguments: Sequence[str]) -> int:
@@ -197,7 +210,9 @@ def run_command_line(arguments: Sequence[str]) -> int:
     if arguments:
         print(USAGE)
         return 0 if arguments[0] in ("-h", "--help") else 2
-    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    if not sys.stdout:
+        raise BadInput("its output is closed, so no referee could hear it")
+    lines: queue.Queue[bytes] = queue.Queue(LINES_AHEAD)
     threading.Thread(target=listen, args=[lines], daemon=True).start()
     with suppress(KeyboardInterrupt):
         Answerer().serve(lines)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from typing import Optional
 
 from tetris import MODERN, BadInput, Game, Rules, quote, spell_out
@@ -26,12 +27,26 @@ def launch_command(text: str) -> Launch:
     path = os.path.expanduser(text.strip())
     if not path:
         raise BadInput('tbp: needs the command that starts the bot, as in "tbp:./cold-clear-2"')
-    if os.path.isfile(path):
-        return Launch([os.path.abspath(path)])
     try:
-        return Launch(split_command(text.strip()))
+        command = [os.path.abspath(path)] if os.path.isfile(path) else split_command(text.strip())
     except ValueError as error:
         raise BadInput(f"cannot read the command {quote(text)}: {str(error).lower()}") from None
+    if not isinstance(command, str):  # Windows finds the program of a whole line only by trying.
+        check_program(command[0])
+    return Launch(command)
+
+
+def check_program(program: str) -> None:
+    """Refuse a program that the system would not start."""
+    if shutil.which(program):
+        return
+    if not os.path.isfile(program):
+        cause = "there is no such program"
+    elif os.path.dirname(program):
+        cause = "the file may not be run: is it a program?"
+    else:
+        cause = f"for a program in this folder, write ./{program}"
+    raise BadInput(spell_out(f"cannot start '{program}': {cause}"))
 
 
 def check_modern(rules: Rules) -> None:
@@ -53,12 +68,25 @@ class OutsideChooser(Chooser):
         self.offers: dict[Place, Message] = {}  # Its latest moves, as it spelled them.
 
     def wake(self) -> Thinking[None]:
-        self.process.start()
-        info = yield from self.process.receive("info")
+        info = yield from self.greet()
         if isinstance(name := info.get("name"), str) and name.strip():
             self.name = spell_out(name.strip())[:LONGEST_NAME]
         self.process.send("rules", randomizer="seven_bag")
         yield from self.process.receive("ready")
+
+    def greet(self) -> Thinking[Message]:
+        """Start it, and give its `info`. A mistyped command is the user's slip, and no forfeit."""
+        try:
+            self.process.start()
+        except Forfeit as error:
+            raise BadInput(str(error)) from None
+        try:
+            return (yield from self.process.receive("info"))
+        except Forfeit as error:
+            for word in self.process.launch.arguments():
+                if not os.path.exists(word) and self.process.has_complained_of(word):
+                    raise BadInput(f"check {quote(word)} in the bot's command: {error}") from None
+            raise
 
     def choose(
         self, game: Game, waiting: int, places: list[Place], luck: int
