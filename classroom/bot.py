@@ -26,10 +26,10 @@ from common.commands import Refusal, expand, run_command
 from common.folders import scratch_folder
 from common.printing import one_line, remark
 from common.walls import TRUST_HELP, choose_wall
-from teacher.choosing import Sought, Submission
-from teacher.sheet import text_cell
-from teacher.submissions import find_submissions
-from teacher.unpacking import unpack
+from teacher.finding.file_choice import Sought, Submission
+from teacher.finding.submissions import find_submissions
+from teacher.finding.unpacking import unpack
+from teacher.marking.sheet import text_cell
 
 RATING = "rating.py"  # What a student's file is called once it is unpacked.
 

@@ -21,12 +21,40 @@ HUMAN_SEAT, COMPUTER_SEAT, REMOTE_SEAT = "human", "computer", "remote"
 FOLDER = "versus"  # Among the player's stored files.
 REPLAYS = "-left.txt", "-right.txt"
 OUTCOME = "-outcome.json"
+FILE_NAME = r"(?is)(?P<name>.*)-(?P<part>left|right|outcome)(?P<mark>[^a-z/\\][^/\\]*|)\.(txt|json)"
 OUTCOME_FORMAT = 1
 LONGEST_OUTCOME = 20_000  # Bytes. A real one has about 500.
 LARGEST_COUNT = 10**9
 
 MATCH_NOTE = b"# a side of a match\n"
 WAITING_NOTE = rb"(?m)^# (\d{1,9}) waiting (\d{1,4})\s*$"
+
+
+class RoundPaths(NamedTuple):
+    """Where the files of one round are."""
+
+    left: str
+    right: str
+    outcome: str
+
+    def replays(self) -> tuple[str, str]:
+        """Give the paths of the two sides."""
+        return self.left, self.right
+
+
+def paths_for(name: str, mark: str = "") -> RoundPaths:
+    """Add the endings to a round's name. A mark tells namesakes apart, as in 1-left-2.txt."""
+    left, right = (f"{name}-{side}{mark}.txt" for side in SIDE_NAMES)
+    return RoundPaths(left, right, f"{name}-outcome{mark}.json")
+
+
+def paths_beside(path: str) -> tuple[RoundPaths, int]:
+    """Given any file of a round, give all three, and its side. An outcome counts as the left."""
+    parts = re.fullmatch(FILE_NAME, path)
+    if not parts:
+        raise BadInput(f"{path}: the names of a round's files must end in {' and '.join(REPLAYS)}")
+    side = RIGHT if parts["part"].lower() == "right" else LEFT
+    return paths_for(parts["name"], parts["mark"]), side
 
 
 def format_waiting(time: int, rows: int) -> bytes:

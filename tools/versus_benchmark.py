@@ -20,8 +20,9 @@ sys.path.insert(0, str(ROOT))
 
 import tetris  # noqa: E402
 from tetris_bots.levels import LEVELS  # noqa: E402
+from tetris_bots.round_files import REPLAYS  # noqa: E402
 from tetris_versus.computer.players import play_until, seat_bot  # noqa: E402
-from tetris_versus.match.kept_rounds import REPLAYS, Keeper  # noqa: E402
+from tetris_versus.match.kept_rounds import Keeper  # noqa: E402
 from tetris_versus.match.referee import Referee  # noqa: E402
 from tetris_versus.match.rules import LEFT, TIME_LIMIT, Round, Terms  # noqa: E402
 
@@ -155,7 +156,8 @@ def replays(outside):
             round = record_round(players, tetris.OUR_RULES[seed % 5], seed, folder)
             paths = [str(Path(folder, "1" + ending)) for ending in REPLAYS]
             lines = subprocess.check_output([sys.executable, ROOT / "tetris.py", "--check", *paths])
-        ends = [{"file": path} | tetris.summarize(it.game) for path, it in zip(paths, round.sides)]
+        games = [side.game for side in round.sides]
+        ends = [{"file": path} | tetris.summarize(game) for path, game in zip(paths, games)]
         agreed += [json.loads(line) for line in lines.splitlines()] == ends
     figure = f"rounds that replay to their boards, of {RECORDED_ROUNDS}"
     yield figure, agreed, agreed == RECORDED_ROUNDS
@@ -201,7 +203,8 @@ def changes_on_the_left(chunks, window):
     stream, columns = pyte.ByteStream(screen), range(window[0] * 3 // 80, window[0] * 23 // 80)
     for moment, data in chunks:
         stream.feed(data)
-        now = [sum(row[it].bg not in PAPERS for row in screen.buffer.values()) for it in columns]
+        rows = screen.buffer.values()
+        now = [sum(row[column].bg not in PAPERS for row in rows) for column in columns]
         if now != last:
             yield moment
         last = now

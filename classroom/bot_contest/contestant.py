@@ -9,8 +9,8 @@ import site
 from pathlib import Path
 
 import tetris
-from common.bounds import TOO_MUCH
-from common.inside import TRUSTED, Parent, settle_in
+from common.access_limits import TOO_MUCH
+from common.child_setup import TRUSTED, Parent, settle_in
 from tetris_bots.lesson_bot import Rating, play_game
 from tetris_bots.rating_file import RatingError, load_rating, locate, serve_rating
 

@@ -70,7 +70,7 @@ def test_it_suggests_a_t_spin_as_the_protocol_spells_it(capsys):
 
 def test_the_first_hold_uses_up_two_pieces_and_a_later_one_only_one(capsys):
     first_hold = start("TIOLJ"), play("I", 1, 0)
-    assert {it["location"]["type"] for it in moves_after(capsys, *first_hold)} == {"O", "T"}
+    assert {move["location"]["type"] for move in moves_after(capsys, *first_hold)} == {"O", "T"}
     table = after(*first_hold, play("T", 5, 0), {"type": "new_piece", "piece": "S"}).table
     assert table.queue == ["L", "J", "S"]
     assert table.held == "O"

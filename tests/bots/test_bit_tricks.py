@@ -31,7 +31,8 @@ def test_a_well_keeps_its_cells():
         assert grid.unpack(well) == filled(game)
         assert count(well) == count_ones(well) == len(list(each_cell(well))) == len(filled(game))
         assert grid.top(well) == max(map(len, columns_of(game)))
-        assert grid.unpack(lowest(well))[0] == min(filled(game), key=lambda it: (-it[0], it[1]))
+        bottom_left = min(filled(game), key=lambda cell: (-cell[0], cell[1]))
+        assert grid.unpack(lowest(well))[0] == bottom_left
 
 
 def test_full_rows_go_as_in_the_engine():

@@ -40,7 +40,8 @@ def test_every_rule_set_is_played_well_and_the_events_replay(rules):
     game, events = play(LEVELS["bot6"], 50, rules, seed=4)
     assert game.state == tetris.RUNNING
     assert game.lines >= 50 * 4 // game.width - 7
-    text = tetris.format_setup(game.setup) + "".join(tetris.format_event(*it) for it in events)
+    lines = [tetris.format_event(*event) for event in events]
+    text = tetris.format_setup(game.setup) + "".join(lines)
     assert tetris.summarize(tetris.run_replay(text.encode())) == tetris.summarize(game)
 
 

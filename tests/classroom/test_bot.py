@@ -23,7 +23,8 @@ BOT = ROOT / "classroom" / "bot.py"
 GOOD = """
 def rate(outcome):
     columns = ["".join(column) for column in zip(*outcome.rows)]
-    return -outcome.landing_height - 4 * sum(it.lstrip(".").count(".") for it in columns)
+    holes = sum(column.lstrip(".").count(".") for column in columns)
+    return -outcome.landing_height - 4 * holes
 """
 BAD = "def rate(outcome):\n    return outcome.landing_height\n"
 

@@ -9,7 +9,7 @@ from matches import garbage
 from relay import FROM_GUEST, FROM_HOST
 from tetris_versus.match.live_match import WINDOW
 from tetris_versus.match.rules import LEFT, RIGHT
-from two_machines import TOP_OUT, Network, deal_ready_fours, kind_of
+from two_machines import TOP_OUT, Machine, Network, deal_ready_fours, kind_of
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_a_line_that_is_cut_again_and_again_loses_nothing(network):
 @pytest.mark.parametrize("sources", [[FROM_GUEST], [FROM_HOST], [FROM_GUEST, FROM_HOST]])
 def test_both_games_stop_after_about_two_seconds_and_go_on_after_a_countdown(network, sources):
     network.until_play().relay.stall(9000, sources)
-    stopped = network.run_until(lambda: not any(it.is_running() for it in network.machines))
+    stopped = network.run_until(lambda: not any(map(Machine.is_running, network.machines)))
     assert 1700 <= stopped <= 2500
     clocks = [machine.match.clock for machine in network.machines]
     network.run_for(9000 - stopped + 2500)
@@ -158,7 +158,7 @@ def test_a_small_window_cannot_pause_blocks_that_are_falling(network):
 
 
 def until_both_part(network):
-    return network.run_until(lambda: all(it.match.parting for it in network.machines))
+    return network.run_until(lambda: network.host.match.parting and network.guest.match.parting)
 
 
 def test_both_give_up_after_a_minute_in_a_round(network):

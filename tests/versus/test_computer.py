@@ -67,7 +67,7 @@ def test_frames_change_nothing():
     bots = seat(in_frames, "bot4", "bot3")
     for time in range(0, 10_001, 16):
         play_until(in_frames, bots, time)
-    assert [it.events for it in flat_out.sides] == [it.events for it in in_frames.sides]
+    assert [side.events for side in flat_out.sides] == [side.events for side in in_frames.sides]
 
 
 @pytest.mark.slow

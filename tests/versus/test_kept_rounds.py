@@ -211,3 +211,13 @@ def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
     for name, cause in causes.items():
         with pytest.raises(tetris.BadInput, match=cause):
             Versus(f"watch out/{name}")
+
+
+@pytest.mark.parametrize("taken", ["1-left.txt", "1-right.txt", "1-outcome.json"])
+def test_a_record_whose_name_another_run_has_taken_is_whole_and_can_be_watched(taken):
+    versus = Versus(f"{DUO} --record out")
+    Path("out", taken).write_text("another run's")
+    versus.lose()
+    assert Path("out", taken).read_text() == "another run's"
+    for name in "1-left-2.txt", "1-right-2.txt", "1-outcome-2.json":
+        assert "WINNER" in Versus(f"watch out/{name}").do(10_000).text

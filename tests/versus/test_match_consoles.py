@@ -9,6 +9,7 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, closing
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -129,10 +130,10 @@ def test_two_machines_play_a_match_by_the_hosts_rules_and_agree(pair, home):
     guest.quit()
     host.wait_for("The match is over")
     host.quit()
-    kept = [(it["round"], it["rules"], it["winner"], it["time_ms"]) for it in outcomes(home)]
+    kept = list(map(itemgetter("round", "rules", "winner", "time_ms"), outcomes(home)))
     assert len(kept) == 4
     assert len(set(kept)) == 2
-    assert {it[:3] for it in kept} == {(1, "classic", "left"), (2, "classic", "left")}
+    assert {round[:3] for round in kept} == {(1, "classic", "left"), (2, "classic", "left")}
 
 
 def test_a_round_outlasts_a_stall_and_a_cut_and_to_quit_it_is_to_lose(pair, home):

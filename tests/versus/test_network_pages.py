@@ -70,8 +70,10 @@ class Pair:
         return self.run_until(lambda: self.now >= end)
 
     def until_play(self):
-        machines = self.host, self.guest
-        return self.run_until(lambda: all(it.match and it.match.is_running() for it in machines))
+        def is_playing(machine):
+            return machine.match and machine.match.is_running()
+
+        return self.run_until(lambda: is_playing(self.host) and is_playing(self.guest))
 
     def to_the_results(self):
         self.until_play().do(self.guest, ["space"] * 30)

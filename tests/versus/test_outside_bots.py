@@ -111,13 +111,13 @@ def test_it_is_told_the_pieces_and_the_bag_and_no_spin_that_did_not_happen():
     round = new_round(seed=1)
     play(tbp(quirky_bot.__file__), round, 5000)
     start = heard()[1]
-    later = [it["piece"] for it in heard() if it["type"] == "new_piece"]
+    later = [message["piece"] for message in heard() if message["type"] == "new_piece"]
     game = tetris.init_game(round.sides[LEFT].game.setup)
     assert start["queue"] == [game.piece, *game.queue]
     assert later == [tetris.deal_piece(game) for _ in later]
     assert start["randomizer"] == {"type": "seven_bag", "bag_state": later[:1]}
     assert round.sides[LEFT].game.lines > 0
-    assert {it["move"]["spin"] for it in heard() if it["type"] == "play"} == {"none"}
+    assert {line["move"]["spin"] for line in heard() if line["type"] == "play"} == {"none"}
 
 
 def test_when_rows_rise_it_is_stopped_and_shown_the_well():

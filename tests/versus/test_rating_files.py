@@ -48,10 +48,11 @@ def test_the_outcomes_are_those_of_the_lesson(rules):
     for _, action in bot.play_game(game, lines=6):
         if action == "drop":
             routes = find_routes(game, game.time, 0, hold=False, reach=DROPS)
-            places = in_lesson_order(game, [it.place for it in routes if it.place.cells[0][0] >= 0])
+            in_the_well = [place for place, _ in routes if place.cells[0][0] >= 0]
+            places = in_lesson_order(game, in_the_well)
             outcomes = [bot.outcome_of(game, place.cells) for place in places]
             in_the_lesson = lessons_outcomes(game)
-            assert [it for it in outcomes if it in in_the_lesson] == in_the_lesson
+            assert [outcome for outcome in outcomes if outcome in in_the_lesson] == in_the_lesson
     assert game.lines >= 6
 
 
@@ -66,7 +67,7 @@ def rate(outcome):
     outcome = against(text, "--right bot1 --handicap right=15")
     expected = lessons_outcomes(tetris.init_game(tetris.Setup(tetris.MODERN, seed=1)))
     seen = [json.loads(line) for line in Path("mine.py.seen").read_text().splitlines()]
-    assert seen[: len(expected)] == [it._asdict() for it in expected]
+    assert seen[: len(expected)] == [outcome._asdict() for outcome in expected]
     assert outcome["winner"] == "left"
     assert outcome["players"] == ["mine.py", "bot1"]
 
@@ -77,7 +78,7 @@ def test_the_lessons_example_stacks_as_it_does_there_whatever_it_prints(capfd):
     against("\ufeff" + NOISE + example, "--right bot1 --record out")
     assert capfd.readouterr() == ("", "")
     drops = Path("out/1-left.txt").read_text().split(" drop\n")
-    ours = tetris.run_replay("".join(it + " drop\n" for it in drops[:15]).encode())
+    ours = tetris.run_replay("".join(piece + " drop\n" for piece in drops[:15]).encode())
     Path("quiet.py").write_text(example)
     theirs, rating = tetris.init_game(ours.setup), runpy.run_path("quiet.py")["rate"]
     for _ in range(15):

@@ -19,7 +19,7 @@ def test_recorded_rounds_replay_to_their_outcomes(rules, home):
     outcomes = headless(
         f"--left bot1 --handicap left=9 --rules {rules} --rounds 2 --seed 9 --record out"
     )
-    assert [it["seed"] for it in outcomes] == list(range(9, 9 + len(outcomes)))
+    assert [outcome["seed"] for outcome in outcomes] == list(range(9, 9 + len(outcomes)))
     assert len(os.listdir("out")) == 3 * len(outcomes)
     assert not home.exists()
     for number, outcome in enumerate(outcomes, start=1):

@@ -5,6 +5,7 @@ Each is a KeptFile, as a solo game's replay is: a file is never seen half writte
 could not be written, or was deleted, is made good at the next try.
 """
 
+import itertools
 import json
 import os
 import re
@@ -13,26 +14,33 @@ from pathlib import Path
 from typing import Any, Optional
 
 from tetris import BadInput, KeptFile, Problems, naming, new_name, remove_drafts, stored_path
+from tetris_bots.round_files import FOLDER, REPLAYS, RoundPaths, paths_for
 
 from .rules import LEFT, Round
 
-FOLDER = "versus"
-REPLAYS = "-left.txt", "-right.txt"
-OUTCOME = "-outcome.json"
+
+def free_paths(name: str) -> RoundPaths:
+    """If another run has taken any of a round's paths, give all three the same mark, such as -2."""
+    paths = paths_for(name)
+    numbers = itertools.count(2)
+    while any(os.path.lexists(path) for path in paths):
+        paths = paths_for(name, f"-{next(numbers)}")
+    return paths
 
 
 class RoundFiles:
     """The files of one round, under one name."""
 
     def __init__(self, round: Round, name: str) -> None:
+        """`name` is their path, but for the endings."""
         self.sides = round.sides
-        self.name = name  # Their path, but for the endings.
-        self.replays = [KeptFile(name + ending, b"") for ending in REPLAYS]
+        self.paths = free_paths(name)
+        self.replays = [KeptFile(path, b"") for path in self.paths.replays()]
         self.outcome: Optional[KeptFile] = None
 
     def add_outcome(self, outcome: dict[str, Any]) -> None:
         """Have the outcome written too."""
-        self.outcome = KeptFile(self.name + OUTCOME, f"{json.dumps(outcome)}\n".encode())
+        self.outcome = KeptFile(self.paths.outcome, f"{json.dumps(outcome)}\n".encode())
 
     def write(self) -> None:
         """Bring the disk up to date."""

@@ -16,10 +16,10 @@ from tetris import (
     stored_path,
     whole_lines,
 )
+from tetris_bots.round_files import FOLDER, REPLAYS, paths_beside
 
-from .kept_rounds import FOLDER, OUTCOME, REPLAYS
 from .outcomes import Summary, read_summary
-from .rules import LEFT, RIGHT, TRAVEL_TIME
+from .rules import LEFT, TRAVEL_TIME
 
 
 class Recording(NamedTuple):
@@ -65,34 +65,29 @@ def read_round(path: str) -> PastRound:
     """Read a round, given any one of its files."""
     with naming(path, "read"):
         os.stat(path)
-    name = round_name(path)
-    recordings = []
-    for side in (name + ending for ending in REPLAYS):
-        if not os.path.exists(side):
-            advice = "a round needs both sides, but `tetris --replay FILE` shows one"
-            raise BadInput(f"{side} is missing: {advice}")
-        recordings.append(parse_recording(whole_lines(read_file(side)), side))
-    if recordings[LEFT].setup != recordings[RIGHT].setup:
-        raise BadInput(f"{name}{REPLAYS[RIGHT]}: it is not of the same round as the left side")
-    return PastRound(recordings, summary_of(path))
+    paths, _ = paths_beside(path)
+    left, right = (read_side(side) for side in paths.replays())
+    if left.setup != right.setup:
+        raise BadInput(f"{paths.right}: it is not of the same round as the left side")
+    return PastRound([left, right], summary_of(path))
 
 
-def round_name(path: str) -> str:
-    """Take the ending off the path of one of a round's files."""
-    for ending in *REPLAYS, OUTCOME:
-        if path.lower().endswith(ending):
-            return path[: -len(ending)]
-    raise BadInput(f"{path}: the names of a round's files must end in {' and '.join(REPLAYS)}")
+def read_side(path: str) -> Recording:
+    """Read one side's file."""
+    if not os.path.exists(path):
+        advice = "a round needs both sides, but `tetris --replay FILE` shows one"
+        raise BadInput(f"{path} is missing: {advice}")
+    return parse_recording(whole_lines(read_file(path)), path)
 
 
 def side_named(path: str) -> int:
-    """Tell which side a round's file is of. Its outcome counts as the left."""
-    return RIGHT if path.lower().endswith(REPLAYS[RIGHT]) else LEFT
+    """Tell which side a round's file is of."""
+    return paths_beside(path)[1]
 
 
 def summary_of(path: str) -> Summary:
     """Read the outcome of the round that a file is of."""
-    return read_summary(round_name(path) + OUTCOME)
+    return read_summary(paths_beside(path)[0].outcome)
 
 
 def list_rounds() -> list[tuple[float, str]]:
@@ -105,7 +100,7 @@ def list_rounds() -> list[tuple[float, str]]:
     with naming(folder, "read"), suppress(FileNotFoundError, NotADirectoryError):
         names = set(os.listdir(folder))
         for name in names:
-            if name.endswith(REPLAYS[LEFT]) and round_name(name) + REPLAYS[RIGHT] in names:
+            if name.endswith(REPLAYS[LEFT]) and paths_beside(name)[0].right in names:
                 path = os.path.join(folder, name)
                 with suppress(OSError):  # It may just have been deleted.
                     found.append((os.path.getmtime(path), path))

@@ -26,9 +26,10 @@ from tetris import (
     play,
 )
 from tetris_bots.attack import rows_sent
-
-LEFT, RIGHT = 0, 1
-SIDE_NAMES = ("left", "right")
+from tetris_bots.round_files import LEFT as LEFT
+from tetris_bots.round_files import MATCH_NOTE, format_waiting
+from tetris_bots.round_files import RIGHT as RIGHT
+from tetris_bots.round_files import SIDE_NAMES as SIDE_NAMES
 
 TRAVEL_TIME = 500  # Milliseconds for which a row waits before it can rise.
 RISE_LIMIT = 8  # Rows after one lock.
@@ -79,7 +80,7 @@ class Side:
         self.holes = random.Random(f"holes {setup.seed}")  # Both sides get the same, in turn.
         self.waiting: list[WaitingRow] = []  # The oldest comes first.
         self.events: list[Event] = []
-        self.replay = bytearray(f"{format_setup(setup)}# a side of a match\n".encode())
+        self.replay = bytearray(format_setup(setup).encode() + MATCH_NOTE)
         self.sent = 0  # Rows, before any cancelling.
         self.received = 0  # Those that began to wait here,
         self.cancelled = 0  # and those of them that never rose.
@@ -157,8 +158,8 @@ class Side:
         self.replay += format_event(self.game.time, action).encode()
 
     def record_waiting(self, time: int) -> None:
-        """A replay has no word for the rows that wait, so a comment tells the viewer."""
-        self.replay += f"# {time} waiting {len(self.waiting)}\n".encode()
+        """Add to the replay how many rows wait now."""
+        self.replay += format_waiting(time, len(self.waiting))
 
     def close(self, time: int) -> None:
         """End the replay where the game stands at a time."""
