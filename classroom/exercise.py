@@ -4,9 +4,11 @@
     python classroom/exercise.py start build ada         writes ada/game.py
     python classroom/exercise.py start collision ada     writes ada/tetris.py
     python classroom/exercise.py check collision ada
-    python classroom/exercise.py pack handout.zip
-    python classroom/exercise.py grade build class.zip --steps 1-3 --csv week1.csv
-    python classroom/exercise.py upload week1.csv --gradebook export.csv
+    python classroom/exercise.py setup
+    python classroom/exercise.py pack --html handout.zip
+    python classroom/exercise.py rehearse rehearsal      writes a made-up class
+    python classroom/exercise.py grade build download.zip --week 2 --gradebook export.csv
+    python classroom/exercise.py upload --week 2 --gradebook export.csv
 
 `check` and `grade` run the students' code behind a wall, which docs/wall.md describes.
 """
@@ -19,21 +21,26 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from common import environment, walls
 from common.commands import Refusal, expand, quoted, refuse, run_command
 from common.printing import one_line, say
 from common.records import Scheme
-from common.walls import TRUST_HELP, choose_wall
 from course_checker import course
-from course_checker.steps import ALL_STEPS, read_steps
+from course_checker.steps import ALL_STEPS, WEEKS, read_steps
 from exercises import practice
 from exercises.tasks import EXERCISES
-from teacher import grading
+from teacher import grading, rehearsal
 from teacher.csv_files import read_number
+from teacher.grading import Order
 from teacher.marking import gradescope
+from teacher.marking.hardest import hardest_checks
 from teacher.marking.similarity import Comparer
+from teacher.syllabus import Syllabus
+from teacher.uploading.columns import Wanted
 from teacher.uploading.totals import Scale, Sheet
 
 BUILD = "build"
+SYLLABUS = Syllabus(course.STEP_NAMES, WEEKS)
 
 
 def file_name(name: str) -> str:
@@ -41,7 +48,7 @@ def file_name(name: str) -> str:
     return "game.py" if name == BUILD else "tetris.py"
 
 
-def list_all() -> int:
+def run_list(options: argparse.Namespace) -> int:
     """List the course, and then the exercises from easy to hard."""
     say(f"{BUILD:10} {file_name(BUILD):17} write the whole game yourself, step by step")
     for name, exercise in EXERCISES.items():
@@ -49,52 +56,13 @@ def list_all() -> int:
     return 0
 
 
-def start(name: str, folder: Path, after: int = 0) -> int:
+def run_start(options: argparse.Namespace) -> int:
     """Hand out the course's first file, or an exercise."""
+    name, folder = options.name, options.folder
     path = folder / file_name(name)
     if path.exists():
         return refuse(f"{path} already exists, and may be your work: choose a new folder")
-    return course.start(folder, after) if name == BUILD else practice.start(name, path)
-
-
-def answer_in(folder: str, name: str = "") -> Path:
-    """Find a student's file, given its folder or the file itself."""
-    return Path(folder) if Path(folder).is_file() else Path(folder, file_name(name))
-
-
-def mark(name: str, path: Path, steps: Sequence[int] = ALL_STEPS) -> tuple[str, str]:
-    """Give the verdict on one answer, and the report."""
-    if not path.is_file():
-        return f"no {file_name(name)}", ""
-    marks = scheme_for(name, steps).mark(path)
-    return marks.verdict, marks.feedback
-
-
-def check(name: str, patterns: list[str], steps: Sequence[int] = ALL_STEPS) -> int:
-    """Print one student's report, or a table of a class's verdicts."""
-    first, *others = folders = expand(patterns)
-    return check_many(name, folders, steps) if others else check_one(name, first, steps)
-
-
-def check_one(name: str, folder: str, steps: Sequence[int] = ALL_STEPS) -> int:
-    """Print one student's report."""
-    path = answer_in(folder, name)
-    if not path.is_file():
-        return refuse(f"there is no {path}: make it with `start {name} {quoted(folder)}`")
-    return course.check(path, steps) if name == BUILD else practice.check(name, path)
-
-
-def check_many(name: str, folders: list[str], steps: Sequence[int] = ALL_STEPS) -> int:
-    """Print a table of verdicts."""
-    scheme_for(name, steps)  # If the model answer is unsound, refuse before the table begins.
-    width, passed = max(map(len, ["folder", *folders])), 0
-    say(f"{'folder':{width}}  {name}")
-    for folder in folders:
-        verdict, _ = mark(name, answer_in(folder, name), steps)
-        passed += verdict == "pass"
-        say(f"{one_line(folder):{width}}  {verdict}")
-    say(f"{passed} of {len(folders)} pass")
-    return 0 if passed == len(folders) else 1
+    return course.start(folder, options.after) if name == BUILD else practice.start(name, path)
 
 
 def scheme_for(name: str, steps: Sequence[int] = ALL_STEPS) -> Scheme:
@@ -103,29 +71,94 @@ def scheme_for(name: str, steps: Sequence[int] = ALL_STEPS) -> Scheme:
         checks = practice.marker_for(name).checks
         return Scheme(name, file_name(name), checks, partial(practice.mark, name))
     columns, mark_steps = list(course.STEP_NAMES), partial(course.mark, steps=steps)
-    counted = [columns[step - 1] for step in steps]
     starter = course.STARTING_FILE.read_text(encoding="utf-8")
-    return Scheme(name, file_name(name), columns, mark_steps, counted, starter)
+    return Scheme(name, file_name(name), columns, mark_steps, SYLLABUS.names_of(steps), starter)
 
 
-def run_check(options: argparse.Namespace) -> int:
-    """Check for a person, or for Gradescope."""
-    first, *others = expand(options.folders)
-    if options.json and others:
-        raise Refusal("--json is for one student's work: for a class, use `grade`")
-    choose_wall(options.trust, strangers=bool(others))
-    if options.json is None:
-        return check(options.name, options.folders, options.steps)
-    return gradescope.check(scheme_for(options.name, options.steps), Path(first), options.json)
+# ---- Before the first lesson ---------------------------------------------------------------------
+
+
+def run_setup(options: argparse.Namespace) -> int:
+    """Install the wall, and what `pack --html` needs."""
+    environment.make()
+    if not environment.install("html"):
+        raise Refusal("pip could not install what `pack --html` needs. It needs a network")
+    fault = walls.install_pyeryx()
+    if not fault:
+        say("Ready. `grade` has a wall and `pack --html` works, with no more to do.")
+    elif walls.has_landlock():
+        say(f"Ready. `pack --html` works, and `grade` has Linux's own wall. No pyeryx: {fault}.")
+    else:
+        raise Refusal(f"`pack --html` works, but `grade` has no wall. No pyeryx: {fault}")
+    return 0
 
 
 def run_pack(options: argparse.Namespace) -> int:
     """Pack the handout, or an autograder."""
     if options.gradescope:
-        return gradescope.pack(options.file, options.steps)
-    if options.steps != ALL_STEPS:
-        raise Refusal("a handout has every step: --steps goes with --gradescope")
+        return gradescope.pack(options.file, options.steps or ALL_STEPS)
+    if options.steps not in ((), ALL_STEPS):
+        flag = "--week" if options.week else "--steps"
+        raise Refusal(f"a handout has every step: {flag} goes with --gradescope")
+    if options.html and environment.is_only_inside("markdown_it"):
+        return environment.run_again_inside()
     return course.pack(options.file, options.html)
+
+
+def run_rehearse(options: argparse.Namespace) -> int:
+    """Write a made-up class, and say how to grade it."""
+    folder = options.folder
+    rehearsal.write(folder, course.given_files())
+    download, export = folder / rehearsal.DOWNLOAD, folder / rehearsal.EXPORT
+    flags = "--week", 1, "--gradebook", export, "--csv", folder / "week1.csv"
+    say(f"Wrote {download} and {export}: a made-up class's first week, as from Canvas.")
+    say("Its games are made from the course's own, and the notes will say so. Now run:")
+    say(f"  {environment.exercise_command('grade', BUILD, download, *flags)}")
+    return 0
+
+
+# ---- check ---------------------------------------------------------------------------------------
+
+
+def run_check(options: argparse.Namespace) -> int:
+    """Check for a person, or for Gradescope."""
+    first, *others = folders = expand(options.folders)
+    name, steps = options.name, options.steps or ALL_STEPS
+    if options.json and others:
+        raise Refusal("--json is for one student's work: for a class, use `grade`")
+    walls.choose_wall(options.trust, strangers=bool(others))
+    if options.json:
+        return gradescope.check(scheme_for(name, steps), Path(first), options.json)
+    return check_many(scheme_for(name, steps), folders) if others else check_one(name, first, steps)
+
+
+def answer_in(folder: str, name: str) -> Path:
+    """Find a student's file, given its folder or the file itself."""
+    return Path(folder) if Path(folder).is_file() else Path(folder, file_name(name))
+
+
+def check_one(name: str, folder: str, steps: Sequence[int]) -> int:
+    """Print one student's report."""
+    path = answer_in(folder, name)
+    if not path.is_file():
+        return refuse(f"there is no {path}: make it with `start {name} {quoted(folder)}`")
+    return course.check(path, steps) if name == BUILD else practice.check(name, path)
+
+
+def check_many(scheme: Scheme, folders: list[str]) -> int:
+    """Print a table of verdicts."""
+    width, passed = max(map(len, ["folder", *folders])), 0
+    say(f"{'folder':{width}}  {scheme.name}")
+    for folder in folders:
+        path = answer_in(folder, scheme.name)
+        verdict = scheme.mark(path).verdict if path.is_file() else f"no {scheme.wanted}"
+        passed += verdict == "pass"
+        say(f"{one_line(folder):{width}}  {verdict}")
+    say(f"{passed} of {len(folders)} pass")
+    return 0 if passed == len(folders) else 1
+
+
+# ---- grade and upload ----------------------------------------------------------------------------
 
 
 def run_grade(options: argparse.Namespace) -> int:
@@ -133,54 +166,78 @@ def run_grade(options: argparse.Namespace) -> int:
     if (options.column is not None or options.replace) and not options.gradebook:
         flag = "--replace" if options.replace else "--column"
         raise Refusal(f"{flag} is about the --gradebook, so give that too")
-    choose_wall(options.trust, strangers=True)
-    comparer = None
-    if options.name == BUILD:
-        comparer = Comparer(course.given_files())
-    scheme = scheme_for(options.name, options.steps)
-    order = order_from(options, options.csv)
-    grading.grade(scheme, expand(options.paths), order, comparer)
+    if not options.csv and not options.week:
+        flags = "--week or --csv" if options.name == BUILD else "--csv"
+        raise Refusal(f"give {flags}, to name the sheet of marks")
+    path = options.csv or sheet_of(options.week)
+    walls.choose_wall(options.trust, strangers=True)
+    comparer = Comparer(course.given_files()) if options.name == BUILD else None
+    scheme = scheme_for(options.name, options.steps or ALL_STEPS)
+    order = order_from(options, path, SYLLABUS.names_of(options.steps))
+    everyone = grading.grade(scheme, expand(options.paths), order, comparer)
     if options.gradebook:
         say("")
-        sheet = Sheet(options.csv)
-        if not options.has_steps:
-            sheet.check_all_begun(course.STEP_NAMES)
-        grading.write_upload(sheet, sheet.scale(scheme.columns), order)
+        sheet = Sheet(path)
+        SYLLABUS.check_right_download(sheet)
+        upload(sheet, options)
+    if hardest := hardest_checks(everyone):
+        say("")
+        grading.say_list("What the class found hard:", hardest)
     return 0
 
 
 def run_upload(options: argparse.Namespace) -> int:
     """Write the upload from a sheet of marks."""
-    sheet = Sheet(options.marks)
-    order = order_from(options, options.marks)
-    grading.write_upload(sheet, scale_of(sheet, options), order, options.csv)
+    if not options.marks and not options.week:
+        raise Refusal("give the sheet of marks, or its --week")
+    if options.out_of and options.steps and not options.week:
+        raise Refusal("--steps and --out-of both say what full marks are: give only one")
+    upload(Sheet(options.marks or sheet_of(options.week)), options, options.csv)
     return 0
 
 
-def order_from(options: argparse.Namespace, sheet: Path) -> grading.Order:
-    gradebook = options.gradebook, options.column, options.roster, options.replace
-    return grading.Order(sheet, options.semicolon, *gradebook)
+def sheet_of(week: int) -> Path:
+    return Path(f"week{week}.csv")
+
+
+def upload(sheet: Sheet, options: argparse.Namespace, path: Path | None = None) -> None:
+    scale = scale_of(sheet, options)
+    counted = scale.counted or sheet.filled(SYLLABUS.names)
+    grading.write_upload(sheet, scale, order_from(options, sheet.path, counted), path)
+
+
+def order_from(options: argparse.Namespace, sheet: Path, counted: Sequence[str]) -> Order:
+    """`counted` are the names of the steps that count, as far as they are known yet."""
+    column = Wanted(options.column, options.week, SYLLABUS.week_of(counted))
+    return Order(
+        sheet, options.semicolon, options.gradebook, column, options.roster, options.replace
+    )
 
 
 def scale_of(sheet: Sheet, options: argparse.Namespace) -> Scale:
     """Work out what a sheet's totals are out of, from the flags or from its columns."""
-    if options.out_of and options.has_steps:
-        raise Refusal("--steps and --out-of both say what full marks are: give only one")
     if options.out_of:
         return Scale(options.out_of)
-    if options.has_steps:
-        chosen = [course.STEP_NAMES[step - 1] for step in options.steps]
-        return sheet.scale(course.STEP_NAMES, chosen)
-    if sheet.filled(course.STEP_NAMES):
-        sheet.check_all_begun(course.STEP_NAMES)
-        return sheet.scale(course.STEP_NAMES)
-    if not sheet.filled(["verdict"]):  # The teacher has made it.
-        return Scale(None)
-    for name in EXERCISES:
+    if sheet.filled(SYLLABUS.names):
+        return SYLLABUS.scale(sheet, options.steps)
+    if not sheet.filled(["verdict"]) or not sheet.filled(["total"]):  # No checker's points.
+        return Scale(len(options.steps) or None, SYLLABUS.names_of(options.steps))
+    for name in EXERCISES if options.name == BUILD else [options.name]:
         checks = scheme_for(name).columns
         if sheet.filled(checks) == checks:
-            return sheet.scale(checks)
+            return Scale(len(checks), checks)
     raise Refusal(f"{sheet.path} does not show what its totals are out of: give --out-of")
+
+
+# ---- The command line ----------------------------------------------------------------------------
+
+
+def one_file(pattern: str) -> Path:
+    """Read the name of a file that must be there, or a pattern that fits only one."""
+    first, *others = paths = expand([pattern])
+    if others:
+        raise argparse.ArgumentTypeError(f"{pattern} fits several files: {', '.join(paths)}")
+    return Path(first)
 
 
 def full_marks(text: str) -> float:
@@ -189,6 +246,13 @@ def full_marks(text: str) -> float:
     if not number:
         raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
     return number
+
+
+def week_number(text: str) -> int:
+    """Read the value of --week."""
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected the number of a week, such as 2, not {text!r}")
+    return int(text)
 
 
 def chosen_steps(text: str) -> Sequence[int]:
@@ -204,11 +268,13 @@ def parse_command_line() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.set_defaults(name=BUILD, steps=None, after=0)
+    parser.set_defaults(name=BUILD, steps=(), week=None, after=0, out_of=None)
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("list", help="list the course and the exercises, from easy to hard")
     starting = jobs.add_parser("start", help="write the file to work in; never overwrites")
     checking = jobs.add_parser("check", help="mark one folder, or give a verdict on each of many")
+    jobs.add_parser("setup", help="install the wall and what --html needs, in the project's .venv")
+    rehearsing = jobs.add_parser("rehearse", help="write a made-up download and its gradebook")
     packing = jobs.add_parser("pack", help="zip the course as a handout, with no answer in it")
     marking = jobs.add_parser("grade", help="mark a class, into a spreadsheet and feedback files")
     uploading = jobs.add_parser("upload", help="make a gradebook's upload from edited marks")
@@ -216,14 +282,18 @@ def parse_command_line() -> argparse.Namespace:
         names = [BUILD, *EXERCISES]
         job.add_argument("name", metavar="NAME", type=str.lower, choices=names, help="see `list`")
     for job in checking, packing, marking, uploading:
-        job.add_argument("--steps", metavar="1-3", type=chosen_steps,
+        job.add_argument("--week", metavar="N", type=week_number,
+                         help="a week of the course: it names the steps, the sheet and the column")
+        job.add_argument("--steps", metavar="1-3", type=chosen_steps, default=(),
                          help="only these steps of the course run and count")
     for job in checking, marking:
-        job.add_argument("--trust", action="store_true", help=TRUST_HELP)
+        job.add_argument("--trust", action="store_true", help=walls.TRUST_HELP)
 
     starting.add_argument("folder", metavar="DIR", type=Path)
     starting.add_argument("--after", metavar="N", type=int, choices=[0, *ALL_STEPS], default=0,
                           help="for a student who is stuck: the course's file after step N")
+
+    rehearsing.add_argument("folder", metavar="DIR", type=Path)
 
     checking.add_argument("folders", metavar="DIR", nargs="+")
     checking.add_argument("--json", metavar="FILE", type=Path, help="write Gradescope's results")
@@ -235,45 +305,53 @@ def parse_command_line() -> argparse.Namespace:
 
     add = marking.add_argument
     add("paths", metavar="PATH", nargs="+", help="a folder, an archive or a .py file")
-    add("--csv", metavar="FILE", type=Path, required=True, help="a new file")
+    add("--csv", metavar="FILE", type=Path, help="a new file, in place of weekN.csv")
     add("--semicolon", action="store_true", help="write ; and decimal commas, for Excel in Europe")
     add_gradebook_flags(marking, required=False)
 
     add = uploading.add_argument
-    add("marks", metavar="MARKS.csv", type=Path, help="with the columns `student` and `total`")
+    add("marks", metavar="MARKS.csv", type=one_file, nargs="?",
+        help="with the columns `student` and `total`, in place of weekN.csv")
     add("--out-of", metavar="POINTS", type=full_marks, help="the total that is full marks")
     add("--csv", metavar="FILE", type=Path, help="a new file, in place of MARKS-upload.csv")
     for flag in "--semicolon", "--trust":  # So that the flags of `grade` can be used again.
         add(flag, action="store_true", help="changes nothing here")
     add_gradebook_flags(uploading, required=True)
 
-    options = parser.parse_args()
-    options.has_steps = options.steps is not None
-    options.steps = options.steps or ALL_STEPS
-    return options
+    return parser.parse_args()
 
 
 def add_gradebook_flags(job: argparse.ArgumentParser, required: bool) -> None:
     add = job.add_argument
-    add("--gradebook", metavar="EXPORT", type=Path, required=required,
+    add("--gradebook", metavar="EXPORT", type=one_file, required=required,
         help="write an upload for this export from Canvas, Moodle, Blackboard or Brightspace")
     add("--column", metavar="TITLE", help="which of its columns, if it has several")
-    add("--roster", metavar="FILE", type=Path,
+    add("--roster", metavar="FILE", type=one_file,
         help="a table that says whose each work is, with the columns `work` and `student`")
     add("--replace", action="store_true", help="also change marks that the gradebook has already")
+
+
+def settle_steps(options: argparse.Namespace) -> None:
+    """Leave in `steps` those that the flags name, if any. An exercise has none."""
+    if options.name != BUILD:
+        some_steps = options.steps not in ((), ALL_STEPS)
+        flags = {"--after": options.after, "--week": options.week, "--steps": some_steps}
+        if given := [flag for flag, value in flags.items() if value]:
+            raise Refusal(f"only `{BUILD}` has steps: leave out {given[0]}")
+        options.steps = ()
+    is_judged = options.job == "upload" and options.week not in WEEKS  # As a project is, by eye.
+    if options.week and not is_judged:
+        options.steps = SYLLABUS.steps_for(options.week, options.steps)
 
 
 def main() -> int:
     """Do what the command line asks, and return the exit status."""
     options = parse_command_line()
-    if options.name != BUILD and (options.after or options.steps != ALL_STEPS):
-        flag = "--after" if options.after else "--steps"
-        raise Refusal(f"only `{BUILD}` has steps: leave out {flag}")
-    if options.job == "list":
-        return list_all()
-    if options.job == "start":
-        return start(options.name, options.folder, options.after)
-    jobs = {"check": run_check, "pack": run_pack, "grade": run_grade, "upload": run_upload}
+    settle_steps(options)
+    jobs = {
+        "list": run_list, "start": run_start, "setup": run_setup, "pack": run_pack,
+        "rehearse": run_rehearse, "check": run_check, "grade": run_grade, "upload": run_upload,
+    }  # fmt: skip
     return jobs[options.job](options)
 
 

@@ -98,9 +98,9 @@ class Reached(Exception):
 @contextmanager
 def room_for(job: Job, fill: Callable[[Path], object]) -> Iterator[Start]:
     """Make a room. `fill` is given the empty folder that the student's files are to be in."""
-    launcher, trusted = wall_in_use()
+    launcher, trusted, program = wall_in_use()
     # -I and -S keep the user's folders and packages out of reach: the work must stand alone.
-    python = [sys.executable, "-I", "-S", "-X", "utf8", "-c", CALL_JOB]
+    python = [program, "-I", "-S", "-X", "utf8", "-c", CALL_JOB]
     call = [str(job.folder), job.module, job.function, *job.arguments]
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     if trusted:

@@ -8,6 +8,7 @@ from html import escape
 from string import Template
 
 from common.commands import Refusal
+from common.environment import exercise_command
 from course_checker.stages import CLASSROOM, STARTING_FILE
 
 PAGES = CLASSROOM.parent / "docs" / "course"
@@ -46,8 +47,8 @@ if __name__ == "__main__":
 
 
 def wall_in_use():
-    """Your own game needs no wall round it. Give no launcher, and no special trust."""
-    return [], False
+    """Your own game needs no wall round it. Give no launcher, no special trust, and this Python."""
+    return [], False, sys.executable
 
 '''
 CHECKER_END = """
@@ -84,7 +85,8 @@ def as_web_page(markdown: str) -> str:
     try:
         from markdown_it import MarkdownIt
     except ImportError:
-        raise Refusal("--html needs a package: run python -m pip install markdown-it-py") from None
+        advice = f"To install it, run:\n  {exercise_command('setup')}"
+        raise Refusal(f"--html needs the package markdown-it-py. {advice}") from None
     relinked = re.sub(r"(\]\([\w-]+)\.md\b", r"\1.html", markdown)
     body = MarkdownIt("commonmark").enable("table").render(relinked)
     title = markdown.partition("\n")[0].lstrip("# ")

@@ -18,9 +18,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from common.child_setup import Parent
 from common.errors import explain_error, own_lines
 from common.guard import Guard
-from common.inside import Parent
 from common.loops import LoopCounter, Stuck, guard_loops
 from exercises.cases import Case, Seen
 from exercises.tasks import EXERCISES

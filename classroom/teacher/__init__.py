@@ -3,5 +3,7 @@
     finding/     works out who handed in what
     marking/     has it marked, and writes the marks and the feedback
     uploading/   turns the marks into a file that a platform imports
+    syllabus     which steps a week has, and which count
+    rehearsal    writes a made-up class to practise on
     csv_files    reads and writes CSV files
 """

@@ -126,6 +126,7 @@ def from_text_cell(cell: str) -> str:
 
 def read_number(text: str) -> float | None:
     """Read "2.5", "2,5", ".5" or "1,000.00". The last point or comma is the decimal sign."""
+    text = re.sub("[\u066b\u06d4]", ".", text)  # The decimal signs of Persian and of Urdu.
     match = re.fullmatch(r"(\d*|\d{1,3}(?:[.,\s]\d{3})+(?=[.,]))(?:[.,](\d*))?", text)
     if not match or not text.strip(".,"):
         return None

@@ -20,6 +20,8 @@ from teacher.finding.submissions import FEEDBACK, WORK, find_submissions
 from teacher.marking.marker import Graded, mark_all
 from teacher.marking.sheet import make_sheet, write_folders
 from teacher.marking.similarity import Comparer
+from teacher.uploading.columns import Wanted, choose_column
+from teacher.uploading.gradebooks import Student, read_gradebook
 from teacher.uploading.matching import Matcher, read_roster
 from teacher.uploading.totals import Scale, Sheet, check_range, check_scale
 from teacher.uploading.upload import Upload
@@ -31,17 +33,18 @@ class Order(NamedTuple):
     sheet: Path
     semicolon: bool = False
     gradebook: Path | None = None
-    column: str | None = None
+    column: Wanted = Wanted()
     roster: Path | None = None
     replace: bool = False
 
     def beside(self, ending: str) -> Path:
         return self.sheet.parent / (self.sheet.stem + ending)
 
-    def upload_path(self, gradebook: Path) -> Path:
+    def upload_path(self) -> Path:
         """Number the uploads, since a sheet is often edited and uploaded again."""
+        suffix = self.gradebook.suffix if self.gradebook else ""
         endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-        paths = (self.beside(f"-upload{ending}{gradebook.suffix}") for ending in endings)
+        paths = (self.beside(f"-upload{ending}{suffix}") for ending in endings)
         return next(path for path in paths if not os.path.lexists(path))
 
 
@@ -50,19 +53,21 @@ class Order(NamedTuple):
 
 def grade(
     scheme: Scheme, paths: list[str], order: Order, comparer: Comparer | None = None
-) -> None:
+) -> list[Graded]:
     """Mark everyone in some downloads. All that can be refused is refused before the wait."""
     for path in order.sheet, order.beside(FEEDBACK), order.beside(WORK):
         if os.path.lexists(path):
             raise Refusal(f"{path} already exists: give --csv a new name")
-    matcher = Matcher([], read_roster(order.roster))
-    if order.gradebook:
-        matcher = prepare(order.gradebook, order).matcher
     with scratch_folder() as workplace:
         found = find_submissions(Sought.by(scheme), paths, workplace)
+        works = [submission.student for submission in found]
+        matcher = matcher_for([], order, works)
+        if order.gradebook:
+            matcher = prepare(order, works).matcher
         submissions = [with_details(submission, matcher) for submission in found]
         everyone = mark_and_write(scheme, submissions, workplace, order, comparer)
     sum_up(scheme, everyone, order)
+    return everyone
 
 
 def with_details(submission: Submission, matcher: Matcher) -> Submission:
@@ -123,16 +128,23 @@ def sum_up(scheme: Scheme, everyone: list[Graded], order: Order) -> None:
 # ---- upload --------------------------------------------------------------------------------------
 
 
-def prepare(gradebook: Path, order: Order) -> Upload:
-    return Upload(gradebook, order.column, read_roster(order.roster), order.replace)
+def prepare(order: Order, works: list[str]) -> Upload:
+    """Read the export, and refuse if it or the column is in doubt."""
+    assert order.gradebook, "an upload is made from an export"
+    book = read_gradebook(order.gradebook)
+    column = choose_column(order.gradebook, book, order.column)
+    return Upload(book, column, matcher_for(book.students, order, works), order.replace)
+
+
+def matcher_for(students: list[Student], order: Order, works: list[str]) -> Matcher:
+    return Matcher(students, read_roster(order.roster), works)
 
 
 def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = None) -> None:
     """Write the upload, and list everyone who does not simply get their mark."""
-    assert order.gradebook, "an upload is made from an export"
-    upload, path = prepare(order.gradebook, order), path or order.upload_path(order.gradebook)
-    out_of = scale.out_of or upload.maximum
     totals = sheet.totals(scale)
+    upload, path = prepare(order, [total.student for total in totals]), path or order.upload_path()
+    out_of = scale.out_of or upload.maximum
     check_range(totals, out_of)
     if not scale.out_of:
         check_scale(totals, out_of)
@@ -140,8 +152,9 @@ def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = N
     book, column = upload.book, upload.column
     if upload.rows:
         write_new(path, upload.to_bytes())
+        marks = f"week {order.column.week}'s marks" if order.column.week else "marks"
         say(
-            f"Import {path} in {book.platform}. It has marks for {len(upload.rows)} of "
+            f"Import {path} in {book.platform}. It has {marks} for {len(upload.rows)} of "
             f'{len(book.students)} students in "{one_line(column.title)}". '
             + scaling(scale, upload.maximum)
         )

@@ -186,7 +186,7 @@ def test_the_pages_for_a_browser_are_linked_and_need_nothing_else():
 
 def test_without_its_package_the_html_flag_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "markdown_it", None)
-    with pytest.raises(Refusal, match="pip install markdown-it-py"):
+    with pytest.raises(Refusal, match="exercise.py.? setup"):
         course.pack(Path("web.zip"), html=True)
     assert not Path("web.zip").exists() and course.pack(Path("plain.zip")) == 0
 

@@ -107,7 +107,7 @@ def test_all_who_do_not_simply_get_their_mark_are_listed(capsys):
         "Excused, so left as found:", "  Ng, Cy (4713)",
         "Handed in, but not in the gradebook:", "  guest (4799)",
         "In the gradebook, but no work found:", "  Lee, Kim (4715)",
-        "Not marked, so left as found:", "  Oz, Dï (4714)",
+        "Not marked, so left as found:", "  Oz, Dï (4714): syntax error at line 3",
         "To say whose some work is, such as a team's, give a --roster.",
     ]  # fmt: skip
 

@@ -46,7 +46,7 @@ def test_a_teams_mark_goes_to_its_members_and_not_to_the_participant_with_its_nu
 
 
 def test_a_team_that_the_worksheet_does_not_show_is_listed(capsys):
-    write({"export.csv": TEAMS.replace(",Group,", ",Department,")})
+    write({"export.csv": TEAMS.replace("Status,Group,", "Email address,Status,")})
     grade(TEAMS_WORK, *WEEK_1)
     assert moodle_marks() == {}
     assert "  Owls (8): the gradebook has Bo Wu (8)\n" in capsys.readouterr().out

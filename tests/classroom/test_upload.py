@@ -125,14 +125,14 @@ def test_a_copied_row_does_not_bring_anothers_feedback(capsys):
 # ---- Which steps count ---------------------------------------------------------------------------
 
 
-@pytest.mark.parametrize("done, week, mark", [("3", "1-3", "12"), ("5", "4-6", "8")])
+@pytest.mark.parametrize("done, week, mark", [("3", "1", "12"), ("5", "2", "8")])
 def test_without_steps_a_week_is_not_marked_out_of_twelve(done, week, mark, capsys):
     write({"export.csv": EXPORT})
     assert grade({"Ada/game.py": done}, "--gradebook", "export.csv") == 2
     assert run("upload", "week.csv", "--gradebook", "export.csv") == 2
-    assert capsys.readouterr().err.count(f"--steps {week}") == 2
+    assert capsys.readouterr().err.count(f"--week {week}") == 2
     assert canvas_marks() == {}
-    assert run("upload", "week.csv", "--gradebook", "export.csv", "--steps", week) == 0
+    assert run("upload", "week.csv", "--gradebook", "export.csv", "--week", week) == 0
     assert canvas_marks() == {"4717": mark}
 
 

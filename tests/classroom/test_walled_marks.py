@@ -212,7 +212,7 @@ def test_with_no_wall_a_class_is_run_only_on_trust(words):
         game_with(f"open({str(trace)!r}, 'w').close()\n{RATING}", f"class/{name}")
     refused = without_a_wall(*words)
     assert refused.returncode == 2
-    assert "-m pip install" in refused.stderr and f"{ROOT}[wall]" in refused.stderr
+    assert str(EXERCISE) in refused.stderr and " setup\n" in refused.stderr
     assert not refused.stdout
     assert sorted(os.listdir()) == ["class"]
     assert without_a_wall(*words, "--trust").returncode == 0

@@ -18,7 +18,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from common.commands import Refusal, quoted
+from common import environment
+from common.commands import Refusal
 from common.folders import lasting_folder
 
 CLASSROOM = Path(__file__).resolve().parents[2]
@@ -29,6 +30,18 @@ TRUST_HELP = "run the students' code with no wall, and so with all your rights"
 class Wall(NamedTuple):
     launcher: list[str]  # The words that go before a job's own. With none, there is no wall.
     trusted: bool = False
+    python: str = sys.executable  # The one that runs the launcher.
+
+
+class Pyeryx(NamedTuple):
+    """Where pyeryx is."""
+
+    python: str  # One that can import it.
+    packages: str  # The folder that it is in, since a child starts with no packages.
+    unpacked: str  # Left to itself, it would unpack where another user could meddle.
+
+    def fault(self) -> str:
+        return fault_of(self.python, "webassembly", self.packages, self.unpacked)
 
 
 chosen: Wall | None = None
@@ -48,46 +61,36 @@ def wall_in_use() -> Wall:
 
 def best_wall() -> Wall:
     name = os.environ.get(CHOICE, "").strip().lower()
-    if name == "landlock":
-        return Wall(landlock_launcher())
-    if name == "pyeryx":
-        return Wall(pyeryx_launcher())
-    if name:
+    if name not in ("", "landlock", "pyeryx"):
         raise Refusal(f"{CHOICE} must be landlock or pyeryx, not {name!r}")
-    return Wall(landlock_launcher() or pyeryx_launcher())
+    if name != "pyeryx" and has_landlock():
+        return Wall([str(CLASSROOM), "common.walls.landlock", "main"])
+    if name != "landlock" and (pyeryx := find_pyeryx()) and not pyeryx.fault():
+        launcher = [str(CLASSROOM), "common.walls.webassembly", "main"]
+        return Wall([*launcher, pyeryx.packages, pyeryx.unpacked], python=pyeryx.python)
+    return Wall([])
 
 
-def landlock_launcher() -> list[str]:
+def has_landlock() -> bool:
     """Old kernels lack it, and some containers refuse it."""
-    if sys.platform != "linux" or fault_of("landlock"):
-        return []
-    return [str(CLASSROOM), "common.walls.landlock", "main"]
-
-
-def pyeryx_launcher() -> list[str]:
-    folders = pyeryx_folders()
-    if not folders or fault_of("webassembly", *folders):
-        return []
-    return [str(CLASSROOM), "common.walls.webassembly", "main", *folders]
+    return sys.platform == "linux" and not fault_of(sys.executable, "landlock")
 
 
 @cache
-def pyeryx_folders() -> tuple[str, ...]:
-    """Give where it is installed, since a child starts with no packages, and where it may unpack.
-
-    Left to itself, it would unpack under a fixed name, where another user could meddle.
-    """
-    package = find_spec("eryx")
-    if not package or not package.origin:
-        return ()
-    return str(Path(package.origin).parents[1]), str(lasting_folder())
+def find_pyeryx() -> Pyeryx | None:
+    """Look in the environment that `setup` makes, and then among this Python's own packages."""
+    if package := environment.own_package("eryx"):
+        return Pyeryx(environment.own_python(), str(package.parent), str(lasting_folder()))
+    if (spec := find_spec("eryx")) and spec.origin:
+        return Pyeryx(sys.executable, str(Path(spec.origin).parents[1]), str(lasting_folder()))
+    return None
 
 
 @cache
-def fault_of(wall: str, *arguments: str) -> str:
+def fault_of(python: str, wall: str, *arguments: str) -> str:
     """Try a wall in a process of its own, so that a broken one counts as none. Give "" if whole."""
     code = f"import sys; from common.walls.{wall} import try_out; try_out(*sys.argv[1:])"
-    command = [sys.executable, "-ES", "-c", code, *arguments]
+    command = [python, "-ES", "-c", code, *arguments]
     trial = subprocess.run(command, cwd=CLASSROOM, capture_output=True, errors="replace")
     last_line = trial.stderr.strip().rpartition("\n")[2]
     return (last_line or f"status {trial.returncode}") if trial.returncode else ""
@@ -95,16 +98,23 @@ def fault_of(wall: str, *arguments: str) -> str:
 
 def no_wall() -> str:
     """Say how to get a wall."""
-    install = f"-m pip install {quoted(f'{CLASSROOM.parent}[wall]')}"
     if os.environ.get(CHOICE, "").strip().lower() == "landlock":
         advice = f"{CHOICE} asks for Landlock, which this machine lacks. Unset that variable."
-    elif folders := pyeryx_folders():
-        advice = f"pyeryx is installed, but cannot start: {fault_of('webassembly', *folders)}"
-    elif sys.version_info >= (3, 12):
-        advice = f"To install one, run:\n  {quoted(sys.executable)} {install}"
     else:
-        advice = f"To install one, change to Python 3.12 or newer, and run:\n  python {install}"
+        advice = f"To install one, run:\n  {environment.exercise_command('setup')}"
+        if pyeryx := find_pyeryx():
+            advice = f"pyeryx is installed, but cannot start: {pyeryx.fault()}\n{advice}"
     return (
         "nothing was run: there is no wall to keep the students' code from your files.\n"
         f"{advice}\nOr, if you have read all their code, add --trust."
     )
+
+
+def install_pyeryx() -> str:
+    """Put it in the environment, and try it. Give "" if it works, or else the reason."""
+    if not environment.is_new_enough(environment.own_python()):
+        return "it needs Python 3.12 or newer. Install one from python.org, and run setup with that"
+    if not environment.install("wall"):
+        return "pip could not install it. It needs a network, and is not made for Windows on ARM"
+    pyeryx = find_pyeryx()
+    return pyeryx.fault() if pyeryx else "it was installed, but cannot be found"

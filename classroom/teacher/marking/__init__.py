@@ -4,5 +4,6 @@
     similarity     notices files that hold the same code
     fingerprints   spells code out without its names, comments and layout
     sheet          the marks' own spreadsheet, and the feedback
+    hardest        what the class found hard
     gradescope     an autograder, and its results
 """

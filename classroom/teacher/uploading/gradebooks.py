@@ -13,8 +13,6 @@ from common.commands import Refusal
 from teacher.csv_files import Rows, Table, read_number, read_tables
 from teacher.finding.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 
-NOT_POINTS = re.compile(r"(?i).*%|[A-F][-+]?|(in)?complete|pass|fail")  # Of a mark in a cell.
-
 
 class Student(NamedTuple):
     """One row that is a student's."""
@@ -23,6 +21,7 @@ class Student(NamedTuple):
     name: str
     ids: tuple[str, ...]  # The first is the one that the platform puts into the names of files.
     group: str = ""
+    maybe_groups: tuple[str, ...] = ()  # Cells that stand where Moodle would put the group.
     late: str = ""  # As Moodle words it: "2 days late".
     locked: bool = False
 
@@ -34,6 +33,7 @@ class Column(NamedTuple):
     title: str
     maximum: str  # As it is written.
     in_points: bool = True
+    assignment: str = ""  # Where the title does not name it: Moodle's is always "Grade".
 
 
 class Gradebook(NamedTuple):
@@ -77,6 +77,9 @@ def students_in(rows: Rows, top: int, names: list[int], ids: list[int]) -> list[
 
 # ---- Canvas --------------------------------------------------------------------------------------
 
+# Canvas drops a column with such words anywhere in its title, as one of its own sums.
+CANVAS_SUM = r"(Current|Final|Override) (Score|Points|Grade|Status)"
+
 
 def canvas(table: Table) -> Gradebook | None:
     """Below the heading, one row has the maxima. An upload must have the column Section."""
@@ -89,7 +92,9 @@ def canvas(table: Table) -> Gradebook | None:
     ids = places_of(heading, "ID", "SIS User ID", "SIS Login ID", "Integration ID")
     needed = ids + places_of(heading, "Root Account", "Section")
     columns = [Column(place, heading[place], most) for place, most in enumerate(maxima)]
-    head = [heading, [f"    {maxima[0]}", *maxima[1:]]]
+    # It finds an assignment by the number in brackets, so the words are ours to change.
+    titles = [re.sub(CANVAS_SUM, r"\1-\2", title) for title in heading]
+    head = [titles, [f"    {maxima[0]}", *maxima[1:]]]
     students = students_in(rows, top, names, ids)
     return Gradebook(CANVAS, table, head, students, columns, needed, names)
 
@@ -167,10 +172,9 @@ def brightspace_columns(heading: list[str]) -> list[Column]:
 # ---- Moodle --------------------------------------------------------------------------------------
 
 PARTICIPANT = re.compile(r"(?P<word>\D{2,}?) ?(?P<id>\d+)")
-GROUP = r"(?i)gr(oup|upp?|oep)[aeo]?s?|skupina|ryhmä|csoport|taldea|nhóm|групп?[аы]|小组|グループ"
 NO = re.compile(
     r"(?i)no|non|nein|ne|nee|nej|nei|nie|não|nem|nu|ei|ez|hayır|không|tidak"
-    r"|нет|не|ні|όχι|לא|لا|否|いいえ|아니오|아니요"
+    r"|нет|не|ні|όχι|לא|لا|نہیں|否|いいえ|아니오|아니요"
 )
 TICK_THE_BOX = (
     'When you upload it, tick the box that in English reads "Allow updating records that have '
@@ -233,7 +237,9 @@ def is_yes_or_no(values: set[str]) -> bool:
 
 
 def last_in_brackets(heading: list[str]) -> int:
-    places = [place for place, title in enumerate(heading) if title.endswith((")", "）"))]
+    """The Lithuanian headings end in a tag of HTML."""
+    endings = ")", "）", ")</p>"
+    places = [place for place, title in enumerate(heading) if title.endswith(endings)]
     return max(places, default=0)
 
 
@@ -250,16 +256,28 @@ def participant(student: Student, heading: list[str], row: list[str], grade: Col
     """Add what only Moodle tells of a student."""
     number = re.sub(r"\D", "", student.ids[0])
     emails = [cell for cell in row[: grade.place] if "@" in cell]
-    groups = [cell for title, cell in zip(heading, row) if re.fullmatch(GROUP, title)]
+    groups = [row[place] for place in places_of(heading, "Group")]
     statuses = [part for place in places_of(heading, "Status") for part in row[place].split(" - ")]
     # Where marking has stages, the stage stands between the maximum and the yes or no.
     changeable = places_of(heading, "Grade can be changed") or [grade.place + 2, grade.place + 3]
     return student._replace(
         ids=(number, *student.ids, *emails),
-        group=groups[-1] if groups else "",
+        group=groups[0] if groups else "",
+        maybe_groups=() if groups else tuple(row[place] for place in group_places(heading, grade)),
         late=", ".join(part for part in statuses if re.search(r"\blate\b", part)),
         locked=any(NO.fullmatch(cell) for at, cell in enumerate(row) if at in changeable),
     )
+
+
+def group_places(heading: list[str], grade: Column) -> range:
+    """In any language, a group follows the status. Then comes the grade, or first the marker."""
+    (status,) = places_of(heading, "Status") or [1]  # No status stands further left than that.
+    return range(max(status + 1, grade.place - 2), grade.place)
+
+
+def moodle_assignment(path: Path) -> str:
+    """Moodle names a worksheet "Grades-CS101-Tetris week 2-55.csv". Leave out that last number."""
+    return re.sub(r"(-.*?)-+\d+( ?\(\d+\))?$", r"\1", path.stem)
 
 
 # ---- Any of them ---------------------------------------------------------------------------------
@@ -272,42 +290,15 @@ def read_gradebook(path: Path) -> Gradebook:
         for table in tables:
             book = platform(table)
             if book and book.students:
-                columns = [column for column in book.columns if read_number(column.maximum)]
-                return book._replace(columns=columns)
+                return book._replace(columns=columns_to_fill(path, book))
     raise Refusal(
         f"{path} is not a gradebook with students from Canvas, Blackboard or Brightspace, "
         "nor Moodle's grading worksheet"
     )
 
 
-def choose_column(path: Path, book: Gradebook, title: str | None) -> Column:
-    """Find the one column that is meant, and make sure that it takes points."""
-    if not book.columns:
-        raise Refusal(f"{path} has no column with a maximum of points, so marks cannot be scaled")
-    found = book.columns if title is None else columns_called(title, book.columns)
-    if len(found) != 1:
-        problem = "several columns could take the marks" if found else f"no column is {title!r}"
-        titles = "".join(f"\n  {column.title}" for column in found or book.columns)
-        raise Refusal(f"in {path}, {problem}. Give --column one of these:{titles}")
-    (column,) = found
-    marks = [book.table.rows[student.row][column.place] for student in book.students]
-    if not column.in_points or any(map(NOT_POINTS.fullmatch, marks)):
-        raise Refusal(
-            f'in {path}, "{column.title}" holds percentages, letters or the like, where points '
-            f"would be misread. Set it to points in {book.platform}, and export again"
-        )
-    return column
-
-
-def columns_called(title: str, columns: list[Column]) -> list[Column]:
-    """Find columns by the teacher's whole title, or else by some words of it."""
-    words = r"\s+".join(map(re.escape, title.split()))
-    added = r"(\s*\(\d+\)|\s*\[.*| \w+ \w+ <.*)?"  # What a platform adds to the title.
-    whole, part = f"(?i){words}{added}", rf"(?i)(?<!\w){words}(?!\w)"
-    found = [column for column in columns if re.fullmatch(whole, column.title)]
-    return found or [column for column in columns if re.search(part, own_title(column))]
-
-
-def own_title(column: Column) -> str:
-    """Leave out the maximum and the category, lest "3" or "Labs" find the wrong column."""
-    return re.sub(r" <\w+ MaxPoints:.*|\[[^\[\]]*\](?= *(\|\d+)?$)", "", column.title)
+def columns_to_fill(path: Path, book: Gradebook) -> list[Column]:
+    """Keep the columns that have a maximum."""
+    assignment = moodle_assignment(path) if book.platform == MOODLE else ""
+    columns = [column for column in book.columns if read_number(column.maximum)]
+    return [column._replace(assignment=assignment) for column in columns]

@@ -131,8 +131,22 @@ def masked(name: str) -> list[str]:
 class Matcher:
     """The roster has the first say, then Moodle's groups, then the id, and last the name."""
 
-    def __init__(self, students: list[Student], roster: list[Line]) -> None:
+    def __init__(self, students: list[Student], roster: list[Line], works: list[str]) -> None:
+        """`works` are the names of all that was handed in."""
         self.students, self.roster = students, roster
+        self.students = self.with_groups(works)
+
+    def with_groups(self, works: list[str]) -> list[Student]:
+        """Find Moodle's groups under a heading in any language: they are what names the work.
+
+        Where there are no groups, a status or a marker stands in their place.
+        """
+        columns = list(zip(*(student.maybe_groups for student in self.students)))
+        teams = [work for work in works if columns and not self.known_as(work)]
+        for cells in reversed(columns):
+            if any(is_groups_work(team, cell) for cell in set(cells) for team in teams):
+                return [student._replace(group=cell) for student, cell in zip(self.students, cells)]
+        return self.students
 
     def match(self, name: str, id: str) -> Match:
         """Find the students of the work that has this name and id in the marks."""
@@ -196,6 +210,11 @@ def folder_name(group: str) -> str:
     """Moodle spells & as in HTML, and then drops the signs that a file's name cannot hold."""
     name = re.sub(r"""amp;|[&<>"`|':\\/]""", "", group)
     return plain(re.sub(r"[_*?]", " ", name))
+
+
+def is_groups_work(name: str, group: str) -> bool:
+    """Older versions of Moodle put the group in front of a member: "Owls-Kim Lee"."""
+    return bool(group) and f"{folder_name(name)}-".startswith(f"{folder_name(group)}-")
 
 
 def only(students: list[Student], work: str) -> Match:

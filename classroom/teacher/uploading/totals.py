@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from common.commands import Refusal, quoted
+from common.commands import Refusal
 from teacher.csv_files import Record, read_number, read_records, show_number
 from teacher.finding.downloads import Item
 from teacher.finding.platforms import read_origins
 from teacher.finding.submissions import FEEDBACK
-
-STEPS_A_WEEK = 3
 
 
 class Total(NamedTuple):
@@ -24,6 +22,7 @@ class Total(NamedTuple):
     checked: float | None  # The sum of the checker's own columns, if it has filled any.
     feedback: str  # The checker's.
     comment: str  # The teacher's.
+    note: str  # The checker's, for the teacher.
     by_hand: bool  # The teacher has added the row.
     place: str  # As a message names the row.
 
@@ -50,32 +49,13 @@ class Sheet:
         used = {title for record in self.records for title, cell in record.cells.items() if cell}
         return [title for title in columns if title.casefold() in used]
 
-    def scale(self, columns: Sequence[str], chosen: Sequence[str] = ()) -> Scale:
-        """Give a point for each of a task's columns that was marked, or for the chosen ones."""
-        filled = self.filled(columns)
-        missing = [title for title in chosen if title not in filled]
-        if filled and missing:
-            raise Refusal(f"{self.path} has no points for `{missing[0]}`, which --steps names")
-        counted = chosen or filled
-        return Scale(len(counted), counted, [title for title in filled if title not in counted])
+    def begun(self, columns: Sequence[str]) -> list[str]:
+        """Keep the columns in which a fifth have points. A keen few are not the class."""
+        return [title for title in self.filled(columns) if self.share_with_points(title) >= 1 / 5]
 
-    def check_all_begun(self, steps: Sequence[str]) -> None:
-        """Refuse to mark week 1 out of twelve steps. A keen few who ran ahead are not the class."""
-        if self.filled(steps) != list(steps):
-            return
-        marked = [record for record in self.records if record.get(steps[0])]
-        last = 1
-        for number, step in enumerate(steps, start=1):
-            if sum(bool(number_in(record, step)) for record in marked) >= len(marked) / 5:
-                last = number
-        if last < len(steps):
-            first = last - (last - 1) % STEPS_A_WEEK
-            raise Refusal(
-                f"no upload was written: all {len(steps)} steps would count, but the class has "
-                f"got only to step {last}. Name the steps that count, as in `upload "
-                f"{quoted(self.path)} --steps {first}-{first + STEPS_A_WEEK - 1}` with your "
-                f"--gradebook, or give --steps 1-{len(steps)}"
-            )
+    def share_with_points(self, title: str) -> float:
+        marked = [record for record in self.records if record.get(title.casefold())]
+        return sum(bool(number_in(record, title)) for record in marked) / len(marked)
 
     def totals(self, scale: Scale) -> list[Total]:
         totals = []
@@ -90,6 +70,7 @@ class Sheet:
                 checked=sum_of(record, scale.counted),
                 feedback=self.feedback_for(record),
                 comment=comment_in(record),
+                note=record.get("note"),
                 by_hand=not record.get("verdict"),
                 place=record.place,
             )

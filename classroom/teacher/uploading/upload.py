@@ -8,16 +8,14 @@ from __future__ import annotations
 
 import html
 import re
-from pathlib import Path
 
 from teacher.csv_files import Rows, as_text_cell, read_number, show_number, write_table
 from teacher.finding.platforms import BLACKBOARD
-from teacher.uploading.gradebooks import Student, choose_column, read_gradebook
+from teacher.uploading.gradebooks import Column, Gradebook, Student
 from teacher.uploading.matching import (
     NOT_FOUND,
     OTHER_NAME,
     SEVERAL_ROWS,
-    Line,
     Matcher,
     called,
     shown,
@@ -31,13 +29,9 @@ DIFFERS = "The total is not the sum of the steps, and only the total counts"
 class Upload:
     """An export, and the column that is to be filled."""
 
-    def __init__(self, path: Path, title: str | None, roster: list[Line], replace: bool) -> None:
-        """Refuse at once if the export or the column is in doubt."""
-        self.book = read_gradebook(path)
-        self.column = choose_column(path, self.book, title)
-        self.maximum = read_number(self.column.maximum) or 0
-        self.matcher = Matcher(self.book.students, roster)
-        self.replace = replace
+    def __init__(self, book: Gradebook, column: Column, matcher: Matcher, replace: bool) -> None:
+        self.book, self.column, self.matcher, self.replace = book, column, matcher, replace
+        self.maximum = read_number(column.maximum) or 0
         self.decimal = self.decimal_sign()
         self.rows: Rows = []  # Those of the export that change, with the changes made.
         self.has_comments = False
@@ -74,7 +68,7 @@ class Upload:
                 change = f"{show_number(total.points)}, not {show_number(total.checked or 0)}"
                 self.remark(DIFFERS, f"{total.student}: {change}")
         claims = self.claims_on_students(totals)
-        for student in self.book.students:
+        for student in self.matcher.students:
             if own := self.settle(student, claims.get(student, [])):
                 self.fill_row(student, own, out_of)
         for line in self.matcher.roster:
@@ -119,7 +113,8 @@ class Upload:
         before, name = self.book.table.rows[student.row], shown(student)
         old = before[self.column.place]
         if total.points is None:
-            return self.remark("Not marked, so left as found", name)
+            why = f"{name}: {total.note}" if total.note else name
+            return self.remark("Not marked, so left as found", why)
         if student.locked:
             return self.remark("Locked, so left as found", name)
         if old.casefold() in EXCUSED:

@@ -1,0 +1,100 @@
+"""Finds the one column of a gradebook that is to take the marks. It never guesses between two."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from common.commands import Refusal, quoted
+from teacher.uploading.gradebooks import Column, Gradebook
+from teacher.uploading.week_titles import weeks_in
+
+NOT_POINTS = re.compile(r"(?i).*%|[A-F][-+]?|(in)?complete|pass|fail")  # Of a mark in a cell.
+
+
+class Wanted(NamedTuple):
+    """What says which column is meant."""
+
+    title: str | None = None  # From --column: all of the title, or some words of it.
+    week: int | None = None  # From --week.
+    week_marked: int | None = None  # That of the steps which count, if they are the course's.
+
+
+def choose_column(path: Path, book: Gradebook, wanted: Wanted) -> Column:
+    """Find the column, and make sure that it takes points and is not another week's."""
+    if not book.columns:
+        raise Refusal(f"{path} has no column with a maximum of points, so marks cannot be scaled")
+    found = candidates(book.columns, wanted)
+    if len(found) != 1:
+        raise Refusal(doubt(path, book, wanted, found))
+    (column,) = found
+    marks = [book.table.rows[student.row][column.place] for student in book.students]
+    if not column.in_points or any(map(NOT_POINTS.fullmatch, marks)):
+        raise Refusal(
+            f'in {path}, "{column.title}" holds percentages, letters or the like, where points '
+            f"would be misread. Set it to points in {book.platform}, and export again"
+        )
+    check_week(column, wanted)
+    return column
+
+
+def candidates(columns: list[Column], wanted: Wanted) -> list[Column]:
+    """--column has the first say. The week chooses among the columns that are left."""
+    named = columns if wanted.title is None else columns_called(wanted.title, columns)
+    if wanted.week is None:
+        return named
+    if len(named) == 1 and (wanted.title or not weeks_of(named[0])):
+        return named
+    of_the_week = [column for column in named if weeks_of(column) == [wanted.week]]
+    is_only_doubt = wanted.title and not of_the_week
+    return named if is_only_doubt else of_the_week
+
+
+def doubt(path: Path, book: Gradebook, wanted: Wanted, found: list[Column]) -> str:
+    """Say why no one column was found, and what to give."""
+    if found:
+        problem = "several columns could take the marks"
+    elif wanted.title is not None:
+        problem = f"no column is {wanted.title!r}"
+    elif book.columns[0].assignment:
+        return (
+            f"by its name, {path} is not the worksheet of week {wanted.week}. "
+            f"If it is the right one, add --column {quoted(book.columns[0].title)}"
+        )
+    else:
+        problem = f"no column's title says week {wanted.week}"
+    titles = "".join(f"\n  {column.title}" for column in found or book.columns)
+    return f"in {path}, {problem}. Give --column one of these:{titles}"
+
+
+def check_week(column: Column, wanted: Wanted) -> None:
+    """Refuse last week's steps for this week's column, unless --week insists on those steps."""
+    weeks, marked = weeks_of(column), wanted.week_marked
+    if weeks and marked and marked not in weeks and marked != wanted.week:
+        raise Refusal(
+            f"no upload was written: the steps that count are week {marked}'s, but "
+            f'"{column.assignment or column.title}" is for week {weeks[-1]}.\n'
+            "Grade with --week, in place of --steps, and the steps and the column will agree.\n"
+            f"To insist on week {marked}'s marks in this column, give --week {marked} "
+            f"--column {quoted(column.title)}"
+        )
+
+
+def columns_called(title: str, columns: list[Column]) -> list[Column]:
+    """Find columns by the teacher's whole title, or else by some words of it."""
+    words = r"\s+".join(map(re.escape, title.split()))
+    added = r"(\s*\(\d+\)|\s*\[.*| \w+ \w+ <.*)?"  # What a platform adds to the title.
+    whole, part = f"(?i){words}{added}", rf"(?i)(?<!\w){words}(?!\w)"
+    found = [column for column in columns if re.fullmatch(whole, column.title)]
+    return found or [column for column in columns if re.search(part, own_title(column))]
+
+
+def weeks_of(column: Column) -> list[int]:
+    return weeks_in(own_title(column))
+
+
+def own_title(column: Column) -> str:
+    """Leave out the maximum and the category, lest "3" or "Labs" find the wrong column."""
+    title = re.sub(r" <\w+ MaxPoints:.*|\[[^\[\]]*\](?= *(\|\d+)?$)", "", column.title)
+    return f"{column.assignment} {title}".strip()
