@@ -57,7 +57,7 @@ from functools import lru_cache, partial
 from itertools import chain, count, islice, takewhile, zip_longest
 from textwrap import wrap
 from time import localtime, perf_counter, sleep, strftime
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Optional, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Optional, Union, cast
 
 if TYPE_CHECKING:  # When the game runs, only a player who gives flags waits for this import.
     from argparse import ArgumentParser
@@ -368,7 +368,7 @@ MODERN = Rules(
     about="Today's game: hold, ghost, five previews and T-spins.",
 )
 
-OUR_RULES = CLASSIC, ASCII, TINY, CSHARP, MODERN
+OUR_RULES = CLASSIC, MODERN, ASCII, TINY, CSHARP  # In the menu's order.
 RULES = {rules.name: rules for rules in OUR_RULES}  # A program may add its own.
 
 
@@ -836,13 +836,18 @@ def bonus_score(game: Game, lock: Lock) -> int:
     return points * game.level
 
 
+def name_clear(lock: Lock) -> str:
+    """Name a lock by the rows that it cleared, as in "DOUBLE"."""
+    return CLEAR_NAMES[min(lock.rows, 4)]
+
+
 def name_awards(lock: Lock) -> list[str]:
     """Put a lock's bonuses into words. Under rules without bonuses, a lock has none."""
     names = []
     if lock.spin:
         names.append(SPIN_NAMES[lock.spin])
     if lock.combo:
-        names.append(CLEAR_NAMES[min(lock.rows, 4)])
+        names.append(name_clear(lock))
     if lock.back_to_back:
         names.append("BACK-TO-BACK")
     if lock.combo > 1:
@@ -922,6 +927,7 @@ STYLE = "\x1b[{}m"  # 0 is plain, 1 bold, 30 black ink; 38;5;n is ink n and 48;5
 
 Spot = tuple[str, str]  # One character on the screen, and its style.
 Line = tuple[Spot, ...]
+Column = list[Line]
 Frame = list[tuple[Line, ...]]  # Each row is the lines that stand side by side in it.
 
 PLAIN, BOLD = "", "0;1"
@@ -955,6 +961,23 @@ LOGO = (
 )
 PANEL_WIDTH, PANEL_HEIGHT = 12, 16
 PAGE_WIDTH, USUAL_HEIGHT = 48, 23
+FLASH_TIME, FEAT_TIME = 120, 800
+
+
+class Phrase(NamedTuple):
+    """Some words for a panel, and how they look."""
+
+    text: str
+    ink: str = ""
+    paper: str = ""
+    bold: bool = False
+
+
+class Stat(NamedTuple):
+    """A figure for a panel, under its label. A label may also stand alone."""
+
+    label: str
+    value: str = ""
 
 
 class View(NamedTuple):
@@ -966,7 +989,7 @@ class View(NamedTuple):
     debug: bool = False
     flash: bool = False
     state: str = ""  # Shown in place of the game's own.
-    notes: tuple[str, ...] = ()  # Beside the well. One that starts with ">" stands out.
+    notes: tuple[Union[str, Stat], ...] = ()  # Beside the well. A text after ">" stands out.
     palette: int = 256
     help: tuple[str, ...] = ()  # Such as "Q quit", with the most needed last.
     best: str = ""  # The result to beat.
@@ -974,19 +997,41 @@ class View(NamedTuple):
     practice: bool = False
     feat: str = ""  # Such as "TETRIS", while it is celebrated.
     hint: str = ""  # Under the help line.
+    plate: Optional[Phrase] = None  # On the floor, such as a player's name.
+    # These three take the place of the game's own words in the left panel.
+    title: Optional[str] = None
+    stats: Optional[tuple[Stat, ...]] = None
+    news: Optional[tuple[Phrase, ...]] = None
 
     def colors(self) -> int:
         """Give the palette to draw with."""
         return self.palette if self.color else 0
 
 
-class Phrase(NamedTuple):
-    """Some words for a panel, and how they look."""
+class Effects:
+    """The flash of a clear and the name of a feat, each of which shows for a moment."""
 
-    text: str
-    ink: str = ""
-    paper: str = ""
-    bold: bool = False
+    def __init__(self) -> None:
+        self.flash_until = 0.0
+        self.feat_until = 0.0
+        self.feat = ""
+
+    def notice(self, lock: Lock, now: float) -> None:
+        """Begin whatever a lock has earned."""
+        if lock.rows:
+            self.flash_until = now + FLASH_TIME
+        if lock.spin or lock.rows >= 4:
+            self.feat = f"{SPIN_NAMES[lock.spin]} {name_clear(lock)}".strip()
+            self.feat_until = now + FEAT_TIME
+
+    def endings(self, now: float) -> list[float]:
+        """List the times at which what is showing goes away."""
+        return [until for until in (self.flash_until, self.feat_until) if now < until]
+
+    def add_to(self, view: View, now: float) -> View:
+        """Give a view with what is showing."""
+        feat = self.feat if now < self.feat_until else ""
+        return view._replace(flash=now < self.flash_until, feat=feat)
 
 
 class Layout:
@@ -1004,8 +1049,11 @@ class Layout:
         while self.too_small and self.scale > 1:  # Take the largest cells that fit.
             self.measure(self.scale - 1)
         margin = (window[0] - self.well_width) // 2
-        self.gap = 2 if margin > PANEL_WIDTH + 1 else 1
-        self.side = margin - self.gap  # The width of each panel.
+        gap = 2 if margin > PANEL_WIDTH + 1 else 1
+        self.side = margin - gap  # The width of each panel.
+        self.gaps = gap, gap  # On the well's left and right.
+        self.boxes = self  # The layout of Hold and Next.
+        self.has_left = True  # With no left panel, Hold stands over Next.
         heading_rows = 1 if self.look.heading else 0
         self.spare_rows = window[1] - self.height - heading_rows
 
@@ -1022,6 +1070,14 @@ class Layout:
         self.needed = width, height
         self.too_small = width > self.window[0] or height > self.window[1]
 
+    def confine(self, side: int, gaps: tuple[int, int], box_scale: int, has_left: bool) -> None:
+        """Take narrow panels, perhaps with smaller cells, for a game that shares its window."""
+        self.boxes = copy(self)
+        self.boxes.measure(box_scale)
+        self.side = self.boxes.side = side
+        self.gaps = gaps
+        self.has_left = has_left
+
 
 make_layout = lru_cache(maxsize=4)(Layout)  # The same one again, so that its drawings are found.
 
@@ -1036,13 +1092,20 @@ def draw_game(game: Game, view: View = View()) -> Frame:
     layout = layout_for(game, view)
     if layout.too_small:
         return draw_too_small(layout.needed, view.window)
-    title = f"{game.rules.name} {game.setup.mode}"
-    held = held_mark(game)
-    stats = list_stats(game, view.best)
-    left = draw_left(layout, title, view.practice, held, stats, list_news(game, view.lead))
-    well = draw_well(game, view, layout)
-    right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
+    left, well, right = draw_columns(game, view, layout)
     return [*draw_above(game, layout), *zip(left, well, right), *draw_below(view, layout)]
+
+
+def draw_columns(game: Game, view: View, layout: Layout) -> tuple[Column, Column, Column]:
+    """Draw the left panel, the well and the right panel, all of one height."""
+    title = f"{game.rules.name} {game.setup.mode}" if view.title is None else view.title
+    stats = list_stats(game, view.best) if view.stats is None else view.stats
+    news = list_news(game, view.lead) if view.news is None else view.news
+    held = game.held if game.may_hold else game.held.lower()  # Its ghost, if it must stay there.
+    left = draw_left(layout, LeftPanel(title, view.practice, held, stats, news))
+    notes = list_notes(game, view, layout.spare_rows)
+    right = draw_right(layout, tuple(game.queue), notes, "" if layout.has_left else held)
+    return left, draw_well(game, view, layout), right
 
 
 def draw_above(game: Game, layout: Layout) -> Frame:
@@ -1093,18 +1156,14 @@ def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
         marks = board[row].replace(RUBBLE, STRIPE) if row % 2 else board[row]
         sparkle = RAINBOW[row % len(RAINBOW)] if view.feat else ""
         lines += draw_row(layout, marks, row >= 0, sparkle)
-    lines.append(draw_bar(layout.palette, view.feat, width, "banner") if view.feat else floor)
+    if view.feat:
+        lines.append(draw_bar(layout.palette, view.feat, width, "banner"))
+    else:
+        lines.append(add_plate(layout, floor, view.plate) if view.plate else floor)
     if word := BANNERS.get(view.state or game.state):
         top_is_taken = layout.sky and board[-layout.sky].strip(EMPTY)
         lines[-1 if top_is_taken else 0] = draw_bar(layout.palette, word, width, "banner")
     return lines + [(BLANK,) * width] * (layout.height - len(lines))
-
-
-def name_feat(lock: Lock) -> str:
-    """Name what a lock did, if that was a T-spin or four rows."""
-    if not lock.spin and lock.rows < 4:
-        return ""
-    return f"{SPIN_NAMES[lock.spin]} {CLEAR_NAMES[min(lock.rows, 4)]}".strip()
 
 
 def mark_board(game: Game, view: View) -> dict[int, str]:
@@ -1141,6 +1200,14 @@ def draw_floor(layout: Layout) -> Line:
     corner = layout.look.corner
     width = layout.well_width - 2 * len(corner)
     return draw_edge(layout, corner + fit(layout.look.floor * width, width) + corner)
+
+
+def add_plate(layout: Layout, floor: Line, plate: Phrase) -> Line:
+    """Lay some words over the middle of the floor."""
+    text = plate.text[: len(floor) - 4]
+    words = paint(layout.palette, f" {text} ", plate.ink, plate.paper, plate.bold)
+    start = (len(floor) - len(words)) // 2
+    return floor[:start] + words + floor[start + len(words) :]
 
 
 def draw_edge(layout: Layout, text: str) -> Line:
@@ -1264,34 +1331,53 @@ def owns_color(layout: Layout, piece: str) -> bool:
 # ---- The panels ----------------------------------------------------------------------------------
 
 
-def held_mark(game: Game) -> str:
-    """Give the held piece's letter, or its ghost's if it must stay there."""
-    return game.held if game.may_hold else game.held.lower()
+class LeftPanel(NamedTuple):
+    """All that stands to the left of the well."""
+
+    title: str
+    practice: bool
+    held: str
+    stats: tuple[Stat, ...]
+    news: tuple[Phrase, ...]
 
 
-def list_stats(game: Game, best: str) -> tuple[str, ...]:
-    """Write the numbers that the mode is about, such as "Score: 40"."""
-    texts = list(game.rules.look.stats)
+@lru_cache
+def read_stat(text: str) -> Stat:
+    """Read a label and its value as a rule set's author writes them, such as "Score: {score}"."""
+    return Stat(*text.split(": ", maxsplit=1))
+
+
+def fill_in(game: Game, template: str) -> Stat:
+    """Put a game's numbers into one of a Look's texts."""
+    label, value = read_stat(template)
+    return Stat(describe(game, label), describe(game, value))
+
+
+def list_stats(game: Game, best: str) -> tuple[Stat, ...]:
+    """List the numbers that the mode is about."""
+    templates = game.rules.look.stats
+    stats = []
     if game.setup.mode == "ultra":
         left = ULTRA_TIME - game.time // 1000 * 1000
-        texts = [text for text in texts if text != "Level: {level}"]
-        texts.insert(0, f"Time left: {format_seconds(left)}")
+        stats = [Stat("Time left", format_seconds(left))]
+        templates = tuple(text for text in templates if text != "Level: {level}")
     elif game.setup.mode in RACES:
-        texts = list_race(game) + [text for text in texts if text not in Look().stats]
-    stats = describe(game, "\n".join(texts)).splitlines()
+        stats = list_race(game)
+        templates = tuple(text for text in templates if text not in Look().stats)
+    stats += [fill_in(game, line) for text in templates for line in text.splitlines()]
     if best:
-        stats.append(f"Best: {best}")
+        stats.append(Stat("Best", best))
     return tuple(stats)
 
 
-def list_race(game: Game) -> list[str]:
-    """Write the numbers of a sprint or a dig."""
+def list_race(game: Game) -> list[Stat]:
+    """List the numbers of a sprint or a dig."""
     unit = "Lines" if game.setup.mode == "sprint" else "Rows"
     last_lock = game.locks[-1].time if game.locks else 0
     return [
-        f"{unit} left: {rows_left(game)}",
-        f"Time: {format_seconds(game.time)}",
-        f"Pieces/s: {format_pace(game.locked, last_lock)}",
+        Stat(f"{unit} left", str(rows_left(game))),
+        Stat("Time", format_seconds(game.time)),
+        Stat("Pieces/s", format_pace(game.locked, last_lock)),
     ]
 
 
@@ -1310,7 +1396,7 @@ def list_news(game: Game, lead: Optional[int]) -> tuple[Phrase, ...]:
     return tuple(news)
 
 
-def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str, ...]:
+def list_notes(game: Game, view: View, spare_rows: int) -> tuple[Union[str, Stat], ...]:
     """List what stands to the right of the well, with what has no room under it."""
     notes = list(view.notes)
     if view.debug:
@@ -1322,10 +1408,11 @@ def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def list_debug(game: Game, view: View) -> list[str]:
-    """Write the original's debug panel."""
-    texts = ["Debug", "score: {score}", "level: {level}", "piece: {piece}", *game.rules.look.debug]
-    return [describe(game, text) for text in texts] + [f"state: {view.state or game.state}"]
+def list_debug(game: Game, view: View) -> list[Stat]:
+    """List the original's debug panel."""
+    texts = "Debug", "score: {score}", "level: {level}", "piece: {piece}", *game.rules.look.debug
+    stats = [fill_in(game, text) for text in texts]
+    return [*stats, Stat("state", view.state or game.state)]
 
 
 def describe(game: Game, template: str) -> str:
@@ -1360,46 +1447,48 @@ def format_pace(locked: int, time: int) -> str:
 
 
 @lru_cache(maxsize=4)  # A move changes neither panel.
-def draw_left(
-    layout: Layout,
-    title: str,
-    practice: bool,
-    held: str,
-    stats: tuple[str, ...],
-    news: tuple[Phrase, ...],
-) -> list[Line]:
+def draw_left(layout: Layout, panel: LeftPanel) -> Column:
     """Draw the game's name, the held piece, the numbers and the news, against the well."""
+    if not layout.has_left:
+        return pad([], layout.height)
     write = partial(draw_words, layout.palette, layout.side)
-    lines = write(Phrase(title, "grey"))
-    if practice:
+    lines = write(Phrase(panel.title, "grey"))
+    if panel.practice:
         lines += write(Phrase("PRACTICE", "orange", bold=True))
     lines = pad(lines, layout.sky * layout.scale or 3)
-    if layout.rules.hold:
-        lines += draw_box(layout, "HOLD", [held])
-        lines.append(())
-    for text in stats:
-        label, _, value = text.partition(": ")
+    lines += draw_hold(layout, panel.held)
+    for label, value in panel.stats:
         lines += write(Phrase(label.upper() if value else label, "grey"))
         lines += write(Phrase(value, bold=True))
         lines.append(())
-    for phrase in news:
+    for phrase in panel.news:
         lines += write(phrase)
-    blank, gap = (BLANK,) * layout.side, (BLANK,) * layout.gap
+    blank = (BLANK,) * layout.side
+    gap = (BLANK,) * layout.gaps[0]
     return [blank[len(line) :] + line + gap for line in squeeze(lines, layout.height)]
 
 
 @lru_cache(maxsize=4)
-def draw_right(layout: Layout, queue: tuple[str, ...], notes: tuple[str, ...]) -> list[Line]:
+def draw_right(
+    layout: Layout, queue: tuple[str, ...], notes: tuple[Union[str, Stat], ...], held: str
+) -> Column:
     """Draw the coming pieces and the notes, for which the spare previews make room."""
     texts = [line for note in notes for line in draw_note(layout, note)]
-    sky = pad([], layout.sky * layout.scale)
-    lines = texts
+    top = [] if layout.has_left else draw_hold(layout, held)
+    top = pad(top, layout.sky * layout.scale)
+    lines = top + texts
     for previews in range(len(queue), 0, -1):
-        lines = [*sky, *draw_box(layout, "NEXT", queue[:previews]), (), *texts]
+        lines = [*top, *draw_box(layout.boxes, "NEXT", queue[:previews])]
+        lines += [(), *texts] if texts else []
         if len(lines) <= layout.height:
             break
-    gap = (BLANK,) * layout.gap
+    gap = (BLANK,) * layout.gaps[1]
     return [gap + line for line in squeeze(lines, layout.height)]
+
+
+def draw_hold(layout: Layout, held: str) -> list[Line]:
+    """Draw the held piece with a gap under it, if the rules have a hold."""
+    return [*draw_box(layout.boxes, "HOLD", [held]), ()] if layout.rules.hold else []
 
 
 def draw_box(layout: Layout, title: str, marks: Sequence[str]) -> list[Line]:
@@ -1430,16 +1519,18 @@ def draw_piece(layout: Layout, mark: str) -> list[Line]:
     return pad(lines, 2 * layout.scale)
 
 
-def draw_note(layout: Layout, note: str) -> list[Line]:
-    """Draw a note: one that starts with ">" stands out, and so does what follows ": "."""
+def draw_note(layout: Layout, note: Union[str, Stat]) -> list[Line]:
+    """Draw a note. A value stands out, and so does a text that starts with ">"."""
     width = layout.side - 1  # An old console scrolls if its very last spot is written.
-    label, colon, value = note.partition(": ")
+    label, value = note if isinstance(note, Stat) else read_stat(note)
     write = partial(draw_words, layout.palette, width)
-    if note.startswith(">"):
-        return write(Phrase(note, paper="yellow"))
-    if len(note) > width:
-        return write(Phrase(label + colon, "grey")) + write(Phrase(value, bold=True))
-    return [paint(layout.palette, label + colon, "grey") + paint(layout.palette, value, bold=True)]
+    if value:
+        label += ": "
+    if label.startswith(">"):
+        return write(Phrase(label + value, paper="yellow"))
+    if len(label + value) > width:
+        return write(Phrase(label, "grey")) + write(Phrase(value, bold=True))
+    return [paint(layout.palette, label, "grey") + paint(layout.palette, value, bold=True)]
 
 
 def draw_words(palette: int, width: int, phrase: Phrase) -> list[Line]:
@@ -1485,59 +1576,87 @@ class Row(NamedTuple):
     typable: str = ""  # The characters that begin such typing.
 
 
+class Card:
+    """Framed lines under a title, which scroll if the window is too low for them all."""
+
+    def __init__(self, view: View, width: int = PAGE_WIDTH) -> None:
+        self.view = view
+        self.palette = view.colors()
+        self.width = max(5, min(width, view.window[0] - 1)) - 2  # Between its edges.
+        self.body: list[Line] = []  # An empty line is a gap, which a low window does without.
+        self.cursor_line = 0
+        self.footnote: list[Line] = []  # It stays in sight while the body scrolls.
+
+    def text(self, text: str, ink: str = "text", bold: bool = False) -> Line:
+        """Write on the card's paper."""
+        return paint(self.palette, text, ink, "page", bold)
+
+    def highlight(self, text: str) -> Line:
+        """Write what the cursor is on, for the next line."""
+        self.cursor_line = len(self.body)
+        return paint(self.palette, text, paper="cyan")
+
+    def add(self, *parts: Line) -> None:
+        """Add a line that is made of some parts, or with none, a gap."""
+        self.body.append(join(parts))
+
+    def add_rows(self, rows: list[Row], chosen: int) -> None:
+        """Add rows, with their values in one column."""
+        column = max((len(row.label) for row in rows if row.value), default=0)
+        for index, row in enumerate(rows):
+            label = row.label.ljust(column)
+            if index == chosen:
+                value = f"< {row.value} >" if row.change else f"  {row.value}"
+                self.add(self.highlight(fit(f"> {label} {value}", self.width)))
+            else:
+                ink = "text" if row.choose or row.value or index == 0 else "faint"
+                self.add(self.text(fit(f"  {label}   {row.value}", self.width), ink))
+
+    def finish(self, title: str) -> list[Line]:
+        """Give all the lines: the title, what fits of the body, the footnote and the help."""
+        room = self.view.window[1] - 2 - len(self.footnote)
+        lines = [*self.fit_body(room), *self.footnote]
+        edge = self.outline("|")
+        paper = self.text(" " * self.width)
+        framed = [edge + line[: self.width] + paper[len(line) :] + edge for line in lines]
+        if len(framed) < self.view.window[1] - 2:
+            framed.append(self.outline("+" + "-" * self.width + "+"))
+        bar = draw_bar(self.palette, title, self.width + 2)
+        return [bar, *framed, draw_help(self.palette, self.view.help, self.width + 2)]
+
+    def fit_body(self, room: int) -> list[Line]:
+        """Give up the margins, the foot and the gaps. If that is not enough, scroll."""
+        if len(self.body) + 3 <= room:
+            return [(), *self.body, ()]
+        if len(self.body) - self.body.count(()) <= room and () in self.body:
+            return squeeze(self.body, min(room, len(self.body)))
+        return self.scroll(max(1, room - 3))
+
+    def scroll(self, room: int) -> list[Line]:
+        """Keep the lines around the cursor, between two that tell if there are more."""
+        first = max(0, min(self.cursor_line - room // 2, len(self.body) - room))
+        last = first + room
+        above = self.text(" ^" if first else "", "faint")
+        below = self.text(" v" if last < len(self.body) else "", "faint")
+        return [above, *self.body[first:last], below]
+
+    def outline(self, text: str) -> Line:
+        """Draw a part of the frame. Where the card has paper of its own, that is frame enough."""
+        return self.text(text.translate(SOLID) if self.palette == 256 else text, "faint")
+
+
 def draw_list(
     view: View, title: str, rows: list[Row], chosen: int, about: str, width: int = PAGE_WIDTH
 ) -> list[Line]:
-    """Draw a title, the rows that fit around the chosen one, some words about it, and the help."""
-    palette = view.colors()
-    width = max(5, min(width, view.window[0] - 1))
-    words = wrap(about, width - 4, break_on_hyphens=False)[:8]
+    """Draw a card of rows, with some words about the chosen one."""
+    card = Card(view, width)
+    card.add_rows(rows, chosen)
+    words = wrap(about, card.width - 2, break_on_hyphens=False)[:8]
     if any(row.about for row in rows):  # Keep room for them, so that the page keeps its size.
         usual = 3 if len(rows) + 8 <= view.window[1] else 2
         words += [""] * (usual - len(words))
-    room = max(1, view.window[1] - len(words) - 5)
-    phrases = scroll(list_rows(rows, chosen), chosen, room)
-    phrases += [Phrase(" " + line, "faint", "page") for line in words]
-    bar = draw_bar(palette, title, width)
-    return [bar, *draw_framed(palette, phrases, width), draw_help(palette, view.help, width)]
-
-
-def list_rows(rows: list[Row], chosen: int) -> list[Phrase]:
-    """Write rows, with their values in one column."""
-    column = max((len(row.label) for row in rows if row.value), default=0)
-    phrases = []
-    for index, row in enumerate(rows):
-        label = row.label.ljust(column)
-        if index == chosen and row.change:
-            phrases.append(Phrase(f"> {label} < {row.value} >", paper="cyan"))
-        elif index == chosen:
-            phrases.append(Phrase(f"> {label}   {row.value}", paper="cyan"))
-        else:
-            ink = "text" if row.choose or row.value or index == 0 else "faint"
-            phrases.append(Phrase(f"  {label}   {row.value}", ink, "page"))
-    return phrases
-
-
-def scroll(phrases: list[Phrase], chosen: int, room: int) -> list[Phrase]:
-    """Keep the phrases around the chosen one, between two lines that tell if there are more."""
-    first = max(0, min(chosen - room // 2, len(phrases) - room))
-    last = first + room
-    above = Phrase(" ^" if first else "", "faint", "page")
-    below = Phrase(" v" if last < len(phrases) else "", "faint", "page")
-    return [above, *phrases[first:last], below]
-
-
-def draw_framed(palette: int, phrases: list[Phrase], width: int) -> list[Line]:
-    """Draw a line for each phrase, between two edges and above a foot."""
-    solid = SOLID if palette == 256 else {}
-    edge = paint(palette, "|".translate(solid), "faint", "page")
-    foot = "+" + "-" * (width - 2) + "+"
-    lines = []
-    for phrase in phrases:
-        text = fit(phrase.text, width - 2)
-        lines.append(edge + paint(palette, text, phrase.ink, phrase.paper, phrase.bold) + edge)
-    lines.append(paint(palette, foot.translate(solid), "faint", "page"))
-    return lines
+    card.footnote = [card.text(" " + line, "faint") for line in words]
+    return card.finish(title)
 
 
 def draw_logo(palette: int) -> list[Line]:
@@ -1742,6 +1861,7 @@ TERMINAL_INPUT = rb"""(?xs)
   | (?P<character>.)
 """
 ESC, PASTE = b"\x1b", b"\x1b[200~"
+LONGEST_PASTE = 200_000
 OTHER_LETTERS = b"~^EFHPQRSZ"  # They end Home, End, the function keys and the like.
 ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
 
@@ -1768,8 +1888,8 @@ def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...
             unfinished = item["unfinished"]
         else:
             keys.append(decode_item(item, releases))
-    if len(unfinished) > 64 and unfinished.startswith(PASTE):  # Only its two marks matter.
-        unfinished = unfinished[:6] + unfinished[-6:]
+    if len(unfinished) > LONGEST_PASTE:  # Drop its middle, but see its closing mark come.
+        unfinished = unfinished[:LONGEST_PASTE] + unfinished[LONGEST_PASTE:][-6:]
     return tuple(key for key in keys if key.name), unfinished
 
 
@@ -1869,10 +1989,13 @@ LEAVE_REPORTS = (ENTER_REPORTS + ENTER_MOUSE).replace("h", "l")
 # Ask about the kitty protocol; ask for all keys, releases and base keys; undo that.
 ASK_KITTY, ENTER_KITTY, LEAVE_KITTY = "\x1b[?u", "\x1b[>15u", "\x1b[<u"
 STOP_WAIT = 1.0  # Seconds for which a loop that was asked to stop may go on.
-NO_TERMINAL = (
-    "the game needs a terminal, which a pipe, IDLE or an IDE's Run pane is not. Open Terminal, "
-    "PowerShell or Command Prompt and run: python tetris.py (in Git Bash: winpty python tetris.py)"
-)
+
+
+class NoTerminal(BadInput):
+    """There is no console to play on."""
+
+    def __str__(self) -> str:
+        return "the game needs a terminal, which a pipe, IDLE or an IDE's Run pane is not"
 
 
 def silence_output() -> None:
@@ -2146,7 +2269,7 @@ else:
             self.input_mode, self.output_mode = wintypes.DWORD(), wintypes.DWORD()
             for handle, mode in (self.keyboard, self.input_mode), (self.screen, self.output_mode):
                 if not kernel32.GetConsoleMode(handle, byref(mode)):
-                    raise BadInput(NO_TERMINAL)
+                    raise NoTerminal
             self.old_cursor = (wintypes.DWORD * 2)()  # Its size, and whether it shows.
             kernel32.GetConsoleCursorInfo(self.screen, self.old_cursor)
             knows_ansi = kernel32.SetConsoleMode(self.screen, self.output_mode.value | ANSI_OUTPUT)
@@ -2309,12 +2432,12 @@ def open_console(legacy: bool) -> Iterator[Console]:
         try:
             keyboard = 0
             if not os.isatty(sys.stdout.fileno()):
-                raise BadInput(NO_TERMINAL)
+                raise NoTerminal
             if sys.platform == "win32" or not os.isatty(keyboard):  # There, NUL passes for a tty.
                 keyboard = os.open(KEYBOARD, os.O_RDWR)  # As in `cat tetris.py | python3 -`.
                 undo.callback(os.close, keyboard)
         except (AttributeError, OSError, ValueError):  # IDLE's streams are not files at all.
-            raise BadInput(NO_TERMINAL) from None
+            raise NoTerminal from None
         yield SystemConsole(keyboard, legacy)
 
 
@@ -2326,6 +2449,7 @@ Event = tuple[int, str]
 Values = dict[str, Any]  # What some flags or lines say, by name: {"level": 5, "no-color": True}.
 
 SIZE_LIMIT = 64 * 2**20
+TIME_LIMIT = 10**15  # Some 30,000 years. A float still holds every millisecond up to here.
 DIGIT_LIMIT = 600  # Python may be set to read no number that is much longer.
 IDLE_LOCK_LIMIT = 1000  # Some games play themselves for ever, such as I pieces in a 4x4 well.
 OUR_FOLDER = "onefile-tetris"
@@ -2383,6 +2507,11 @@ def parse_rules(text: str) -> Rules:
     known = {plain_name(name): rules for name, rules in RULES.items()}
     name = parse_choice("rule set", known, plain_name(text))
     return known[name] if plain_name(known[name].name) == name else known[name]._replace(name=name)
+
+
+def list_rules() -> list[Rules]:
+    """List the rule sets, for a menu."""
+    return [parse_rules(name) for name in RULES]
 
 
 def parse_pieces(text: str) -> str:
@@ -2443,6 +2572,23 @@ def read_file(path: str) -> bytes:
             if len(data) <= SIZE_LIMIT:
                 return data
     raise BadInput(f"{path}: too large: the size limit is 64 MiB")
+
+
+def refuse_odd_file(path: str) -> None:
+    """Refuse what has the name of a file of ours, but is none. A pipe would never open."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise BadInput(f"{true_place(path)}: cannot read it: it is not a file")
+
+
+def read_stored(path: str) -> bytes:
+    """Read a file that was stored, up to its last whole line, in case a power cut left more."""
+    refuse_odd_file(path)
+    return whole_lines(read_file(path))
+
+
+def whole_lines(data: bytes) -> bytes:
+    """Cut a file's bytes after their last whole line."""
+    return data[: data.rfind(b"\n") + 1] or data
 
 
 class Reader:
@@ -2589,9 +2735,11 @@ def play_checked(game: Game, event: Event, number: int) -> None:
     while time - game.time > 60_000 and can_fall and game.state == RUNNING and game.locked < limit:
         play(game, game.time + 60_000)  # A minute at a time, so that we can give up.
     if game.locked < limit:
-        play(game, time, action)
+        play(game, min(time, TIME_LIMIT), action)
     if game.locked >= limit:
         raise BadInput("the game runs by itself: 1,000 more pieces locked than events")
+    if game.time >= TIME_LIMIT:
+        raise BadInput(f"the game is too long: it must end before the time {TIME_LIMIT:,}")
 
 
 def format_setup(setup: Setup) -> str:
@@ -2956,11 +3104,9 @@ class Preferences:
         self.settings = self.settings.overlaid({name: [value] if FLAGS[name].paired else value})
 
     def change(self, name: str, value: object) -> None:
-        """Change one setting, and remember it. What another window remembered stays."""
+        """Change one setting, and remember it."""
         self.apply(name, value)
-        line = name, format_value(value)
-        others = [old for old in read_memory() if topic(*old) != topic(*line)]
-        write_memory([*others, line])
+        remember(name, format_value(value))
 
     def toggle_ghost(self, rules: Rules) -> None:
         """Show or hide the ghost under some rules, from now on."""
@@ -3065,8 +3211,10 @@ def read_settings(flags: Values) -> Values:
     path = flags.get("config", "")
     with suppress(BadInput):
         path = path or stored_path(SETTINGS, "config")
-    if "config" not in flags and not os.path.exists(path):
-        return {}
+    if "config" not in flags:
+        refuse_odd_file(path)
+        if not os.path.exists(path):
+            return {}
     reader = open_settings(path)
     with reader.blame():
         return parse_settings(reader, FLAGS)
@@ -3076,6 +3224,7 @@ def read_memory() -> list[tuple[str, str]]:
     """Read each remembered name and its text, even those that mean nothing to this version."""
     path = stored_path(REMEMBERED, "config")
     lines = []
+    refuse_odd_file(path)
     if os.path.exists(path):
         reader = open_settings(path)
         while reader.word:
@@ -3091,6 +3240,12 @@ def write_memory(lines: list[tuple[str, str]]) -> None:
     make_folder(path)
     with naming(path, "write"):
         replace_file(path, text.encode())
+
+
+def remember(name: str, text: str) -> None:
+    """Remember one line, in place of any on its topic. What another window remembered stays."""
+    others = [old for old in read_memory() if topic(*old) != topic(name, text)]
+    write_memory([*others, (name, text)])
 
 
 # ---- A rule set of one's own ---------------------------------------------------------------------
@@ -3145,7 +3300,7 @@ def try_rules(setup: Setup) -> None:
 FOLDERS = "playing", "unfinished", "restarted", "finished"
 PLAYING, UNFINISHED, RESTARTED, FINISHED = FOLDERS
 PRACTICE = "-copy"  # In the name of a game that began as part of another. It never ranks.
-SCORES = "scores.txt"
+SCORES, PLAYED = "scores.txt", "played.txt"
 NOTHING_YET = FileNotFoundError, NotADirectoryError
 
 
@@ -3215,6 +3370,16 @@ class Score(NamedTuple):
         """Is it worth offering to continue? A copy is, even if all its pieces were taken back."""
         return self.state == RUNNING and (self.locked > 0 or self.is_practice())
 
+    def about(self) -> str:
+        """Say more of the game than its result."""
+        pieces, lines = counted(self.locked, "piece"), counted(self.lines, "line")
+        kind = "practice" if self.is_practice() else "play"
+        return f"{pieces}, {lines} and {format_time(self.time)} of {kind}."
+
+    def replayed(self) -> Game:
+        """Play the replay of a game that ranked to its end."""
+        return run_kept(game_path(FINISHED, self.path))
+
     def result(self, with_points: bool = True) -> str:
         """Write the one figure that counts, and its unit; that of points may go without saying."""
         if self.mode in RACES and self.state == WON:
@@ -3237,10 +3402,11 @@ class Score(NamedTuple):
 
 
 GAP = r"[^\S\n]+"  # Any space but a line's end.
+FRACTION = r"(?:\.\S*)?"  # Which is passed over.
 SCORE_FIELDS = rf"""{GAP} ((?:(?!tetris-score).)+?) {GAP} ([a-z]+)  # The rules and the mode.
-    {GAP} (-?\d{{1,600}}) \S* {GAP} (\d{{1,30}})                    # The score and the lines.
-    {GAP} (\d{{1,30}}) \S* {GAP} (\d{{1,30}})                       # The time and the pieces.
-    {GAP} (\d{{4}}-\d\d-\d\d)"""  # Each \S* passes over a fraction.
+    {GAP} (-?\d{{1,100}}) {FRACTION} {GAP} (\d{{1,16}})             # The score and the lines.
+    {GAP} (\d{{1,16}}) {FRACTION} {GAP} (\d{{1,16}})                # The time and the pieces.
+    {GAP} (\d{{4}}-\d\d-\d\d)"""
 SCORE_ENTRY = rf"(?xi) tetris-score {GAP} 1 {SCORE_FIELDS} (?: {GAP} ([^\s/\\]+\.txt) )?"
 
 
@@ -3249,6 +3415,25 @@ def parse_score(fields: Sequence[str], path: str, state: str = WON) -> Score:
     rules, mode, score, lines, time, locked, date = fields
     numbers = int(score), int(lines), int(time), int(locked)
     return Score(plain_name(rules), mode.lower(), *numbers, date, path, state)
+
+
+def find_scores(data: bytes) -> list[Score]:
+    """Find the entries in some of the file of scores."""
+    entries = re.findall(SCORE_ENTRY, data.decode(errors="replace"))
+    return [parse_score(entry[:7], path=entry[7]) for entry in entries]
+
+
+def list_scores(problems: Problems) -> list[Score]:
+    """List every score that was ever ranked, oldest first, and note it if any is damaged."""
+    with problems.noting():
+        path = stored_path(SCORES)
+        refuse_odd_file(path)
+        data = read_file(path) if os.path.exists(path) else b""
+        scores = find_scores(data)
+        if len(scores) < data.count(b"tetris-score 1 "):
+            problems.append(f"{true_place(path)}: an entry is damaged")
+        return scores
+    return []
 
 
 def make_score(game: Game, path: str = "", when: Optional[float] = None) -> Score:
@@ -3273,6 +3458,7 @@ class Scores:
     def read(self) -> None:
         """Read what is new. Each entry names its format, so damage to one hides no other."""
         path = stored_path(SCORES)
+        refuse_odd_file(path)
         with naming(path, "read"), suppress(*NOTHING_YET), open(path, "rb") as file:
             if file.seek(0, os.SEEK_END) < self.size:  # The player has cut it down.
                 self.tables = {}
@@ -3280,8 +3466,8 @@ class Scores:
             file.seek(self.size)
             news = file.read()
             self.size += len(news)
-            for entry in re.findall(SCORE_ENTRY, news.decode(errors="replace")):
-                self.enter(parse_score(entry[:7], path=entry[7]))
+            for score in find_scores(news):
+                self.enter(score)
 
     def enter(self, score: Score) -> None:
         """Give a score its place, if it has earned one. Of equals, the earlier stays ahead."""
@@ -3295,6 +3481,7 @@ def add_score(score: Score) -> None:
     path = stored_path(SCORES)
     name = os.path.basename(score.path)
     make_folder(path)
+    refuse_odd_file(path)
     with naming(path, "save the score in"):
         with suppress(FileNotFoundError), open(path, "rb") as file:
             if name and os.fsencode(name) in file.read():
@@ -3338,6 +3525,7 @@ def move_game(path: str, target: str) -> str:
 
 def open_game(path: str) -> io.FileIO:
     """Open a kept game's file, for this window alone."""
+    refuse_odd_file(path)
     with naming(path, "open"), suppress(FileNotFoundError):
         file = io.FileIO(path, "r+")
         if reserve(file, wait=False):
@@ -3443,26 +3631,13 @@ class KeptGame(KeptFile):
         """Give the game as it stands."""
         return self.history.game
 
-    def why_unranked(self) -> str:
-        """Say why this game cannot be compared with others, if it cannot."""
-        setup = self.game.setup
-        if PRACTICE in self.name:
-            return "it is practice"
-        if reason := why_unusual(setup):
-            return reason
-        if self.game.garbage:
-            return "it had garbage"
-        if setup.mode in RACES and self.game.state != WON:
-            return f"a {setup.mode} must be completed"
-        return ""
-
     def close(self, folder: str, when: Optional[float] = None) -> None:
         """Sum the game up, and choose its folder. The disk hears of this at the next `save`."""
         score = make_score(self.game, self.name, when)
         self.add(f"# {score.state}: {score.entry()}\n".encode())
         self.behind = True
         self.folder = folder if score.state == RUNNING else FINISHED
-        if score.state != RUNNING and not self.why_unranked():
+        if score.state != RUNNING and not why_unranked(self.game, self.name):
             self.score = score
 
     def save(self) -> None:
@@ -3505,6 +3680,22 @@ def why_unusual(setup: Setup) -> str:
     return next((reason for reason, holds in reasons.items() if holds), "")
 
 
+def why_incomparable(game: Game, name: str) -> str:
+    """Say why a game with this file's name could not rank even if it were completed, if so."""
+    if PRACTICE in name:
+        return "it is practice"
+    return why_unusual(game.setup) or ("it had garbage" if game.garbage else "")
+
+
+def why_unranked(game: Game, name: str) -> str:
+    """Say why a game that has ended does not rank, if it does not."""
+    if reason := why_incomparable(game, name):
+        return reason
+    if game.setup.mode in RACES and game.state != WON:
+        return f"a {game.setup.mode} must be completed"
+    return ""
+
+
 def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptGame:
     """Make a game to be kept, which has come as far as a replay."""
     return KeptGame(read_replay(replay, source), replay, name)
@@ -3513,11 +3704,6 @@ def open_replay(replay: bytes, name: str, source: str = "the new game") -> KeptG
 def practice_copy(history: Playback) -> KeptGame:
     """Make a game to be kept that goes on from part of another."""
     return KeptGame(history, history.replay(), new_name(PRACTICE))
-
-
-def whole_lines(data: bytes) -> bytes:
-    """Cut a kept game after its last whole line, in case a power cut left more."""
-    return data[: data.rfind(b"\n") + 1] or data
 
 
 def take_up(path: str) -> KeptGame:
@@ -3541,23 +3727,116 @@ def take_up(path: str) -> KeptGame:
 # ---- All the games -------------------------------------------------------------------------------
 
 
-def list_games(order: str, *folders: str) -> list[str]:
-    """List the games in some folders, by "st_mtime" or "st_size", from the greatest down."""
+Place = tuple[str, float]  # In the order of play: a day and an hour, and what breaks a tie.
+JUST_NOW = "now"  # It sorts after every date.
+
+
+class Listed(NamedTuple):
+    """A kept file, as a list finds it. Files sort in their order of play."""
+
+    place: Place
+    path: str
+    size: int
+    changed: float  # When, by the disk's clock.
+
+    @property
+    def name(self) -> str:
+        """Give its name, which stays the same as it moves from folder to folder."""
+        return os.path.basename(self.path)
+
+    def is_in_play(self) -> bool:
+        """Is it a game that a window is playing, or was when it was killed?"""
+        return folder_of(self.path) == PLAYING
+
+    def read(self) -> bytes:
+        """Read it, wherever another window has moved it."""
+        return read_stored(whereabouts(self.path))
+
+    def setup(self) -> Setup:
+        """Read how a game was set up, without playing it."""
+        reader = Reader(self.read(), true_place(self.path))
+        with reader.blame():
+            return parse_setup(reader)
+
+    def score(self) -> Score:
+        """Sum a game up."""
+        return describe_game(whereabouts(self.path))
+
+
+class PlayOrder:
+    """Which file was played after which. Names and files' times change with zones and copying.
+
+    So each name is added to a file as its game is put away, and the order there is what counts.
+    """
+
+    def __init__(self) -> None:
+        self.places: dict[str, Place] = {}
+        latest = ""
+        for line, name in enumerate(read_played()):
+            latest = max(latest, moment_in(name))  # It never runs backwards, as a clock may.
+            self.places[name] = latest, line
+        self.changed = -math.inf
+        with suppress(BadInput, OSError):
+            self.changed = os.path.getmtime(stored_path(PLAYED))
+
+    def place(self, name: str) -> Place:
+        """Give a key that sorts the earlier first. A name that was never added goes by its date."""
+        return self.places.get(name) or (moment_in(name), -1)
+
+    def look_at(self, path: str) -> Listed:
+        """Give a file its place. A game that was killed, or is in play, has not been put away."""
+        facts = os.stat(path)  # What its folder says of a file that is in use may be stale.
+        place = self.place(os.path.basename(path))
+        if facts.st_mtime >= self.changed and folder_of(path) == PLAYING:
+            place = JUST_NOW, facts.st_mtime
+        return Listed(place, path, facts.st_size, facts.st_mtime)
+
+
+def moment_in(name: str) -> str:
+    """Give the day and the hour with which a name begins, if it does."""
+    return name[:17] if name[:4].isdigit() else ""
+
+
+def read_played() -> list[str]:
+    """List the names that were added, first to last. Without their file, only the order is lost."""
+    with suppress(BadInput):
+        data = read_stored(stored_path(PLAYED))
+        return re.findall(r"tetris-played 1 ([^\r\n]+)", data.decode(errors="surrogateescape"))
+    return []
+
+
+def note_played(kept_path: str) -> None:
+    """Note that a kept file is now the latest to have been played."""
+    with suppress(BadInput, OSError):
+        path = stored_path(PLAYED)
+        refuse_odd_file(path)
+        line = f"tetris-played 1 {os.path.basename(kept_path)}\n"
+        append(path, line.encode(errors="surrogateescape"))
+
+
+def list_kept(folders: Iterable[str], ending: str) -> list[Listed]:
+    """List the files in some of the stored folders, from the latest played back."""
+    order = PlayOrder()
     found = []
-    for folder in folders:
-        place = game_path(folder)
-        with naming(place, "read"), suppress(*NOTHING_YET), os.scandir(place) as entries:
+    for folder in map(stored_path, folders):
+        with naming(folder, "read"), suppress(*NOTHING_YET), os.scandir(folder) as entries:
             for entry in entries:
                 with suppress(OSError):  # Another window may just have moved it.
-                    # A folder's own facts about a file that is being written may be stale.
-                    facts = os.stat(entry.path) if folder == PLAYING else entry.stat()
-                    if entry.name.endswith(".txt") and facts.st_size:
-                        found.append((getattr(facts, order), entry.path))
-    return [path for _, path in sorted(found, reverse=True)]
+                    file = order.look_at(entry.path)
+                    is_empty = entry.is_file() and not file.size
+                    if entry.name.endswith(ending) and not is_empty:
+                        found.append(file)
+    return sorted(found, reverse=True)
+
+
+def list_games(folders: Iterable[str] = FOLDERS) -> list[Listed]:
+    """List the kept games, or those in some of their folders, from the latest played back."""
+    return list_kept([os.path.join("games", folder) for folder in folders], ".txt")
 
 
 def describe_game(path: str) -> Score:
     """Sum up a kept game from the comment at its end, or else the slow way, by playing it."""
+    refuse_odd_file(path)
     with naming(path, "read"), open(path, "rb") as file:
         file.seek(max(0, os.path.getsize(path) - 300))
         tail = file.read().decode(errors="replace")
@@ -3574,16 +3853,16 @@ def describe_game(path: str) -> Score:
 
 def run_kept(path: str) -> Game:
     """Play a kept game to its end."""
-    return run_replay(whole_lines(read_file(path)), true_place(path))
+    return run_replay(read_stored(path), true_place(path))
 
 
 def games_to_continue(passed_over: Problems) -> Iterator[Score]:
     """Find the games that can go on here, newest first, and note why any newer one cannot."""
-    for path in list_games("st_mtime", PLAYING, UNFINISHED):
+    for file in list_games([PLAYING, UNFINISHED]):
         with passed_over.noting():
-            if folder_of(path) == PLAYING:  # Was it killed, or is it being played?
-                open_game(path).close()
-            score = describe_game(path)
+            if file.is_in_play():  # Was it killed, or is it being played?
+                open_game(file.path).close()
+            score = describe_game(file.path)
             if score.can_go_on():
                 parse_rules(score.rules)  # It objects to rules that are not known here.
                 yield score
@@ -3597,22 +3876,23 @@ def settle_games(problems: Problems, ours: Collection[str] = ()) -> None:
         saved = stored_path("saved-game.txt")
         if os.path.exists(saved):
             move_game(saved, game_path(PLAYING, new_name()))
-        for path in list_games("st_mtime", PLAYING):
-            if os.path.basename(path) not in ours:  # With no locks, they would look killed too.
-                settle_game(path)
+        for file in reversed(list_games([PLAYING])):
+            if file.name not in ours:  # With no locks, they would look killed too.
+                settle_game(file)
 
 
-def settle_game(path: str) -> None:
+def settle_game(file: Listed) -> None:
     """File a game as of its last move, unless it is being played. It can be tried again."""
     with suppress(BadInput, OSError):
-        when = os.path.getmtime(path)
-        kept = take_up(path)
+        kept = take_up(file.path)
         try:
-            kept.close(UNFINISHED, when)
+            kept.close(UNFINISHED, file.changed)
             kept.save()
+            if file.place[0] == JUST_NOW:
+                note_played(kept.path)
         finally:
             kept.release()
-            os.utime(kept.path, (when, when))
+            os.utime(kept.path, (file.changed, file.changed))
 
 
 # ---- What is written during play -----------------------------------------------------------------
@@ -3735,6 +4015,8 @@ class Journal:
             must_retry = kept.trouble and (kept.path or kept.game.locked)
             if kept.folder != PLAYING and not must_retry:
                 del self.games[kept.name]
+                if kept.path:
+                    note_played(kept.path)
 
     def troubles(self) -> list[str]:
         """Say why games are not being kept just now."""
@@ -3755,7 +4037,7 @@ class Journal:
         if name in self.games:
             return self.games[name]
         path = whereabouts(path)
-        return open_replay(whole_lines(read_file(path)), name, true_place(path))
+        return open_replay(read_stored(path), name, true_place(path))
 
     def reopen(self, path: str) -> KeptGame:
         """Open a game that was unfinished when it was listed, to go on with it."""
@@ -3837,7 +4119,7 @@ def format_help(keys: Keys, meanings: str) -> tuple[str, ...]:
 
 
 def actions_for(game: Game, move: str, settings: Settings, is_repeat: bool = False) -> list[str]:
-    """Turn a move into the actions to play: nearly always, just the one of that name."""
+    """Spell a move out. One to the wall or the floor is many actions, for a single press."""
     action = TO_THE_WALL.get(move, move)
     steps = 1
     if move in TO_THE_WALL:
@@ -3856,13 +4138,6 @@ def slide_distance(game: Game, direction: int) -> int:
     return steps
 
 
-def may_slide(game: Game, meaning: str, settings: Settings) -> bool:
-    """Would one more repeat of a held key do anything to the block?"""
-    rows, columns = SLIDES.get(TO_THE_WALL.get(meaning, meaning), (0, 0))
-    locks = meaning == "down" and game.rules.down_locks and settings.soft_drop > 0
-    return locks or not check_collision(game, game.shape, game.row + rows, game.column + columns)
-
-
 def classify(key: Key, last: Key, gap: float, echo_gap: int = ECHO_GAP) -> str:
     """Tell the system's key repeat from a press, by the key before and the time since then."""
     if key.name != last.name or key.kind in (REPEAT, RELEASE) or last.kind == PRESS:
@@ -3877,25 +4152,58 @@ def classify(key: Key, last: Key, gap: float, echo_gap: int = ECHO_GAP) -> str:
     return DOUBTFUL if shortest <= gap <= LONGEST_DELAY else key.kind
 
 
-class Listener(Protocol):
-    """Whatever a keyboard plays to: any object that has these three methods."""
+class Controls:
+    """What the keys do just now: those of the page on top, or of one player among two."""
+
+    def __init__(self, app: "App", keyboard: "Keyboard") -> None:
+        self.app = app
+        self.keyboard = keyboard
+        self.keys: Keys = {}
 
     def meaning(self, name: str) -> str:
-        """Tell what a key means just now."""
+        """Tell what a key means here."""
+        return self.keys.get(name, "")
+
+    def live_game(self) -> Optional[Game]:
+        """Give the game that the keys can move just now, if there is one."""
+        return None
+
+    def actions(self, move: str, key: Key) -> list[str]:
+        """Turn a move into the actions to perform: nearly always, just the one of that name."""
+        game = self.live_game()
+        return actions_for(game, move, self.app.settings, key.kind == REPEAT) if game else []
+
+    def perform(self, action: str) -> None:
+        """Play an action in the game."""
+        if game := self.live_game():
+            play(game, game.time, action)
+            if game.new_locks:
+                self.keyboard.note_lock(self.app.now, by_itself=False)
+            self.follow_up(action)
+
+    def follow_up(self, action: str) -> None:
+        """Do whatever is due after an action, such as keeping it."""
 
     def may_repeat(self, meaning: str) -> bool:
-        """Would a held key do anything?"""
+        """Would one more repeat of a held key do anything to the block?"""
+        game = self.live_game()
+        if not game:
+            return False
+        if meaning == "down" and game.rules.down_locks and self.app.settings.soft_drop > 0:
+            return True
+        rows, columns = SLIDES.get(TO_THE_WALL.get(meaning, meaning), (0, 0))
+        return not check_collision(game, game.shape, game.row + rows, game.column + columns)
 
-    def press(self, key: Key) -> None:
-        """Act on a PRESS or a REPEAT that counts."""
+
+Presses = Iterator[tuple[Controls, Key]]  # Each PRESS or REPEAT that counts, and whose it is.
 
 
 class Keyboard:
     """From what the keyboard did to the presses that count, on every kind of console."""
 
-    def __init__(self, listener: Listener) -> None:
-        self.listener = listener
-        self.meaning = listener.meaning
+    listener: Controls  # Whom it plays to.
+
+    def __init__(self) -> None:
         self.last = Key("")  # The latest key, with the kind that it really was.
         self.doubt = ""  # A key that waits, until it shows whether it is a press or a repeat.
         self.arrived = 0.0  # When the key that is being played came.
@@ -3904,7 +4212,20 @@ class Keyboard:
         self.landed = False  # A lock stops Down, or one press would bury piece after piece.
         self.fell_at = -math.inf  # When the last block locked, if it did so by itself.
 
-    def take(self, key: Key, now: float, settings: Settings) -> None:
+    def for_listener(self, listener: Controls) -> "Keyboard":
+        """Make another for a player who shares this one. A key of theirs may be down already."""
+        twin = Keyboard()
+        twin.listener = listener
+        twin.down = self.down.copy()
+        twin.last = self.last
+        twin.arrived = self.arrived
+        return twin
+
+    def meaning(self, name: str) -> str:
+        """Tell what a key means just now. One press can bring another listener."""
+        return self.listener.meaning(name)
+
+    def take(self, key: Key, now: float, settings: Settings) -> Presses:
         """Take one thing that the keyboard did, and pass it on if it counts."""
         if key.name == "shift" and not self.meaning("shift"):
             self.track(key, now, settings)
@@ -3913,11 +4234,12 @@ class Keyboard:
         echo_gap = DOUBT_WAIT if self.meaning(key.name) == "undo" else ECHO_GAP
         kind = classify(key, self.last, now - self.arrived, echo_gap)
         was_doubtful = self.last.kind == DOUBTFUL
-        self.settle_doubt(was_press=kind not in (ECHO, REPEAT))
+        if self.doubt:
+            yield from self.settle_doubt(was_press=kind not in (ECHO, REPEAT))
         self.track(key, now, settings)
         self.last = Key(key.name, kind)
         self.arrived = now
-        self.pass_on(self.last, was_doubtful)
+        yield from self.pass_on(self.last, was_doubtful)
 
     def unshift(self, key: Key) -> Key:
         """Take "{" for "[" while a Shift that is a move is still down, unless "{" is bound too."""
@@ -3925,47 +4247,48 @@ class Keyboard:
             return Key(key.name.translate(UNSHIFTED), key.kind)
         return key
 
-    def pass_on(self, key: Key, was_doubtful: bool) -> None:
+    def pass_on(self, key: Key, was_doubtful: bool) -> Presses:
         """Play a key whose kind is known, make it wait, or discard it."""
         meaning = self.meaning(key.name)
         once = meaning not in REPEATABLE or (meaning == "down" and self.landed)
         if key.kind == DOUBTFUL and once:
             self.doubt = key.name
         elif key.kind in (TAP, PRESS, DOUBTFUL):
-            self.press(key.name)
+            yield from self.count_press(key.name)
         elif key.kind != RELEASE and meaning in STEERING:
-            self.listener.press(Key(key.name, REPEAT))
+            yield self.listener, Key(key.name, REPEAT)
         elif key.kind == ECHO and not once:
             # Even against a wall, the replay needs the first echo: it shows that the key was held.
             shows_holding = was_doubtful and meaning != "down"
             if shows_holding or self.listener.may_repeat(meaning):
-                self.listener.press(Key(key.name, REPEAT))
+                yield self.listener, Key(key.name, REPEAT)
 
-    def catch_up(self, now: float, settings: Settings) -> None:
+    def catch_up(self, now: float, settings: Settings) -> Presses:
         """Pass on what is due without a key: a press that has waited, and our own repeats."""
         if now >= self.arrived + DOUBT_WAIT:
-            self.settle_doubt(was_press=True)
+            yield from self.settle_doubt(was_press=True)
         for name in list(self.down):  # The system's repeat starts late, and any other key stops it.
             gap = settings.soft_drop if self.meaning(name) == "down" else settings.arr
             while self.down.get(name, math.inf) <= now and self.is_free(name):
                 late = now - self.down[name] > 20  # It was blocked: there is nothing to catch up.
                 self.down[name] = (now if late else self.down[name]) + gap
-                self.listener.press(Key(name, REPEAT))
+                yield self.listener, Key(name, REPEAT)
 
-    def press(self, name: str) -> None:
-        """Let a press count, unless it is a drop that has come too late."""
+    def count_press(self, name: str) -> Presses:
+        """Let a press count, unless it means nothing, or is a drop that has come too late."""
         meaning = self.meaning(name)
         if meaning == "down":
             self.landed = False
-        if meaning != "drop" or self.arrived >= self.fell_at + DROP_GRACE:
-            self.listener.press(Key(name, PRESS))
+        is_late = meaning == "drop" and self.arrived < self.fell_at + DROP_GRACE
+        if meaning and not is_late:
+            yield self.listener, Key(name, PRESS)
 
-    def settle_doubt(self, was_press: bool) -> None:
+    def settle_doubt(self, was_press: bool) -> Presses:
         """Play the key that waits, if there is one, or discard it."""
         name = self.doubt
         self.doubt = ""
         if name and was_press:
-            self.press(name)
+            yield from self.count_press(name)
 
     def note_lock(self, now: float, by_itself: bool) -> None:
         """Hear that a block has locked."""
@@ -4007,7 +4330,6 @@ class Keyboard:
 # 9. Pages: playing, watching, and the lists. The one on top has the screen and the keys.
 # ==================================================================================================
 
-FLASH_TIME, FEAT_TIME = 120, 800
 ENTER_GRACE = 500  # In `csharp` Enter drops, and it is still being hammered when the results come.
 ESC_GRACE = 500  # One Esc too many, on the way back from a page, was not meant to quit.
 RETRY_TIME = 2000  # Between tries at a disk that has failed.
@@ -4031,7 +4353,7 @@ class App:
         self.window = window
         self.palette = palette
         self.pages: list[Page] = []
-        self.keyboard = Keyboard(self)
+        self.keyboard = Keyboard()
         self.scores = Scores()
         self.problems = Problems()
         self.journal = Journal(self.settings.record, self.problems)
@@ -4042,6 +4364,7 @@ class App:
         self.done = False
         self.debug = self.settings.debug
         self.must_settle = False  # Whether killed games are still to be filed.
+        self.pressed = ""  # The key of the latest command.
         self.escaped_at = -math.inf  # When Esc last closed a page.
         self.last_words: list[str] = []  # Printed at the end, where they can be copied.
 
@@ -4067,6 +4390,7 @@ class App:
         if self.pages:
             self.page.pause()
         self.pages.append(page)
+        self.keyboard.listener = page
 
     def back(self) -> None:
         """Take the top page away. To leave the bottom one is to quit."""
@@ -4079,6 +4403,7 @@ class App:
         """Take away all the pages that are above one."""
         while self.page is not page:
             self.pages.pop().close()
+        self.keyboard.listener = page
         page.bind()
 
     def show_game(self, page: "PlayPage") -> None:
@@ -4086,6 +4411,7 @@ class App:
         while self.pages:
             self.pages.pop().close()
         self.pages.append(page)
+        self.keyboard.listener = page
         page.show_results()
 
     def quit(self) -> None:
@@ -4123,33 +4449,37 @@ class App:
         self.begin(kept, READY if challenge.ending else RUNNING, challenge, folder)
 
     def play_on(self, playback: Playback, folder: str = UNFINISHED) -> None:
-        """Practise from the moment that a playback has come to, which R then goes back to."""
+        """Practise from a playback's moment, which R goes back to; after the end, from before."""
+        if playback.game.state != RUNNING:
+            playback = take_back(playback)
         kept = practice_copy(playback.cut())
         self.begin(kept, READY, Challenge(bytes(kept.replay), PRACTICE), folder)
 
     # What the keyboard and the loop ask of the top page.
 
-    def meaning(self, name: str) -> str:
-        """Tell what a key means on the top page."""
-        return self.page.meaning(name)
+    def presses(self, keys: list[Key]) -> Presses:
+        """Sift the keys that have come, and add the repeats of those that are held down."""
+        for key in keys:
+            if not self.page.intercept(key):
+                for keyboard in self.page.keyboards:
+                    yield from keyboard.take(key, self.now, self.settings)
+        for keyboard in self.page.keyboards:
+            yield from keyboard.catch_up(self.now, self.settings)
 
-    def may_repeat(self, meaning: str) -> bool:
-        """Would a held key do anything on the top page?"""
-        return self.page.may_repeat(meaning)
-
-    def press(self, key: Key) -> None:
-        """Hand a press that counts to the top page."""
+    def command(self, key: Key) -> None:
+        """Have the top page obey a key that is no move, such as P."""
         is_esc = key.name == "esc"
-        meaning = self.meaning(key.name)
+        meaning = self.page.meaning(key.name)
         depth = len(self.pages)
         quits = meaning == "quit" or (meaning == "back" and depth == 1)
-        if self.done or (is_esc and quits and self.keyboard.arrived < self.escaped_at + ESC_GRACE):
+        is_extra = is_esc and quits and self.keyboard.arrived < self.escaped_at + ESC_GRACE
+        if is_extra or meaning not in self.page.commands:
             return
-        self.page.press(key)
+        self.pressed = key.name
+        self.page.obey(meaning)
         if is_esc and len(self.pages) < depth:
             self.escaped_at = self.keyboard.arrived
-        if meaning not in MOVES or len(self.pages) != depth:  # A move ends no pause.
-            self.pause_if_hidden()
+        self.pause_if_hidden()
 
     def fits(self, page: "Page") -> bool:
         """Is the window large enough for a page?"""
@@ -4205,15 +4535,14 @@ def same_pieces(setup: Setup) -> Challenge:
     return Challenge(format_setup(setup._replace(version=USUAL.version)).encode())
 
 
-class Page:
+class Page(Controls):
     """How a screen is drawn, what its keys do, and when it next needs waking."""
 
     can_pause = True
 
     def __init__(self, app: App) -> None:
-        self.app = app
+        super().__init__(app, app.keyboard)
         self.keyboards = [app.keyboard]
-        self.keys: Keys = {}
         self.commands: dict[str, Callable[[], object]] = {"quit": app.quit, "back": app.back}
         # A page has these from the one below it: whose keys steer, and the game in play, if any.
         self.rules: Rules = app.page.rules if app.pages else app.settings.rules
@@ -4230,31 +4559,20 @@ class Page:
         """Draw it, and change nothing."""
         raise NotImplementedError
 
-    def take(self, key: Key) -> None:
-        """Take a key just as it came. A keyboard calls `press` for each one that counts."""
-        for keyboard in self.keyboards:
-            keyboard.take(key, self.app.now, self.app.settings)
-
-    def paste(self, text: str) -> None:
-        """Take a pasted text, if there is somewhere to put it."""
+    def intercept(self, key: Key) -> bool:
+        """See a key just as it came. True keeps it from the keyboards: a paste is never played."""
+        return key.kind == PASTED
 
     def meaning(self, name: str) -> str:
-        """Tell what a key means here."""
         return self.keys.get(name) or FIXED_KEYS.get(name, "")
 
-    def press(self, key: Key) -> None:
-        """Act on a press that counts."""
-        meaning = self.meaning(key.name)
-        if meaning in self.commands:
-            self.obey(meaning)
+    def play_keys(self) -> Keys:
+        """Give the keys that the player has in a game under this page's rules."""
+        return bind_keys(self.rules, self.app.settings)
 
     def obey(self, command: str) -> None:
         """Do what a key asks."""
         self.commands[command]()
-
-    def may_repeat(self, meaning: str) -> bool:
-        """Would a held key do anything?"""
-        return False
 
     def fall(self, elapsed: float) -> None:
         """Let some real milliseconds pass. Only in a game does anything fall."""
@@ -4289,9 +4607,7 @@ class GamePage(Page):
         self.paused = False
         self.speed = 1.0
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
-        self.flash_until = 0.0
-        self.feat = ""
-        self.feat_until = 0.0
+        self.effects = Effects()
         self.help: dict[str, tuple[str, ...]] = {}  # For each state.
         self.commands |= {
             "pause": lambda: self.pause(not self.paused),
@@ -4313,13 +4629,9 @@ class GamePage(Page):
         """Say how the game is to be drawn."""
         app = self.app
         state = self.state()
-        return app.view(self.help[state])._replace(
-            ghost=app.settings.has_ghost(self.rules),
-            debug=app.debug,
-            state=state,
-            flash=app.now < self.flash_until,
-            feat=self.feat if app.now < self.feat_until else "",
-        )
+        ghost = app.settings.has_ghost(self.rules)
+        view = app.view(self.help[state])._replace(ghost=ghost, debug=app.debug, state=state)
+        return self.effects.add_to(view, app.now)
 
     def draw(self) -> Frame:
         return draw_game(self.game, self.view())
@@ -4341,15 +4653,11 @@ class GamePage(Page):
         """Log what `play` has just done, and show off any clear or feat."""
         self.app.log.note(self.game, self.state(), "" if action == "end" else action)
         for lock in self.game.new_locks:
-            if lock.rows:
-                self.flash_until = self.app.now + FLASH_TIME
-            if feat := name_feat(lock):
-                self.feat = feat
-                self.feat_until = self.app.now + FEAT_TIME
+            self.effects.notice(lock, self.app.now)
 
     def wait(self) -> float:
         now = self.app.now
-        waits = [until - now for until in (self.flash_until, self.feat_until) if now < until]
+        waits = [until - now for until in self.effects.endings(now)]
         if self.state() == RUNNING:
             waits.append((self.next_time() - self.clock) / self.speed)
         return min(waits, default=math.inf)
@@ -4403,7 +4711,7 @@ class PlayPage(GamePage):
         }
 
     def bind(self) -> None:
-        self.keys = bind_keys(self.rules, self.app.settings)
+        self.keys = self.play_keys()
         self.help = {state: format_help(self.keys, text) for state, text in self.HELP.items()}
         self.help[PAUSED] = tuple(item.replace("pause", "play") for item in self.help[PAUSED])
         self.hint = self.write_hint()
@@ -4426,7 +4734,7 @@ class PlayPage(GamePage):
         self.best = best.result(with_points=False)
         if best.path and setup.mode in RACES and not (setup.size or setup.rows):
             with suppress(BadInput):
-                self.best_game = run_kept(game_path(FINISHED, best.path))
+                self.best_game = best.replayed()
 
     def state(self) -> str:
         return READY if self.ready and not self.paused else super().state()
@@ -4456,28 +4764,19 @@ class PlayPage(GamePage):
         if self.state() == RUNNING:
             self.clock += elapsed
             play(self.game, int(self.clock))
-            self.played("end")
+            if self.game.new_locks:
+                self.keyboard.note_lock(self.app.now, by_itself=True)
+            self.follow_up("end")
 
-    def may_repeat(self, meaning: str) -> bool:
-        return self.state() in (RUNNING, READY) and may_slide(self.game, meaning, self.app.settings)
+    def live_game(self) -> Optional[Game]:
+        return self.game if self.game.state == RUNNING and not self.paused else None
 
-    def press(self, key: Key) -> None:
-        meaning = self.meaning(key.name)  # The original's switch: Up means "rotate".
-        if meaning not in MOVES:
-            super().press(key)
-        elif self.state() in (RUNNING, READY):
-            for action in actions_for(self.game, meaning, self.app.settings, key.kind == REPEAT):
-                play(self.game, self.game.time, action)  # "left" is move_block(game, 0, -1).
-                self.played(action)
-
-    def played(self, action: str) -> None:
-        """Follow up a call of `play`. A fall is kept only if it locks, so that none is lost."""
+    def follow_up(self, action: str) -> None:
+        """Keep what `play` has done. A fall is kept only if it locks, so that none is lost."""
         self.ready = False
         self.notice(action)
         if action != "end" or self.game.new_locks or self.game.state != RUNNING:
             self.app.journal.add(self.kept, int(self.clock), action)
-        if self.game.new_locks:
-            self.app.keyboard.note_lock(self.app.now, by_itself=action == "end")
         self.show_results()
 
     def show_results(self) -> None:
@@ -4548,16 +4847,16 @@ class WatchPage(GamePage):
         return ENDED if at_the_end else super().state()
 
     def view(self) -> View:
-        speed = f"Speed: x{self.speed:g}"
-        pieces = f"Pieces: {self.game.locked}"
-        time = f"Time: {format_seconds(self.game.time)}"
-        if not self.end:
-            return super().view()._replace(notes=(speed, pieces, time))
-        pieces += f"/{self.end.locked}"
-        time += f"/{format_seconds(self.end.time)}"
-        tenths = int(10 * self.game.time / self.end.time) if self.end.time else 10
-        bar = ("#" * tenths).ljust(10, "-")
-        return super().view()._replace(notes=(speed, pieces, time, bar))
+        pieces = str(self.game.locked)
+        time = format_seconds(self.game.time)
+        bar = []
+        if self.end:
+            pieces += f"/{self.end.locked}"
+            time += f"/{format_seconds(self.end.time)}"
+            tenths = int(10 * self.game.time / self.end.time) if self.end.time else 10
+            bar = [("#" * tenths).ljust(10, "-")]
+        stats = Stat("Speed", f"x{self.speed:g}"), Stat("Pieces", pieces), Stat("Time", time)
+        return super().view()._replace(notes=(*stats, *bar))
 
     def next_time(self) -> float:
         due = min(next_due(self.game), self.playback.next_event(), next_second(self.clock))
@@ -4579,7 +4878,7 @@ class WatchPage(GamePage):
         self.playback.seek(unit, self.playback.place(unit) + amount)
         self.game = self.playback.game
         self.clock = self.game.time
-        self.flash_until = self.feat_until = 0
+        self.effects = Effects()
         self.pause(self.paused or unit != "time")
 
     def hurry(self, factor: float) -> None:
@@ -4587,11 +4886,8 @@ class WatchPage(GamePage):
         self.speed = min(max(self.speed * factor, 0.125), 64)
 
     def play_on(self) -> None:
-        """Take over from the moment that is showing, or after the end, from before its piece."""
-        if self.game.state == RUNNING:
-            self.app.play_on(self.playback)
-        else:
-            self.app.play_on(take_back(self.playback))
+        """Take over from the moment that is showing."""
+        self.app.play_on(self.playback)
 
 
 def watch_replay(app: App, kept: KeptGame) -> WatchPage:
@@ -4649,6 +4945,7 @@ class ListPage(Page):
 
     title = ""
     width = PAGE_WIDTH
+    has_logo = False
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -4672,7 +4969,7 @@ class ListPage(Page):
 
     def bind(self) -> None:
         self.keys = {}
-        for name, meaning in bind_keys(self.rules, self.app.settings).items():
+        for name, meaning in self.play_keys().items():
             self.keys[name] = LIST_KEYS[ARROW_FOR[meaning]] if meaning in ARROW_FOR else meaning
         self.keys |= LIST_KEYS  # No binding can take these away.
 
@@ -4705,7 +5002,7 @@ class ListPage(Page):
 
     def arrange(self, view: View, lines: list[Line]) -> Frame:
         """Place the list in the window, with whatever goes with it."""
-        return draw_page(view, lines)
+        return draw_menu(view, lines) if self.has_logo else draw_page(view, lines)
 
     def meaning(self, name: str) -> str:
         if self.typed is None:
@@ -4751,10 +5048,12 @@ class ListPage(Page):
         choose = choose or partial(self.start_typing, value)
         return Row(label, value, choose, about, accept=accept, typable=CHARACTERS)
 
-    def take(self, key: Key) -> None:
+    def intercept(self, key: Key) -> bool:
         """Type a character at once: only a command has to be told from a held key."""
-        if key.kind == RELEASE or not self.edit(key.name):
-            super().take(key)
+        if key.kind == PASTED:
+            self.paste(key.name)
+            return True
+        return key.kind != RELEASE and self.edit(key.name)
 
     def edit(self, name: str) -> bool:
         """Type a key, or rub one out. False if the key is not for that."""
@@ -4772,6 +5071,7 @@ class ListPage(Page):
         return True
 
     def paste(self, text: str) -> None:
+        """Take a pasted text, if there is somewhere to put it."""
         if self.chosen_row().accept:
             self.start_typing((self.typed or "") + " ".join(text.split()))
 
@@ -4849,6 +5149,7 @@ class Menu(ListPage):
     """What to play next, and the way to the other pages."""
 
     title = "TETRIS"
+    has_logo = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -4886,7 +5187,7 @@ class Menu(ListPage):
         if not score:
             return []
         text = f"{score.rules} {score.mode}, {score.result()}"
-        return [Row("Continue", text, partial(self.go_on, score.path), tell_of(score))]
+        return [Row("Continue", text, partial(self.go_on, score.path), score.about())]
 
     def new_game_rows(self) -> list[Row]:
         """List what the next game will be. Enter on any of these rows starts it."""
@@ -4896,17 +5197,13 @@ class Menu(ListPage):
         record = f" Your best: {table[0].result()}." if table else ""
         if reason := why_unusual(self.next_setup()):
             record = f" Unranked: {reason}."
-        every_rules = [parse_rules(name) for name in RULES]
         rows = [
             Row("New game", f"{format_value(rules)} {mode}", about=MODES[mode] + record),
-            self.option("Rules", "rules", every_rules, rules, rules.about + record),
+            self.option("Rules", "rules", list_rules(), rules, rules.about + record),
             self.option("Mode", "mode", list(MODES), mode, MODES[mode] + record),
             self.number("Level", "level", range(1, 100), settings.level, "Higher is faster."),
         ]
         return [row._replace(choose=self.new_game) for row in rows]
-
-    def arrange(self, view: View, lines: list[Line]) -> Frame:
-        return draw_menu(view, lines)
 
     def next_setup(self) -> Setup:
         """Give what is chosen, without any --pieces that its rules lack."""
@@ -4917,13 +5214,6 @@ class Menu(ListPage):
     def new_game(self) -> None:
         """Start what is chosen."""
         self.app.new_game(self.next_setup())
-
-
-def tell_of(score: Score) -> str:
-    """Say more of a game than its result."""
-    pieces, lines = counted(score.locked, "piece"), counted(score.lines, "line")
-    kind = "practice" if score.is_practice() else "play"
-    return f"{pieces}, {lines} and {format_time(score.time)} of {kind}."
 
 
 def list_figures(game: Game) -> list[Row]:
@@ -4974,7 +5264,7 @@ class Results(ListPage):
 
     def judge(self) -> str:
         """Compare the game with the others. It may be in the table already."""
-        if reason := self.shown.why_unranked():
+        if reason := why_unranked(self.shown.game, self.shown.name):
             return f"This game is unranked:\n{reason}."
         score = self.score
         name = self.shown.name
@@ -5065,7 +5355,7 @@ class GamesPage(ListPage):
     def look_up(self) -> None:
         """Read the lists."""
         self.scores: dict[str, Score] = {}  # By path. A game that cannot be read has none.
-        latest = list_games("st_mtime", FINISHED)[: self.shown + 1]
+        latest = [file.path for file in list_games([FINISHED])[: self.shown + 1]]
         self.read(latest)
         self.lists = {"Unfinished": self.longest(PLAYING, UNFINISHED), "Latest": latest}
         self.tables = {}
@@ -5090,7 +5380,8 @@ class GamesPage(ListPage):
 
     def longest(self, *folders: str) -> list[str]:
         """List games from the longest down. Their sizes find those, without opening every one."""
-        paths = list_games("st_size", *folders)[: 3 * self.shown]
+        files = sorted(list_games(folders), key=lambda file: file.size, reverse=True)
+        paths = [file.path for file in files[: 3 * self.shown]]
         self.read(paths)
         return sorted(paths, key=self.pieces_in, reverse=True)
 
@@ -5131,7 +5422,7 @@ class GamesPage(ListPage):
         else:
             last = when if self.app.window[0] > self.width else score.date
         look = partial(self.app.push, KeptPage, score.path, score)
-        return Row(label, f"{score.result():>14} {last}", look, f"{tell_of(score)} {when}")
+        return Row(label, f"{score.result():>14} {last}", look, f"{score.about()} {when}")
 
     def show_more(self, heading: str) -> None:
         """Lengthen every list, and keep the cursor on the first new game of this one."""
@@ -5158,7 +5449,7 @@ class KeptPage(ListPage):
                 Row("Show what is wrong with it", "", self.look),
                 Row("Its file", "", self.show_path, true_path),
             ]
-        rows = [*text_rows(tell_of(self.score)), Row(self.score.when()), Row()]
+        rows = [*text_rows(self.score.about()), Row(self.score.when()), Row()]
         if not os.path.isfile(whereabouts(self.path)):
             return [*rows, Row("There is no replay of this game.")]
         if self.score.state == RUNNING:
@@ -5287,7 +5578,6 @@ class KeysPage(ListPage):
         self.subject = subject
         self.title = f"KEYS  {format_value(subject)}"
         self.listening = False
-        self.heard = ""
         self.commands |= {"keys": app.back, "bind": self.give}
 
     def rows(self) -> list[Row]:
@@ -5320,20 +5610,17 @@ class KeysPage(ListPage):
             return FIXED_KEYS.get(name, "bind")
         return super().meaning(name)
 
-    def take(self, key: Key) -> None:
-        if not self.listening or key.name != "shift":
-            super().take(key)
-        elif key.kind == RELEASE:  # Until then, it may have been on the way to a sign such as "<".
-            self.press(key)
-
-    def press(self, key: Key) -> None:
-        self.heard = key.name
-        super().press(key)
+    def intercept(self, key: Key) -> bool:
+        if not self.listening or key.name != "shift" or key.kind == PASTED:
+            return super().intercept(key)
+        if key.kind == RELEASE:  # Until then, it may have been on the way to a sign such as "<".
+            self.app.command(key)
+        return True
 
     def give(self) -> None:
         """Give a key the cursor's meaning, or take that from it, and tell of any clash."""
         self.listening = False
-        name = self.heard
+        name = self.app.pressed
         if name == "esc":
             raise BadInput(f"Nothing has changed. To bind Esc, use {self.esc_flag()}.")
         if len(name) > 1 and name not in NAMED_KEYS:
@@ -5361,16 +5648,16 @@ REPAINTING = {CONTINUED, Key("ctrl-l"), Key("ctrl-l", PRESS)}
 
 
 def handle_input(app: App, keys: list[Key]) -> None:
-    """Act on every key that is waiting, so that none is a frame late. C twin: handleInput."""
-    for key in keys:
+    """Obey every key that is waiting, and not just the first. C twin: handleInput."""
+    for controls, key in app.presses(keys):
         if app.done:
             break
-        if key.kind == PASTED:
-            app.page.paste(key.name)
+        meaning = controls.meaning(key.name)  # By PLAY_KEYS, Up means "rotate".
+        if meaning in MOVES:
+            for action in controls.actions(meaning, key):
+                controls.perform(action)
         else:
-            app.page.take(key)  # In a game, a key that counts ends up in PlayPage.press.
-    for keyboard in app.page.keyboards:
-        keyboard.catch_up(app.now, app.settings)
+            app.command(key)
 
 
 def game_loop(console: Console, app: App) -> None:
@@ -5422,6 +5709,17 @@ def run(preferences: Preferences, begin: Callable[[App], object], program: str =
             console.looping = False
 
 
+def spell_out(text: str) -> str:
+    """Spell out any control character, so that what a user wrote cannot steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def complain(message: str, program: str = "tetris") -> None:
+    """Tell the user, if they are still there."""
+    with suppress(OSError):
+        print(f"{program}: {spell_out(message)}", file=sys.stderr)
+
+
 def say_goodbye(app: App, program: str = "tetris") -> None:
     """Print the result in one line, and then all that could not be said on the screen."""
     if line := app.pages[0].goodbye():
@@ -5430,12 +5728,139 @@ def say_goodbye(app: App, program: str = "tetris") -> None:
         complain(message, program)
 
 
+class Answered(Exception):
+    """The command line asked only for --help or --version, which has been printed."""
+
+
+class Command:
+    """How a program reads its flags and files, and how it ends. Each fills in `execute`."""
+
+    start = "python tetris.py"  # How it is run in a clone.
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def execute(self, arguments: Sequence[str]) -> int:
+        """Do what the command line asks, and return the exit status."""
+        raise NotImplementedError
+
+    def main(self, arguments: Optional[Sequence[str]] = None) -> int:
+        """Execute it, and turn whatever stops it into one line and an exit status."""
+        try:
+            status = 0
+            with suppress(Answered):
+                status = self.execute(sys.argv[1:] if arguments is None else arguments)
+            print(end="", flush=True)  # Now, while a failure can still be caught.
+            return status
+        except NoTerminal as error:
+            return self.fail(f"{error}. {self.advise_on_terminal()}")
+        except BadInput as error:
+            return self.fail(str(error))
+        except KeyboardInterrupt as error:  # Outside the game, or in a loop that would not end.
+            return self.fail(f"interrupted {locate(error)}", 130)
+        except OSError as error:  # Our output goes to a full disk, say, or to `head`.
+            silence_output()
+            return 0 if reader_has_left(error) else self.fail(str(error))
+        except Exception as error:  # A bug: ours, or that of a student who is changing a function.
+            return self.fail(f"crashed {locate(error)}: {error!r}", 1)
+
+    def fail(self, message: str, status: int = 2) -> int:
+        """Say what went wrong, and give the exit status for that."""
+        complain(message, self.name)
+        return status
+
+    def advise_on_terminal(self) -> str:
+        """Say what to do where there is no terminal."""
+        how = f"{self.start} (in Git Bash: winpty {self.start})"
+        return f"Open Terminal, PowerShell or Command Prompt and run: {how}"
+
+    def make_parser(
+        self, usage: str, description: str, epilog: str, flags: dict[str, Flag]
+    ) -> "ArgumentParser":
+        """Make a parser for some flags and the common ones. It gives only those that were typed."""
+        import argparse  # Here, so that a player who gives no flags does not wait for it.
+
+        class Parser(argparse.ArgumentParser):
+            def error(self, message: str) -> NoReturn:
+                raise BadInput(f"{message} (see --help)")
+
+            def exit(self, status: int = 0, message: Optional[str] = None) -> NoReturn:
+                raise Answered
+
+        parser = Parser(
+            prog=self.name,
+            usage=usage,
+            description=description,
+            epilog=epilog,
+            formatter_class=partial(argparse.HelpFormatter, width=79),  # To ask would be slow.
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,  # Or a new flag could change what an old abbreviation means.
+        )
+        parser.add_argument("--version", action="version", version=f"{self.name} {__version__}")
+        for name, flag in (flags | COMMON_FLAGS).items():
+            add_flag(parser, name, flag)
+        return parser
+
+    def show(self, flags: Values, begin: Callable[[App], object]) -> None:
+        """Run the pages that `begin` makes, with the common ones of some flags."""
+        common = {name: value for name, value in flags.items() if name in COMMON_FLAGS}
+        run(Preferences(common), begin, self.name)
+
+    def for_each_file(self, patterns: Iterable[str], job: Callable[[str], object]) -> int:
+        """Do a job on each file, go on past a bad one, and give the exit status."""
+        status = 0
+        for pattern in patterns:
+            for path in expand(pattern):
+                try:
+                    job(path)
+                except BadInput as error:
+                    status = self.fail(str(error))
+        return status
+
+
+def add_flag(parser: "ArgumentParser", name: str, flag: Flag) -> None:
+    """Have a parser take a flag."""
+    add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
+    if flag.value:
+        add(metavar=flag.value, type=flag.parse, action="append" if flag.paired else "store")
+    else:
+        add(action="store_true")
+
+
+def expand(pattern: str) -> list[str]:
+    """List the files that a pattern such as *.txt names. Windows' shells leave that to us."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    import glob  # Here, so that a player does not wait for it.
+
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # There, [ is only itself.
+
+
+def one_file(pattern: str) -> str:
+    """Expand a pattern where only one file will do."""
+    first, *others = expand(pattern)
+    if others:
+        raise BadInput(f"{pattern} names {len(others) + 1} files: give one of them")
+    return first
+
+
+def locate(error: BaseException) -> str:
+    """Say where an error came up, and which calls led there."""
+    import traceback
+
+    calls = [call for call in traceback.extract_tb(error.__traceback__) if call.name != "insist"]
+    place = calls.pop()
+    callers = ", ".join(call.name for call in reversed(calls[-3:]))
+    return f"in {place.name}, line {place.lineno} (called by {callers})"
+
+
 def start(flags: Values) -> None:
     """Play, resume or watch. Whatever can be refused is refused before the screen changes."""
     preferences = Preferences(flags)
     if os.path.lexists(flags.get("record", "")):
         raise BadInput(f"{flags['record']}: the file already exists: record under a new name")
-    if path := flags.get("replay") or flags.get("resume"):
+    if pattern := flags.get("replay") or flags.get("resume"):
+        path = one_file(pattern)
         kept = open_replay(read_file(path), new_name(PRACTICE), path)
         run(preferences, partial(begin_watching if "replay" in flags else begin_copy, kept))
     elif "resume" in flags:
@@ -5491,19 +5916,12 @@ def watch(setup: Setup, events: Iterable[Event], pace: int = 0) -> None:
     run(Preferences({}), lambda app: app.push(WatchPage, Playback(setup, events), pace, None))
 
 
-def check(paths: Iterable[str]) -> int:
-    """Print the result of each replay, and go on past a bad one."""
+def print_result(path: str) -> None:
+    """Print how a replay ends, for --check."""
     import json  # Here, so that a player does not wait for it.
 
-    status = 0
-    for path in paths:
-        try:
-            result = summarize(run_replay(read_file(path), path))
-            print(json.dumps({"file": path} | result), flush=True)
-        except BadInput as error:
-            complain(str(error))
-            status = 2
-    return status
+    result = summarize(run_replay(read_file(path), path))
+    print(json.dumps({"file": path} | result), flush=True)
 
 
 def print_scores() -> None:
@@ -5528,48 +5946,16 @@ def format_score(score: Score) -> str:
     return f"{score.score:>8} {score.lines:4} lines {time:>9} {ending}"
 
 
-def make_parser(prog: str, usage: str, description: str, epilog: str) -> "ArgumentParser":
-    """Make a parser that gives only the flags that were typed, and complains in one line."""
-    import argparse
-
-    class Parser(argparse.ArgumentParser):
-        def error(self, message: str) -> NoReturn:
-            raise BadInput(f"{message} (see --help)")
-
-    parser = Parser(
-        prog=prog,
-        usage=usage,
-        description=description,
-        epilog=epilog,
-        formatter_class=partial(argparse.HelpFormatter, width=79),  # Asking would slow the start.
-        argument_default=argparse.SUPPRESS,
-        allow_abbrev=False,  # Or a new flag could change what an old abbreviation means.
-    )
-    parser.add_argument("--version", action="version", version=f"{prog} {__version__}")
-    return parser
-
-
-def add_flags(parser: "ArgumentParser", flags: dict[str, Flag]) -> None:
-    """Have a parser take some flags."""
-    for name, flag in flags.items():
-        add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
-        if flag.value:
-            add(metavar=flag.value, type=flag.parse, action="append" if flag.paired else "store")
-        else:
-            add(action="store_true")
-
-
 def parse_command_line(arguments: Sequence[str]) -> Values:
     """Read the flags that were given, and no others."""
-    parser = make_parser(
-        "tetris",
+    parser = Command("tetris").make_parser(
         usage="python tetris.py [flags]",
         description="Tetris for the console. It needs no flags: the arrows move and turn, "
         "Space drops, P pauses, M opens the menu and Q quits.",
         epilog="For example: python tetris.py --rules modern --mode sprint",
+        flags=FLAGS,
     )
-    add_flags(parser, FLAGS | COMMON_FLAGS)
-    add_flags(parser, {"scores": Flag("", parse_switch, "print the best scores")})
+    parser.add_argument("--scores", action="store_true", help="print the best scores")
     add = partial(parser.add_mutually_exclusive_group().add_argument, metavar="FILE")
     add("--resume", nargs="?", const="", help="go on with the newest unfinished game, or a replay")
     add("--replay", type=parse_path, help="watch a replay")
@@ -5580,68 +5966,30 @@ def parse_command_line(arguments: Sequence[str]) -> Values:
     return flags
 
 
-def spell_out(text: str) -> str:
-    """Spell out any control character, so that what a user wrote cannot steer the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+class Tetris(Command):
+    """The game's own command."""
 
-
-def complain(message: str, program: str = "tetris") -> None:
-    """Tell the user, if they are still there."""
-    with suppress(OSError):
-        print(f"{program}: {spell_out(message)}", file=sys.stderr)
-
-
-def locate(error: BaseException) -> str:
-    """Say where an error came up, and which calls led there."""
-    import traceback
-
-    calls = [call for call in traceback.extract_tb(error.__traceback__) if call.name != "insist"]
-    place = calls.pop()
-    callers = ", ".join(call.name for call in reversed(calls[-3:]))
-    return f"in {place.name}, line {place.lineno} (called by {callers})"
-
-
-def run_command_line(arguments: Sequence[str]) -> int:
-    """Do what the command line asks, and return the exit status."""
-    try:
+    def execute(self, arguments: Sequence[str]) -> int:
         flags = parse_command_line(arguments) if arguments else {}
-    except SystemExit as done:  # That is how argparse ends --help and --version.
-        return int(done.code or 0)
-    if "check" in flags:
-        return check(flags["check"])
-    if "scores" in flags:
-        print_scores()
-    else:
-        start(flags)
-    return 0
+        if "check" in flags:
+            return self.for_each_file(flags["check"], print_result)
+        if "scores" in flags:
+            print_scores()
+        else:
+            start(flags)
+        return 0
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Run the command line, and return the exit status."""
-    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments, "tetris")
+    return Tetris("tetris").main(arguments)
 
 
 def guard(command: Callable[[Sequence[str]], int], arguments: Sequence[str], program: str) -> int:
-    """Run a command, and turn whatever stops it into one line and an exit status."""
-    try:
-        status = command(arguments)
-        print(end="", flush=True)  # Now, while a failure can still be caught.
-        return status
-    except BadInput as error:
-        complain(str(error), program)
-        return 2
-    except KeyboardInterrupt as error:  # Outside the game, or in a loop that would not end.
-        complain(f"interrupted {locate(error)}", program)
-        return 130
-    except OSError as error:
-        silence_output()
-        if reader_has_left(error):  # It has had enough, as `head` does.
-            return 0
-        complain(str(error), program)  # Our output goes to a full disk, say.
-        return 2
-    except Exception as error:  # A bug: ours, or that of a student who is changing a function.
-        complain(f"crashed {locate(error)}: {error!r}", program)
-        return 1
+    """Run a function as a command."""
+    runner = Command(program)
+    runner.execute = command  # type: ignore
+    return runner.main(arguments)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """The `tetris-versus` command."""
 
 import json
-import sys
 from collections.abc import Sequence
 from time import perf_counter, sleep
 from typing import Optional
 
-from tetris import NO_TERMINAL, App, BadInput, Preferences, complain, guard, run
+from tetris import App, BadInput, Command, one_file
 
 from .match.kept_rounds import Keeper
 from .match.past_rounds import read_round, side_named
@@ -51,7 +50,7 @@ class Screen:
         """Make the first pages. Whatever can be refused is refused before the screen changes."""
         options = self.options
         if options.command == "watch":
-            path = options.words[0]
+            path = one_file(options.words[0])
             app.push(Viewer, read_round(path), side_named(path))
             return
         menu = self.menu = VersusMenu(app, options)
@@ -66,33 +65,26 @@ class Screen:
         elif options.sets_up_a_match():
             menu.play()
 
-    def run(self) -> None:
-        """Run the pages. A match that the line broke off is a failure, for a script to see."""
-        run(Preferences(self.options.game_flags()), self.begin, PROGRAM)
-        if self.menu and (failure := self.menu.failure()):
-            raise BadInput(failure)
 
+class Versus(Command):
+    """Plays on the screen, or flat out."""
 
-def run_command_line(arguments: Sequence[str]) -> int:
-    """Do what the command line asks, and return the exit status."""
-    try:
+    start = "python -m tetris_versus"
+
+    def execute(self, arguments: Sequence[str]) -> int:
         options = parse_options(arguments)
-        if options.headless:
-            play_headless(options)
-        else:
-            Screen(options).run()
-    except SystemExit as done:  # That is how argparse ends --help and --version.
-        return int(done.code or 0)
-    except BadInput as error:
-        ours = NO_TERMINAL.replace("tetris.py", "-m tetris_versus")
-        complain(ours if str(error) == NO_TERMINAL else str(error), PROGRAM)
-        return 2
-    except KeyboardInterrupt:  # The usual way to stop --headless, so there is no fault to locate.
-        complain("interrupted", PROGRAM)
-        return 130
-    return 0
+        try:
+            if options.headless:
+                play_headless(options)
+                return 0
+            screen = Screen(options)
+            self.show(options.given, screen.begin)
+        except KeyboardInterrupt:  # The usual way to stop --headless: there is no fault to locate.
+            return self.fail("interrupted", 130)
+        failure = screen.menu.failure() if screen.menu else ""
+        return self.fail(failure) if failure else 0  # The line broke the match off.
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:
     """Run the command line, and return the exit status."""
-    return guard(run_command_line, sys.argv[1:] if arguments is None else arguments, PROGRAM)
+    return Versus(PROGRAM).main(arguments)

@@ -7,16 +7,14 @@ from functools import partial
 from typing import NamedTuple, Optional
 
 from tetris import (
-    COMMON_FLAGS,
     FLAGS,
     MODERN,
     BadInput,
+    Command,
     Flag,
     Rules,
     Setup,
     Values,
-    add_flags,
-    make_parser,
     parse_choice,
     parse_number,
     parse_switch,
@@ -96,21 +94,16 @@ class Options(NamedTuple):
             raise BadInput("one side is played on the other machine: give --left or --right alone")
         return bots[0] if bots else HUMAN
 
-    def game_flags(self) -> Values:
-        """Pick out the flags that are the game's own settings."""
-        return {name: value for name, value in self.given.items() if name in COMMON_FLAGS}
-
 
 def read_flags(arguments: Sequence[str]) -> Values:
     """Read the flags that were given, and under "words", what stands among them."""
-    parser = make_parser(
-        PROGRAM,
+    parser = Command(PROGRAM).make_parser(
         USAGE,
         "Tetris against the computer, on one keyboard, or across a network.",
         "For example: tetris-versus --right bot3 --rounds 2",
+        PLAYER_FLAGS | TERMS_FLAGS | OTHER_FLAGS,
     )
     parser.add_argument("words", nargs="*", default=[], help=argparse.SUPPRESS)
-    add_flags(parser, PLAYER_FLAGS | TERMS_FLAGS | OTHER_FLAGS | COMMON_FLAGS)
     return vars(parser.parse_intermixed_args(arguments))
 
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from player import Player
 from tetris_coach import command
@@ -18,8 +17,7 @@ class Coached(Player):
                 path = Path(folder, "game.txt")
                 path.write_bytes(replay)
                 arguments.append(str(path))
-            with patch.object(command, "run", self.begin):
-                super().__init__(lambda: command.run_command_line(arguments), **options)
+            super().__init__(lambda: command.Coach("tetris-coach").execute(arguments), **options)
 
     def begin(self, preferences, begin, program):
         super().begin(preferences, begin)

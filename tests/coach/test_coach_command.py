@@ -53,7 +53,7 @@ def test_a_bad_file_is_reported_as_check_reports_it_and_the_others_are_reviewed(
         ("a.txt b.txt", "one FILE at a time"),
         ("missing.txt", "missing.txt: cannot read it"),
         ("--das soon", "das must be a whole number"),
-        ("", "need a terminal"),
+        ("", "needs a terminal"),
     ],
 )
 def test_a_bad_command_gets_one_line(capsys, arguments, cause):

@@ -81,7 +81,7 @@ def test_unreadable_games_are_passed_over_and_counted_each_time():
     paths[0].with_name("folder.txt").mkdir()
     for _ in range(2):
         survey = surveyed()
-        assert survey.unreadable == 5
+        assert survey.unreadable == 4  # An empty file is a game that is only just begun.
         assert len(survey.entries()) == 1
 
 

@@ -15,7 +15,7 @@ from helpers import command, command_unread, replay
         ("--level", "--level"),
         ("--size 10", "WIDTHxHEIGHT"),
         ("--seed -1", "0 or more"),
-        ("--rules nes", "choose from classic, ascii, tiny, csharp, modern"),
+        ("--rules nes", "choose from classic, modern, ascii, tiny, csharp"),
         ("--rules ascii --pieces S", "ascii has no piece 'S'"),
         ("--randomizer dice", "uniform, bag"),
         ("--das soon", "das must be"),

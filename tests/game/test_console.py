@@ -239,7 +239,7 @@ def test_the_menu_starts_another_game(launch):
     screen.wait_for("New game")
     screen.press("esc")
     screen.wait_without("New game")
-    screen.press("m", "down", "down", "left", "down", "right", "up", "up", "enter")
+    screen.press("m", "down", "down", "right", "down", "right", "up", "up", "enter")
     screen.wait_for("modern sprint", "READY")
 
 

@@ -34,9 +34,16 @@ def test_an_unfinished_sequence_waits(start):
     assert tetris.decode_terminal(b"a" + start) == ((tetris.Key("a"),), start)
 
 
-def test_a_long_paste_is_not_kept():
-    _, rest = tetris.decode_terminal(b"\x1b[200~" + b"q" * 100_000 + b"\x1b[20")
-    assert len(rest) < 20
+def test_a_paste_that_comes_in_many_reads_is_whole():
+    decoder = tetris.Decoder()
+    reads = [b"\x1b[200~", *[b"Ab" * 2000] * 20, b"\x1b[20", b"1~"]
+    keys = [key for data in reads for key in decoder.feed(data, now=0)]
+    assert keys == [tetris.Key("Ab" * 40_000, tetris.PASTED)]
+
+
+def test_an_endless_paste_does_not_fill_the_memory():
+    _, rest = tetris.decode_terminal(b"\x1b[200~" + b"q" * 300_000 + b"\x1b[20")
+    assert len(rest) < tetris.LONGEST_PASTE + 20
     keys, _ = tetris.decode_terminal(rest + b"1~z")
     assert [key.kind for key in keys] == [tetris.PASTED, tetris.TAP]
 

@@ -72,14 +72,14 @@ def test_keys_bound_to_moves_steer_the_pages_and_space_chooses_nothing():
 def test_left_and_right_change_a_value_and_leave_the_game_alone():
     player = Player().do("space")
     game = player.game
-    assert "< ascii >" in player.do("m").choose("Rules", "right").text and player.game is game
-    assert tetris.ASCII.about[:20] in player.text
+    assert "< modern >" in player.do("m").choose("Rules", "right").text and player.game is game
+    assert tetris.MODERN.about[:20] in player.text
     assert tetris.MODES["dig"][:20] in player.choose("Mode", "left").text
 
 
 @pytest.mark.parametrize("row", ["Rules", "Mode", "Level"])
 def test_enter_on_a_value_starts_the_game(row):
-    player = Player().do("space", "m").choose("Rules", "left").choose(row)
+    player = Player().do("space", "m").choose("Rules", "right").choose(row)
     assert player.game.setup[:3] == (tetris.MODERN, "marathon", 1) and "HOLD" in player.text
 
 
@@ -90,7 +90,8 @@ def test_the_menu_says_beforehand_that_a_flag_keeps_a_new_game_from_ranking():
 
 
 def test_new_game_plays_what_the_menu_shows_without_pieces_that_the_rules_lack():
-    player = Player("--pieces S").do("m").choose("Rules", "right").choose("Mode", "right")
+    player = Player("--pieces S").do("m").choose("Rules", "right").do("right")
+    player.choose("Mode", "right")
     setup = player.choose("Level", "right").choose("New game").game.setup
     assert (setup.rules.name, setup.mode, setup.level, setup.pieces) == ("ascii", "sprint", 2, "")
     assert "READY" in player.text
@@ -161,25 +162,25 @@ class Lobby(tetris.ListPage):
         return [tetris.Row("On", "", lambda: self.app.push(tetris.Menu))]
 
 
-class Duet(tetris.Page):
-    """A page that takes raw keys, and gives each of two keyboards its own."""
+class Hand(tetris.Controls):
+    """One of two players, with a key, a game and a keyboard of their own."""
 
+    def __init__(self, app, keys):
+        super().__init__(app, app.keyboard.for_listener(self))
+        self.keys, self.game = keys, tetris.init_game(tetris.Setup(size=(20, 20)))
+
+    def live_game(self):
+        return self.game
+
+
+class Duet(tetris.Page):
     def __init__(self, app):
         super().__init__(app)
-        self.keys, self.heard = {"a": "left", "l": "right"}, []
-        self.keyboards = [tetris.Keyboard(self), tetris.Keyboard(self)]
+        self.hands = Hand(app, {"a": "left"}), Hand(app, {"l": "right"})
+        self.keyboards = [hand.keyboard for hand in self.hands]
 
     def draw(self):
         return []
-
-    def take(self, key):
-        self.keyboards[key.name == "l"].take(key, self.app.now, self.app.settings)
-
-    def may_repeat(self, meaning):
-        return True
-
-    def press(self, key):
-        self.heard.append(key.name)
 
 
 def starting_with(page):
@@ -194,4 +195,4 @@ def test_the_bottom_page_need_not_be_a_game():
 
 def test_a_page_can_have_keyboards_of_its_own_which_repeat_side_by_side():
     page = starting_with(Duet).do("a press", "l press", 215).page
-    assert page.heard == ["a", "l"] * 3
+    assert [hand.game.column for hand in page.hands] == [8 - 3, 8 + 3]

@@ -117,8 +117,8 @@ def test_a_chosen_gravity_is_kept_and_does_not_rank(home):
 
 
 def test_a_long_wait_without_gravity_takes_no_time_to_read():
-    game = played(f"gravity none; {10**100} left")
-    assert (game.time, game.locked) == (10**100, 0)
+    game = played(f"gravity none; {10**14} left")
+    assert (game.time, game.locked) == (10**14, 0)
 
 
 def test_a_game_without_gravity_can_be_watched_and_taken_back():

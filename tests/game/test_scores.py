@@ -87,7 +87,7 @@ def test_the_panel_and_the_menu_show_the_best_for_their_rules_and_mode():
     assert "1:05.25" in Player("--mode sprint").text and "4,321" in Player("--rules ascii").text
     player = Player()
     assert "BEST" not in player.text and "4,321" not in player.do("m").choose("Rules", "").text
-    assert "4,321" in player.do("right").text
+    assert "4,321" in player.do("right", "right").text
 
 
 def test_the_ten_best_go_by_score_and_then_lines_and_races_by_time():

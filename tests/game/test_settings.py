@@ -80,7 +80,7 @@ def test_the_page_says_when_the_timings_do_nothing():
 
 
 def test_the_menus_choices_and_g_are_remembered():
-    Player().type("g m").choose("Rules", "left").choose("Mode", "right").choose("Level", "right")
+    Player().type("g m").choose("Rules", "right").choose("Mode", "right").choose("Level", "right")
     assert settings() == tetris.Settings(tetris.MODERN, "sprint", 2, ghost=GHOST, hint=False)
 
 
@@ -168,7 +168,7 @@ def test_no_color_in_the_environment_is_obeyed(monkeypatch):
 
 
 def test_restoring_the_defaults_keeps_the_rules_the_mode_and_the_level():
-    player = Player().do("m").choose("Rules", "left").choose("Mode", "right")
+    player = Player().do("m").choose("Rules", "right").choose("Mode", "right")
     player.choose("Level", "right").choose("Settings").choose("Restore")
     assert player.app.settings[:3] == settings()[:3] == (tetris.MODERN, "sprint", 2)
 
@@ -187,7 +187,7 @@ def test_numbers_go_by_ones_and_stop_at_their_ends(flags, label, key, shown):
 
 
 def test_settings_and_keys_are_those_of_the_rules_chosen_in_the_menu():
-    player = Player().do("m").choose("Rules", "left").choose("Settings")
+    player = Player().do("m").choose("Rules", "right").choose("Settings")
     assert "SETTINGS modern" in player.words and "Ghost yes" in player.words
     player.choose("Ghost", "right")
     assert "Hold C" in player.choose("Keys").words and "KEYS modern" in player.words

@@ -44,8 +44,11 @@ class Versus(Player):
 
     def __init__(self, flags="", **options):
         self.screen = Screen(parse_options(["--listen", "127.0.0.1", *flags.split()]))
-        preferences = tetris.Preferences(self.screen.options.game_flags())
-        super().__init__(lambda: self.begin(preferences, self.screen.begin), **options)
+        show = tetris.Command("tetris-versus").show
+        super().__init__(lambda: show(self.screen.options.given, self.screen.begin), **options)
+
+    def begin(self, preferences, begin, program):
+        super().begin(preferences, begin)
 
     @property
     def match(self):

@@ -11,9 +11,9 @@ from tetris_versus.match.rules import LEFT
 
 def test_the_menu_sets_a_match_up():
     versus = Versus()
-    versus.choose("Right", "right").choose("Rules", "right").choose("Rounds", "right")
+    versus.choose("Right", "right").choose("Rules", "left").choose("Rounds", "right")
     assert "left 15" in versus.choose("Handicap", "left").do(*["left"] * 14).text
-    assert "left 10" in versus.choose("Rules", "right").text  # The well of `ascii` is lower.
+    assert "left 10" in versus.choose("Rules", "right").do("right").text  # `ascii` is lower.
     assert "bot3" in versus.do("enter").text
     assert "2 to win" in versus.text
     left = versus.round.sides[LEFT].game
@@ -40,7 +40,7 @@ def choose_everything():
 def test_the_menu_remembers_the_last_choices():
     choose_everything()
     words = Versus().words
-    for row in "Right bot3", "0.5 pieces", "classic", "first to 2 wins", "right 1", "name Ada#1":
+    for row in "Right bot3", "0.5 pieces", "ascii", "first to 2 wins", "right 1", "name Ada#1":
         assert row in words
 
 

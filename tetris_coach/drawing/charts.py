@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from tetris import Line, join, paint
 
-from .card import Card
+from .card import CoachCard
 
 
 class Chart:
     """Some rows that share out the values from `low` to `high`. Row 0 is the bottom one."""
 
-    def __init__(self, card: Card, low: float, high: float, height: int) -> None:
+    def __init__(self, card: CoachCard, low: float, high: float, height: int) -> None:
         self.card = card
         self.low = low
         self.high = high

@@ -1,6 +1,6 @@
-"""A well with one place picked out, and a well with a piece to play."""
+"""A well with one place picked out, and a card beside it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 
 from tetris import (
@@ -13,16 +13,9 @@ from tetris import (
     Line,
     Phrase,
     View,
-    draw_above,
-    draw_bar,
-    draw_below,
-    draw_left,
     draw_page,
-    draw_right,
     draw_well,
-    held_mark,
     layout_for,
-    list_notes,
     paint,
     stamp,
 )
@@ -45,11 +38,10 @@ def draw_place(
     picture = stamped(game, cells, FLASH)
     picture.state = STILL
     layout = layout_for(game, view)
-    lines = draw_well(picture, view._replace(ghost=False), layout)
+    view = view._replace(ghost=False, plate=Phrase(title, paper="banner"))
+    lines = draw_well(picture, view, layout)
     for cell in crossed:
         cross_out(lines, layout, cell)
-    floor = first_line(layout, game.height)
-    lines[floor] = draw_bar(layout.palette, title, layout.well_width, "banner")
     return lines
 
 
@@ -79,14 +71,3 @@ def draw_beside(view: View, well: list[Line], card: list[Line]) -> Frame:
     margin = (BLANK,) * ((width - both + 1) // 2)
     frame = draw_page(view._replace(window=(both, height)), card, well)
     return [(margin + row[0], *row[1:]) if row else row for row in frame]
-
-
-def draw_exercise(
-    game: Game, view: View, title: str, stats: Sequence[str], news: Sequence[Phrase]
-) -> Frame:
-    """Draw a game as in play, but with the coach's own words where its numbers would be."""
-    layout = layout_for(game, view)
-    left = draw_left(layout, title, False, held_mark(game), tuple(stats), tuple(news))
-    right = draw_right(layout, tuple(game.queue), list_notes(game, view, layout.spare_rows))
-    rows = zip(left, draw_well(game, view, layout), right)
-    return [*draw_above(game, layout), *rows, *draw_below(view, layout)]

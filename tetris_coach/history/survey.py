@@ -1,34 +1,47 @@
 """Goes through everything that a player has kept, a game at a time."""
 
-from os.path import basename
 from typing import Optional
 
-from tetris import FINISHED, PLAYING, RESTARTED, UNFINISHED, BadInput, stored_path
+from tetris import BadInput, Listed, PlayOrder, Problems, list_games, list_kept
 from tetris_bots.position import Steps
+from tetris_bots.round_files import FOLDER, OUTCOME
 
 from .cache import Known, read_cache, write_cache
-from .entries import VERSUS, Entry, enter_bare_scores, enter_game, enter_round
-from .kept_files import File, list_files, list_game_files
+from .entries import Entry, enter_bare_scores, enter_game, enter_round
+
+
+def stamp_of(file: Listed) -> str:
+    """Make a text that changes whenever a file does."""
+    return f"{file.name} {file.size} {file.changed}"
 
 
 class Survey:
     """What is remembered is there at once. The other games follow, from the latest back."""
 
     def __init__(self) -> None:
-        files = list_game_files(UNFINISHED, RESTARTED, FINISHED)
+        self.problems = Problems()
+        self.order = PlayOrder()
+        games: list[Listed] = []
+        rounds: list[Listed] = []
+        with self.problems.noting():
+            games = list_games()
+        with self.problems.noting():
+            rounds = list_kept([FOLDER], OUTCOME)
+        files = [file for file in reversed(games) if not file.is_in_play()]
         cache = read_cache()
-        self.known: Known = {file.stamp: cache[file.stamp] for file in files if file.stamp in cache}
+        stamps = map(stamp_of, files)
+        self.known: Known = {stamp: cache[stamp] for stamp in stamps if stamp in cache}
         self.remembered = len(self.known)
-        self.unread = [file for file in files if file.stamp not in cache]
+        self.unread = [file for file in files if stamp_of(file) not in cache]
         self.total = len(files)
         self.unreadable = 0
-        names = {basename(file.path) for file in files + list_game_files(PLAYING)}
-        self.others: list[Optional[Entry]] = [*enter_bare_scores(names)]
-        for file in list_files(stored_path(VERSUS), "-outcome.json"):
+        names = {file.name for file in games}
+        self.others: list[Optional[Entry]] = [*enter_bare_scores(names, self.problems)]
+        for file in rounds:
             self.read_round(file)
         self.steps = self.read_games()
 
-    def read_round(self, file: File) -> None:
+    def read_round(self, file: Listed) -> None:
         """Add a round of a match. That is too quick to be worth remembering."""
         try:
             self.others.append(enter_round(file))
@@ -41,7 +54,7 @@ class Survey:
             yield
             file = self.unread.pop()
             try:
-                self.known[file.stamp] = enter_game(file)
+                self.known[stamp_of(file)] = enter_game(file)
             except BadInput:
                 self.unreadable += 1
         self.remember()
@@ -55,7 +68,7 @@ class Survey:
     def entries(self) -> list[Entry]:
         """List the games and rounds that count, oldest first."""
         found = [entry for entry in (*self.others, *self.known.values()) if entry]
-        return sorted(found, key=lambda entry: entry.moment)
+        return sorted(found, key=lambda entry: self.order.place(entry.name))
 
     def left_out(self) -> int:
         """Count the games that are practice, or for another reason could not rank."""

@@ -69,6 +69,7 @@ def list_trends(entries: Iterable[Entry]) -> list[Trend]:
     """Part some entries by rule set and mode, and put the one that was last played first."""
     kinds: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
-        kinds.setdefault((entry.rules, entry.mode), []).append(entry)
-    trends = [Trend(alike) for alike in kinds.values()]
-    return sorted(trends, key=lambda trend: trend.entries[-1].moment, reverse=True)
+        alike = kinds.pop((entry.rules, entry.mode), [])  # So that its kind goes to the end.
+        alike.append(entry)
+        kinds[entry.rules, entry.mode] = alike
+    return [Trend(alike) for alike in reversed(kinds.values())]

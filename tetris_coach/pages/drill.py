@@ -3,10 +3,10 @@
 import random
 from typing import NamedTuple, Optional
 
-from tetris import App, Frame, Lock, Phrase, Rules, Setup, bind_keys, format_help, init_game
+from tetris import App, Frame, Lock, Phrase, Rules, Setup, Stat, draw_game, format_help, init_game
 
 from ..drawing.key_names import KeyNames
-from ..drawing.wells import draw_exercise, stamped
+from ..drawing.wells import stamped
 from ..judging.finesse import Keys, footprint, landing, open_well_keys
 from ..judging.pieces import Target
 from ..judging.presses import Press, list_presses, mark_first_repeats
@@ -83,17 +83,18 @@ class Drill(Exercise):
         self.restart()
 
     def draw(self) -> Frame:
-        keys = bind_keys(self.rules, self.app.settings)
-        names = KeyNames(keys, holds_arrows=self.app.keyboard.has_releases)
-        stats = [f"Right: {self.passes} of {self.tries}", f"In a row: {self.streak}"]
+        names = KeyNames(self.play_keys(), holds_arrows=self.app.keyboard.has_releases)
+        stats = [Stat("Right", f"{self.passes} of {self.tries}")]
+        stats.append(Stat("In a row", str(self.streak)))
         news = Phrase("Put the piece on its ghost, in the fewest presses.")
         if self.miss:
-            stats.append(f"You pressed: {names.pressed(self.miss.presses)}")
+            stats.append(Stat("You pressed", names.pressed(self.miss.presses)))
             news = Phrase(self.miss.cause, "red", bold=True)
         elif self.streak:
             news = Phrase("Right!", "green", bold=True)
         if self.shows_keys:
-            stats.append(f"This will do: {names.advised(self.fewest())}")
+            stats.append(Stat("This will do", names.advised(self.fewest())))
         view = view_of(self, *format_help(self.keys, "move rotate drop answer"))
         picture = stamped(self.game, self.goal, self.target.piece.lower())
-        return draw_exercise(picture, view, "finesse drill", stats, [news])
+        view = view._replace(title="finesse drill", stats=tuple(stats), news=(news,))
+        return draw_game(picture, view)

@@ -3,23 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
-from tetris import (
-    FOLDERS,
-    RULES,
-    App,
-    BadInput,
-    ListPage,
-    Row,
-    Rules,
-    Score,
-    describe_game,
-    parse_rules,
-    tell_of,
-    whereabouts,
-)
+from tetris import App, BadInput, Listed, ListPage, Row, Rules, Score, list_games, list_rules
 from tetris_bots.position import Steps
 
-from ..history.kept_files import latest_first, list_game_files, read_kept, recent_games
+from ..history.kept_files import latest_first, recent_games
 from ..history.targets import knows_half_turn, weigh_targets
 from ..judging.mistakes.search import Mistake, MistakeSearch
 from ..judging.review import Review
@@ -61,7 +48,7 @@ class CoachMenu(ListPage):
 
     def change_rules(self, step: int) -> None:
         """Go to the next rule set, or the one before."""
-        every_rules = [parse_rules(name) for name in RULES]
+        every_rules = list_rules()
         names = [rules.name for rules in every_rules]
         self.subject = every_rules[(names.index(self.subject.name) + step) % len(names)]
 
@@ -80,24 +67,23 @@ class GameList(ListPage):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.scores: list[Score] = []
-        for file in reversed(list_game_files(*FOLDERS)[-LISTED_GAMES:]):
+        self.scores: dict[Listed, Score] = {}
+        for file in list_games()[:LISTED_GAMES]:
             with suppress(BadInput):
-                self.scores.append(describe_game(file.path))
+                self.scores[file] = file.score()
 
     def rows(self) -> list[Row]:
         rows = []
-        for score in self.scores:
+        for file, score in self.scores.items():
             label = f"{score.rules} {score.mode}"[:16]
             when = score.when() if self.app.window[0] > self.width else score.date
             value = f"{score.result():>14} {when}"
-            rows.append(Row(label, value, partial(self.review, score), tell_of(score)))
+            rows.append(Row(label, value, partial(self.review, file), score.about()))
         return rows or [Row("No games yet. Play one, and come back.")]
 
-    def review(self, score: Score) -> None:
+    def review(self, file: Listed) -> None:
         """Open a game's review."""
-        path = whereabouts(score.path)
-        self.app.push(ReviewPage, Review(read_kept(path), path))
+        self.app.push(ReviewPage, Review(file.read(), file.path))
 
 
 class MistakeList(ListPage):

@@ -7,7 +7,7 @@ from typing import Optional
 
 from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_seconds, format_time
 
-from ..drawing.card import SMALLEST_WINDOW, Card
+from ..drawing.card import SMALLEST_WINDOW, CoachCard
 from ..drawing.charts import Chart, share_out
 from ..history.entries import VERSUS, counts_lines
 from ..history.survey import Survey
@@ -64,7 +64,7 @@ class ProgressPage(ListPage):
     def draw(self) -> Frame:
         view = view_of(self, "Arrows other games") if self.trends[1:] else view_of(self)
         width, height = view.window
-        card = Card(view, min(WIDEST, width - 2))
+        card = CoachCard(view, min(WIDEST, width - 2))
         if self.trends:
             trend = self.trends[self.place()]
             name = f"Showing < {trend.name} >" if self.trends[1:] else trend.name
@@ -79,7 +79,7 @@ class ProgressPage(ListPage):
         self.add_footnote(card)
         return draw_page(view, card.finish("PROGRESS"))
 
-    def add_footnote(self, card: Card) -> None:
+    def add_footnote(self, card: CoachCard) -> None:
         """Say how far the reading has come, or what it has passed over."""
         survey = self.survey
         if survey.unread:
@@ -105,7 +105,7 @@ def result_format(trend: Trend) -> tuple[str, Callable[[float], str]]:
     return "Lines" if counts_lines(trend.rules) else "Points", "{:,.0f}".format
 
 
-def add_chart(card: Card, trend: Trend, height: int) -> None:
+def add_chart(card: CoachCard, trend: Trend, height: int) -> None:
     """Add the results from the first to the latest, with a star on each record."""
     results = [entry.result for entry in trend.results]
     if not results:
@@ -162,15 +162,15 @@ def chart_limits(trend: Trend, values: list[float], height: int) -> tuple[float,
     return max(0, low - (high - low) / (height - 1)), high
 
 
-def add_dates(card: Card, trend: Trend, indent: int, width: int) -> None:
+def add_dates(card: CoachCard, trend: Trend, indent: int, width: int) -> None:
     """Add the days of the first result and of the latest, under the ends of the chart."""
-    first = trend.results[0].moment[:10]
-    last = trend.results[-1].moment[:10]
+    first = trend.results[0].name[:10]
+    last = trend.results[-1].name[:10]
     text = first if first == last else f"{first}  {last:>{max(0, width - len(first) - 2)}}"
     card.add(card.text(" " * indent + text, "faint"))
 
 
-def add_table(card: Card, trend: Trend) -> None:
+def add_table(card: CoachCard, trend: Trend) -> None:
     """Add the averages of the last ten games, of the ten before, and of them all."""
     title, write = result_format(trend)
     spans = {"Last ten": LATELY, "Ten before": EARLIER}

@@ -14,14 +14,16 @@ from tetris import (
     Lock,
     Phrase,
     Row,
+    Stat,
     View,
     copy_game,
+    draw_game,
     format_help,
 )
 from tetris_bots.position import Place, finish
 
-from ..drawing.card import Card
-from ..drawing.wells import draw_beside, draw_exercise, draw_place
+from ..drawing.card import CoachCard
+from ..drawing.wells import draw_beside, draw_place
 from ..judging.mistakes.reasons import foresee
 from ..judging.mistakes.search import Mistake
 from ..judging.mistakes.weighing import Verdict, judge_retry
@@ -75,14 +77,15 @@ class Retry(Exercise):
         self.app.push(Answer, self, yours, verdict)
 
     def draw(self) -> Frame:
-        stats = [f"Mistake: {self.index + 1} of {len(self.mistakes)}"]
+        stats = [Stat("Mistake", f"{self.index + 1} of {len(self.mistakes)}")]
         if waiting := self.mistake.scene.position.waiting:
-            stats.append(f"Rows waiting: {waiting}")
-        task = [Phrase("Find a better place.", "orange", bold=True), Phrase("There is no hurry.")]
+            stats.append(Stat("Rows waiting", str(waiting)))
+        task = Phrase("Find a better place.", "orange", bold=True), Phrase("There is no hurry.")
         moves = "move rotate drop hold" if self.rules.hold else "move rotate drop"
         view = view_of(self, *format_help(self.keys, f"{moves} answer"))
         view = view._replace(ghost=self.app.settings.has_ghost(self.rules))
-        return draw_exercise(self.game, view, f"piece {self.mistake.number}", stats, task)
+        title = f"piece {self.mistake.number}"
+        return draw_game(self.game, view._replace(title=title, stats=tuple(stats), news=task))
 
 
 class Answer(ListPage):
@@ -152,7 +155,7 @@ class Answer(ListPage):
         wells = [left + (BLANK,) + right for left, right in zip(worse, better)]
         if view.window[0] - len(wells[0]) - 3 < NARROWEST_CARD:
             wells = better
-        card = Card(view, min(PAGE_WIDTH, view.window[0] - len(wells[0]) - 3))
+        card = CoachCard(view, min(PAGE_WIDTH, view.window[0] - len(wells[0]) - 3))
         for paragraph in self.explanation():
             card.add_words(paragraph)
             card.add()

@@ -14,7 +14,6 @@ from tetris import (
     ListPage,
     Row,
     View,
-    bind_keys,
     check_rules,
     counted,
     format_pace,
@@ -23,7 +22,7 @@ from tetris import (
 )
 
 from ..drawing.advice import advise
-from ..drawing.card import SMALLEST_WINDOW, Card
+from ..drawing.card import SMALLEST_WINDOW, CoachCard
 from ..drawing.charts import Chart
 from ..drawing.key_names import KeyNames, holds_arrows
 from ..drawing.wells import draw_beside, draw_place
@@ -67,9 +66,10 @@ class ReviewPage(ListPage):
         self.title = f"REVIEW  {game.rules.name} {game.setup.mode}  {make_score(game).result()}"
         if review.replay.is_match:
             self.title = f"REVIEW  {game.rules.name} versus"
-        self.names = KeyNames(bind_keys(self.rules, app.settings), holds_arrows(review.pieces))
+        self.names = KeyNames(self.play_keys(), holds_arrows(review.pieces))
         app.read_scores()
-        self.best = None if review.replay.is_match else find_rival(app.scores, game)
+        table = app.scores.best(game.rules, game.setup.mode)
+        self.best = None if review.replay.is_match else find_rival(table, game)
         self.splits = list_splits(game, self.best.game if self.best else None)
         self.hesitations = hesitations(review.pieces)
         self.faults = review.faults[:MOST_FAULTS]
@@ -151,7 +151,7 @@ class ReviewPage(ListPage):
         view = view_of(self, "Arrows choose", f"Enter {choice.verb}") if choice else view_of(self)
         well = self.draw_well(view, choice)
         room = view.window[0] - (len(well[0]) + 3 if well else 1)
-        card = Card(view, min(WIDEST, room))
+        card = CoachCard(view, min(WIDEST, room))
         card.add_words(self.message or self.advice.text, bold=True, lines=2)
         if self.review.pieces:
             for add_part in self.add_time, self.add_finesse, self.add_mistakes:
@@ -172,7 +172,7 @@ class ReviewPage(ListPage):
                 crossed = foresee(start, mistake.yours).covered + list(mistake.verdict.reason.holes)
         return draw_place(start, view, lock.cells, f"PIECE {choice.number}", crossed)
 
-    def add_time(self, card: Card) -> None:
+    def add_time(self, card: CoachCard) -> None:
         """Add the chart of the pace, with the hesitations beside it and the splits below."""
         heading = card.heading("TIME", f"{pace_of(self.review.game)} pieces a second")
         if self.best:
@@ -194,7 +194,7 @@ class ReviewPage(ListPage):
             text = self.describe_splits(card.width)
             card.add(card.choice(text, self.is_chosen("splits", 0), card.width))
 
-    def draw_chart(self, card: Card, columns: int, height: int) -> list[Line]:
+    def draw_chart(self, card: CoachCard, columns: int, height: int) -> list[Line]:
         """Draw the pace through the game as bars, and that through the best game as a line."""
         ours = pace_through(self.review.game, columns)
         theirs = pace_through(self.best.game, columns) if self.best else []
@@ -212,7 +212,7 @@ class ReviewPage(ListPage):
             text = "Splits " + ", ".join(write_split(split, 0) for split in self.splits)
         return text
 
-    def add_finesse(self, card: Card) -> None:
+    def add_finesse(self, card: CoachCard) -> None:
         """Add the count of faults, and the placements that cost most."""
         review = self.review
         if review.game.setup.version == 1:
@@ -231,7 +231,7 @@ class ReviewPage(ListPage):
             card.add(card.choice(text, self.is_chosen("fault", index), card.width, note, advised))
         card.add_room(MOST_FAULTS - len(self.faults))
 
-    def add_mistakes(self, card: Card) -> None:
+    def add_mistakes(self, card: CoachCard) -> None:
         """Add the mistakes, or a bar that shows how far the search for them has come."""
         hunt = self.review.hunt
         if not hunt.is_done:

@@ -14,7 +14,7 @@ from ..network.joining import Guest
 from ..network.link import End
 from ..network.remote_match import LOOK_GAP, RemoteMatch
 from .drawing.layout import window_for
-from .memory import recall, remember
+from .memory import recall, remember_choice
 from .round import RoundPage
 from .words import tell_goal, tell_handicap, tell_wait
 
@@ -61,7 +61,7 @@ class JoinPage(ListPage):
             self.cursor = 1 if self.address else 0
             return
         with suppress(BadInput):  # A full disk must not keep anybody from playing.
-            remember("address", self.address)
+            remember_choice("address", self.address)
         self.join(Guest(*parse_address(self.address, self.port), self.code))
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from urllib.parse import quote, unquote
 
-from tetris import BadInput, read_memory, write_memory
+from tetris import BadInput, read_memory, remember
 
 from ..computer.players import ABOUT_BOTS
 from ..match.outcomes import Summary
@@ -20,10 +20,9 @@ CHOICES = "left", "right", "pace", "rules", "rounds"
 AT_A_TIME = 100  # Outcomes that are read between two looks at the keyboard.
 
 
-def remember(name: str, text: str) -> None:
+def remember_choice(name: str, text: str) -> None:
     """Remember one choice. Its text is escaped, since a # in a name would start a comment."""
-    lines = [line for line in read_memory() if line[0] != PREFIX + name]
-    write_memory([*lines, (PREFIX + name, quote(text, safe="=,:[]"))])
+    remember(PREFIX + name, quote(text, safe="=,:[]"))
 
 
 def recall(name: str) -> str:

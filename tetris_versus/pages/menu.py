@@ -4,19 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Optional
 
-from tetris import (
-    RULES,
-    App,
-    Frame,
-    Line,
-    ListPage,
-    Row,
-    SettingsPage,
-    View,
-    draw_menu,
-    format_value,
-    spell_out,
-)
+from tetris import App, ListPage, Row, SettingsPage, format_value, list_rules, spell_out
 
 from ..computer.players import ABOUT_BOTS, check_rules
 from ..match.kept_rounds import Keeper
@@ -32,7 +20,7 @@ from ..options import Options
 from .drawing.scene import plain_letters
 from .keys import list_lacks, read_keys
 from .lobby import GuestLobby, HostLobby, JoinPage
-from .memory import Standing, recall_options, remember
+from .memory import Standing, recall_options, remember_choice
 from .round import RoundPage
 from .round_list import RoundList
 from .words import tell_end, tell_goal, tell_handicap, tell_tally
@@ -45,6 +33,7 @@ class VersusMenu(ListPage):
     """It lies under every match, and keeps the rounds of them all."""
 
     title = "VERSUS"
+    has_logo = True
 
     def __init__(self, app: App, options: Options) -> None:
         self.options = recall_options(options)
@@ -106,7 +95,7 @@ class VersusMenu(ListPage):
         pace = f"{options.pace:g} pieces a second" if options.pace else "the bot's own"
         return [
             self.choice("Pace", PACES, pace, "How fast the computer plays."),
-            self.choice("Rules", [*RULES.values()], options.rules.name, options.rules.about),
+            self.choice("Rules", list_rules(), options.rules.name, options.rules.about),
             self.choice("Rounds", range(1, 10), tell_goal(options.rounds), ""),
             self.choice("Handicap", handicaps, tell_handicap(options.handicap),
                         "Rows of garbage on which the stronger side starts."),
@@ -136,19 +125,16 @@ class VersusMenu(ListPage):
         left, right = (min(rows, most_handicap(options.rules)) for rows in options.handicap)
         self.options = options._replace(handicap=(left, right))
         if name == "handicap":
-            remember(name, f"left={left},right={right}")
+            remember_choice(name, f"left={left},right={right}")
         elif name not in SIDE_NAMES or value in ABOUT_PLAYERS:  # A flag is never remembered.
-            remember(name, format_value(value))
+            remember_choice(name, format_value(value))
 
     def take_name(self, text: str) -> None:
         """Use the name that has been typed, and remember it. Keys tell no capitals."""
         name = parse_name(text.title() if text.islower() else text)
         self.options = self.options._replace(name=[name, *self.options.name[1:]])
         self.stop_typing()  # It holds for this run, even if it cannot be remembered.
-        remember("name", name)
-
-    def arrange(self, view: View, lines: list[Line]) -> Frame:
-        return draw_menu(view, lines)
+        remember_choice("name", name)
 
     # Beginning a match.
 

@@ -17,7 +17,6 @@ from tetris import (
     Page,
     Row,
     View,
-    bind_keys,
     draw_list,
     format_help,
     next_second,
@@ -53,7 +52,7 @@ class RoundPage(Page):
         self.is_remote = isinstance(match, RemoteMatch)
         self.can_pause = not self.is_remote
         self.rules = self.referee.match.terms.setup.rules
-        self.has_releases = app.keyboard.has_releases
+        self.has_releases = False  # Whether the terminal has said that it reports them.
         self.asked_at = 0.0
         self.commands |= {
             "ask": self.ask,
@@ -80,7 +79,7 @@ class RoundPage(Page):
             keys = self.shared_keys
             self.keys = SHARED_KEYS | keys[LEFT] | keys[RIGHT]
         else:
-            self.keys = bind_keys(self.rules, self.app.settings)
+            self.keys = self.play_keys()
             keys = [self.keys, self.keys]
         humans = self.referee.humans()
         self.seats = [Seat(self.app, self.match, index, keys[index]) for index in humans]
@@ -101,11 +100,10 @@ class RoundPage(Page):
 
     # The keys.
 
-    def take(self, key: Key) -> None:
-        super().take(key)
+    def intercept(self, key: Key) -> bool:
         # KEYS_LOST comes as the kitty protocol is turned on, so before anybody has pressed a key.
-        if key == KEYS_LOST or self.app.keyboard.has_releases:
-            self.has_releases = True
+        self.has_releases |= key == KEYS_LOST
+        return super().intercept(key)
 
     def meaning(self, name: str) -> str:
         is_played = self.is_remote and any(name in seat.keys for seat in self.seats)
@@ -239,7 +237,7 @@ class RoundPage(Page):
             return ""
         if lacks := list_lacks(self.shared_keys):
             return f"{lacks[0]}."
-        return "" if self.has_releases else NO_RELEASES
+        return "" if self.has_releases or self.keyboard.has_releases else NO_RELEASES
 
     def scene(self) -> Scene:
         """Say all that is shown."""

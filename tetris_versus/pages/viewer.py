@@ -15,7 +15,6 @@ from tetris import (
     format_help,
     format_seconds,
     next_due,
-    take_back,
 )
 from tetris_bots.attack import rows_sent
 
@@ -100,10 +99,7 @@ class Viewer(WatchPage):
 
     def play_on(self) -> None:
         """Take one side over, alone. After a top-out, that is from before its last piece."""
-        playback = self.tracks[self.side].playback
-        if playback.game.state != RUNNING:
-            playback = take_back(playback)
-        self.leave(partial(self.app.play_on, playback))
+        self.leave(partial(self.app.play_on, self.tracks[self.side].playback))
 
     def follow(self) -> None:
         """Bring both wells to the viewer's time."""

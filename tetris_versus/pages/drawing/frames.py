@@ -1,40 +1,34 @@
-"""From a scene to a frame, with the game's own wells and boxes. Drawing changes nothing."""
+"""From a scene to a frame, with the game's own wells and panels. Drawing changes nothing."""
 
-from collections.abc import Sequence
-from functools import lru_cache
 
 from tetris import (
     BLANK,
-    FEAT_TIME,
-    FLASH_TIME,
     PAGE_WIDTH,
     RUNNING,
+    Card,
     Frame,
     Line,
     Phrase,
     View,
-    draw_box,
-    draw_floor,
+    draw_columns,
     draw_help,
     draw_too_small,
     draw_well,
     draw_words,
     format_seconds,
-    held_mark,
     join,
-    name_feat,
     pad,
     paint,
 )
 
 from ...match.rules import LEFT, RIGHT
 from .layout import MatchLayout, layout_for
-from .scene import WINNER, Half, Scene, list_news, list_rates, plain_letters
+from .scene import WINNER, Half, Scene, effects_of, list_news, list_rates, plain_letters
 
 Column = list[Line]  # As high as the layout, and all of one width.
 
 SIDE_COLORS = "cyan", "orange"
-CARD_WIDTH = 20
+CARD_WIDTH = 22  # That of the narrowest well.
 DIGITS = {
     3: ("###", "..#", "###", "..#", "###"),
     2: ("###", "..#", "###", "#..", "###"),
@@ -113,50 +107,42 @@ def draw_text(layout: MatchLayout, width: int, text: str, ink: str = "") -> list
 
 def draw_side(half: Half, index: int, view: View, layout: MatchLayout) -> list[Column]:
     """Draw one side's columns, from the left."""
-    game = half.game
-    held = held_mark(game)
-    columns = [
-        draw_own_well(half, index, view, layout),
-        draw_garbage(half, layout),
-        draw_queue(layout, tuple(game.queue), held),
-    ]
-    if not layout.is_wide:
-        return columns
-    rates = tuple(list_rates(half).items())
-    numbers = draw_numbers(layout, held, rates, tuple(list_news(half, index)), SIDE_COLORS[index])
-    return [numbers, blank_column(layout, layout.gap), *columns]
+    left, well, right = draw_columns(half.game, view_of(half, index, view), layout.well)
+    right = make_column(layout, right, layout.panel)
+    return [left, lay_keys_over(well, half, layout), draw_garbage(half, layout), right]
 
 
-def draw_own_well(half: Half, index: int, view: View, layout: MatchLayout) -> Column:
-    """Draw a side's well, with its player's name on the floor unless a banner is there."""
-    view = view._replace(state=half.state)
+def view_of(half: Half, index: int, view: View) -> View:
+    """Say how a side is drawn: with its own figures and news, and its player's name."""
+    color = SIDE_COLORS[index]
+    view = view._replace(
+        state=half.state,
+        plate=Phrase(plain_letters(half.name), paper=color),
+        title="",
+        stats=list_rates(half),
+        news=tuple(Phrase(text, color, bold=True) for text in list_news(half, index)),
+        help=(),
+        debug=False,
+        notes=(),
+    )
     if half.state == WINNER:
-        view = view._replace(feat="WINNER")
-    elif half.state == RUNNING and half.game.locks:
-        lock = half.game.locks[-1]
-        feat = name_feat(lock) if half.clock < lock.time + FEAT_TIME else ""
-        view = view._replace(flash=half.clock < lock.time + FLASH_TIME, feat=feat)
-    well = draw_well(half.game, view, layout.well)
-    floor = well[layout.floor]
-    if floor == draw_floor(layout.well):
-        name = plain_letters(half.name)[: len(floor) - 4]
-        plate = paint(layout.palette, f" {name} ", paper=SIDE_COLORS[index])
-        well[layout.floor] = lay_over(floor, plate)
-    card = draw_card(layout, half.card)
-    for row, line in enumerate(card, start=(layout.floor + 1 - len(card)) // 2):
+        return view._replace(feat="WINNER")
+    return effects_of(half.game).add_to(view, half.clock) if half.state == RUNNING else view
+
+
+def lay_keys_over(well: Column, half: Half, layout: MatchLayout) -> Column:
+    """Lay a card of the player's moves and keys over the middle of their well, if it is shown."""
+    if not half.card:
+        return well
+    card = Card(View(layout.window, palette=layout.palette), CARD_WIDTH)
+    for move, key in half.card:
+        label = f" {move}"[: card.width - 2 - len(key)]
+        value = f"{key} ".rjust(card.width - len(label))
+        card.add(card.text(label, "faint"), card.text(value, bold=True))
+    *lines, _ = card.finish("KEYS")  # It has no help line of its own.
+    for row, line in enumerate(lines, start=max(0, layout.floor + 1 - len(lines)) // 2):
         well[row] = lay_over(well[row], line)
     return well
-
-
-def draw_card(layout: MatchLayout, card: Sequence[tuple[str, str]]) -> list[Line]:
-    """Draw a list of moves and their keys, with an empty line above and below."""
-    lines = []
-    for move, key in [("", ""), *card, ("", "")] if card else []:
-        label = f" {move}"[: CARD_WIDTH - 2 - len(key)]
-        value = f"{key} ".rjust(CARD_WIDTH - len(label))
-        line = paint(layout.palette, label, "faint", "page")
-        lines.append(line + paint(layout.palette, value, "text", "page", bold=True))
-    return lines
 
 
 def draw_garbage(half: Half, layout: MatchLayout) -> Column:
@@ -170,40 +156,6 @@ def draw_garbage(half: Half, layout: MatchLayout) -> Column:
         mark, color = ("!", "red") if line < half.ready * scale else (":", "yellow")
         column[layout.floor - 1 - line] = paint(layout.palette, mark * layout.bar, paper=color)
     return column
-
-
-@lru_cache(maxsize=4)  # The panels are half of a frame's work, and a move changes none of them.
-def draw_queue(layout: MatchLayout, queue: tuple[str, ...], held: str) -> Column:
-    """Draw the coming pieces, and under them the held one if it has no other place."""
-    lines = pad([], layout.sky)
-    if queue:
-        lines += draw_box(layout.boxes, "NEXT", queue)
-    if layout.well.rules.hold and not layout.is_wide:
-        title, _, *piece = draw_box(layout.boxes, "HOLD", [held])  # There is no room for the gap.
-        lines += [title, *piece]
-    return make_column(layout, lines, layout.panel)
-
-
-@lru_cache(maxsize=4)
-def draw_numbers(
-    layout: MatchLayout,
-    held: str,
-    rates: tuple[tuple[str, str], ...],
-    news: tuple[str, ...],
-    color: str,
-) -> Column:
-    """Draw the held piece, a side's figures and its news, against its well."""
-    lines = pad([], layout.sky)
-    if layout.well.rules.hold:
-        lines += draw_box(layout.boxes, "HOLD", [held])
-    for label, value in rates:
-        lines += [(), *draw_text(layout, layout.panel, label, "grey")]
-        lines += draw_text(layout, layout.panel, value)
-    lines.append(())
-    for text in news:
-        lines += draw_text(layout, layout.panel, text, color)
-    flush_right = [(BLANK,) * (layout.panel - len(line)) + line for line in lines]
-    return make_column(layout, flush_right, layout.panel)
 
 
 # ---- Between the sides ---------------------------------------------------------------------------
@@ -239,9 +191,9 @@ def draw_both_numbers(scene: Scene, layout: MatchLayout) -> list[Line]:
     left, right = (list_rates(half) for half in scene.halves)
     space = (BLANK,) * (2 if layout.centre > 11 else 1)
     lines = []
-    for label in left:
-        ours = paint(layout.palette, left[label].rjust(4), SIDE_COLORS[LEFT], bold=True)
-        theirs = paint(layout.palette, right[label].ljust(4), SIDE_COLORS[RIGHT], bold=True)
+    for (label, left_value), (_, right_value) in zip(left, right):
+        ours = paint(layout.palette, left_value.rjust(4), SIDE_COLORS[LEFT], bold=True)
+        theirs = paint(layout.palette, right_value.ljust(4), SIDE_COLORS[RIGHT], bold=True)
         lines += [*draw_text(layout, layout.centre, label, "grey"), ours + space + theirs, ()]
     for index, half in enumerate(scene.halves):
         news = []
@@ -284,7 +236,8 @@ def draw_between(scene: Scene, view: View, lines: list[Line]) -> Frame:
         margin = (width - between) // 2 - layout.well.well_width
     columns = [[(BLANK,) * margin] * height]
     for index, half in enumerate(scene.halves):
-        well = pad([], rows_above(layout)) + draw_own_well(half, index, view, layout)
+        well = draw_well(half.game, view_of(half, index, view), layout.well)
+        well = pad([], rows_above(layout)) + lay_keys_over(well, half, layout)
         columns.append([centred(line, layout.well.well_width) for line in pad(well, height)])
     boxed = [line + (BLANK,) * (len(lines[0]) - len(line)) for line in lines]  # The help line too.
     middle = pad(pad([], (height - len(lines)) // 2) + boxed, height)

@@ -4,7 +4,7 @@ With room, each side is laid out as the solo game is. The bar shows the garbage 
 
     hold well bar next   centre   hold well bar next
 
-In a narrow window, Hold goes under Next, and the sides' numbers go into the centre.
+In a narrow window, Hold goes over Next, and the sides' numbers go into the centre.
 
     well bar next   centre   well bar next
 """
@@ -19,13 +19,12 @@ WIDE_SCALES = (3, 3), (3, 2), (2, 2), (2, 1), (1, 1)
 
 
 class MatchLayout:
-    """Widths in columns. `well` and `boxes` are the game's own layouts, to draw those with."""
+    """Widths in columns. `well` is the game's own layout, to draw a side with."""
 
     def __init__(self, rules: Rules, size: tuple[int, int], view: View) -> None:
         self.window = view.window
         self.palette = view.colors()
         self.well = Layout(rules, size, self.window, self.palette)
-        self.boxes = Layout(rules, size, self.window, self.palette)
         self.is_wide = False
         self.measure(1, 1)
         self.needed = 2 * self.side_width() + LEAST_CENTRE, self.height
@@ -35,7 +34,7 @@ class MatchLayout:
     def measure(self, scale: int, box_scale: int) -> None:
         """Take some sizes of cell, with everything as close together as it can be."""
         self.well.measure(scale)
-        self.boxes.measure(box_scale)
+        self.box_scale = box_scale
         self.height = self.well.height
         self.sky = self.well.sky * scale  # The lines above a well. With none, it has a roof.
         self.floor = self.well.top + self.well.size[1] * scale  # Which line that is.
@@ -74,7 +73,7 @@ class MatchLayout:
             self.panel += 2
         if self.spare_columns() >= 6:
             self.gap += 1
-        self.boxes.side = self.panel
+        self.well.confine(self.panel, (self.gap, 0), self.box_scale, has_left=self.is_wide)
         # An old console scrolls if its very last spot is written, so the last column stays empty.
         room = self.window[0] - 1 - 2 * self.side_width()
         self.centre = min(MOST_CENTRE, room - 1 if room > 12 else room)

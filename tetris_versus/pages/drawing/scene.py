@@ -4,16 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from tetris import (
-    CLEAR_NAMES,
-    FEAT_TIME,
-    FLASH_TIME,
-    OVER,
-    Game,
-    Lock,
-    format_pace,
-    name_awards,
-)
+from tetris import OVER, Effects, Game, Lock, Stat, format_pace, name_awards, name_clear
 from tetris_bots.attack import rows_sent
 
 WINNER = "winner"  # A state of a well, beside those that the game has.
@@ -57,11 +48,12 @@ def format_rate(sent: int, time: float) -> str:
     return f"{60_000 * sent / time if time else 0:.1f}"
 
 
-def list_rates(half: Half) -> dict[str, str]:
+def list_rates(half: Half) -> tuple[Stat, ...]:
     """Give a side's figures as of its latest lock or whole second, so that they can be read."""
     locks = half.game.locks
     time = max(1000, half.game.time // 1000 * 1000, locks[-1].time if locks else 0)
-    return {"PIECES/S": format_pace(len(locks), time), "SENT/MIN": format_rate(half.sent, time)}
+    pace = Stat("PIECES/S", format_pace(len(locks), time))
+    return pace, Stat("SENT/MIN", format_rate(half.sent, time))
 
 
 def recent_clear(game: Game, clock: float) -> Optional[Lock]:
@@ -79,17 +71,23 @@ def list_news(half: Half, index: int) -> list[str]:
     lock = recent_clear(half.game, half.clock)
     if not lock or half.state == OVER:
         return []
-    names = name_awards(lock) or [CLEAR_NAMES[min(lock.rows, 4)]]
+    names = name_awards(lock) or [name_clear(lock)]
     news = [name.replace("BACK-TO-BACK", "B2B") for name in names]
     if rows_sent(lock):
         news.insert(0, ARROWS[index].format(rows_sent(lock)))
     return news
 
 
+def effects_of(game: Game) -> Effects:
+    """Give the flash and the feat of a side's latest lock, by its time of play."""
+    effects = Effects()
+    for lock in game.locks[-1:]:
+        effects.notice(lock, lock.time)
+    return effects
+
+
 def list_fadings(game: Game, clock: float) -> list[float]:
     """List the times at which a side's flash, feat and news go away."""
     lock = recent_clear(game, clock)
     times: list[float] = [lock.time + NEWS_TIME] if lock else []
-    if game.locks:
-        times += [game.locks[-1].time + FLASH_TIME, game.locks[-1].time + FEAT_TIME]
-    return times
+    return times + effects_of(game).endings(clock)
