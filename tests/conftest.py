@@ -35,6 +35,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TETRIS_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)  # It hides a missing flush.
+    monkeypatch.setenv("PYTHONWARNINGS", "error")  # As setup.cfg asks for this process.
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

@@ -43,7 +43,8 @@ def main():
         hint = "It needs a network, and on Debian or Ubuntu the package python3-venv."
         return f"Could not make the tests' environment: {error}\n{hint}"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", "")  # Hundreds of processes would each compile anew.
-    every_core = ["-n", "auto", "--dist", "worksteal"]  # A later -n 0 undoes this.
+    workers = (os.cpu_count() or 1) + 2  # Some are always waiting for a console or a time limit.
+    every_core = ["-n", str(workers), "--dist", "worksteal"]  # A later -n 0 undoes this.
     return subprocess.call([python, "-m", "pytest", *every_core, *sys.argv[1:]], cwd=ROOT)
 
 

@@ -95,7 +95,7 @@ def test_in_the_real_gnu_screen_seven_pieces_have_seven_colours(gnu_screen, home
     (home / "settings.txt").write_text("rules modern\npieces IOTSZJL\nghost no")
     screen = gnu_screen()
     screen.wait_for("NEXT")
-    screen.press("c")
+    screen.press("c", "space")  # The held piece has its colour again once another has locked.
     screen.wait_until(lambda text: len(screen.backgrounds(" ") - {"default"}) == 7)
     assert ". . ." in screen.text()  # The well has no paper of its own that could count as one.
 

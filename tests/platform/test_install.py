@@ -14,11 +14,17 @@ import pytest
 from helpers import ROOT, command
 
 WINDOWS = sys.platform == "win32"
+NOT_SOURCE = shutil.ignore_patterns("__pycache__", ".*")
 
 
 def run(*words, **options):
     result = subprocess.run(list(map(str, words)), capture_output=True, input=b"", **options)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def pip(python, *arguments):
+    """The warnings of pip and setuptools are not ours to mend."""
+    run(python, "-m", "pip", *arguments, env=os.environ | {"PYTHONWARNINGS": ""})
 
 
 def plays(screen):
@@ -58,20 +64,16 @@ def project(tmp_path):
     folder = tmp_path / "my games"
     shutil.copytree(ROOT / "platform", folder / "platform")
     for package in "tetris_bots", "tetris_coach", "tetris_versus":
-        shutil.copytree(ROOT / package, folder / package)
+        shutil.copytree(ROOT / package, folder / package, ignore=NOT_SOURCE)
     for name in ("tetris.py", "setup.cfg", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
     return folder
 
 
-def from_wheel(project):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "wheels", project)
-    return next(Path("wheels").glob("*.whl"))
-
-
-def from_git(project):
+def as_repository(project):
+    """Give the address by which pip takes the project from git. Without git, give its folder."""
     if not shutil.which("git"):
-        pytest.skip("git is not installed")
+        return project
     folder = project.rename("repository").resolve()
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for words in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "test"]):
@@ -79,13 +81,16 @@ def from_git(project):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_installed_outside_the_checkout_it_plays(console, project, source):
-    package = source(project)
+def test_installed_from_a_wheel_it_plays_outside_the_checkout(console, project):
+    files = [path for path in project.glob("tetris_*/**/*") if path.is_file()]
+    shipped = {path.relative_to(project).as_posix() for path in files}
+    pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", "wheels", as_repository(project))
+    (wheel,) = Path("wheels").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert shipped - set(archive.namelist()) == set()
     venv.create("env", symlinks=not WINDOWS, with_pip=True)
     scripts = Path("env", "Scripts" if WINDOWS else "bin").resolve()
-    python = shutil.which("python", path=str(scripts))
-    run(python, "-m", "pip", "install", package)
+    pip(shutil.which("python", path=str(scripts)), "install", wheel)
     plays(console(shutil.which("tetris", path=str(scripts)), *console.flags))
     opens_the_companions(console(shutil.which("tetris", path=str(scripts)), *console.flags))
     plays_a_match(console, shutil.which("tetris-versus", path=str(scripts)))

@@ -24,13 +24,14 @@ class Driver:
     FLAGS = ()  # What the game needs in order to draw on this console.
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        start = time.monotonic()
         while True:
             text = self.text()
             if condition(text):
                 return text
-            assert time.monotonic() < deadline, f"still waiting, and the screen shows:\n{text}"
-            time.sleep(0.002)
+            waited = time.monotonic() - start
+            assert waited < PATIENCE, f"still waiting, and the screen shows:\n{text}"
+            time.sleep(min(0.002 + waited / 10, 0.02))  # Each look takes time from the program.
 
     def wait_for(self, *wanted):
         return self.wait_until(lambda text: all(words in text for words in wanted))
