@@ -28,6 +28,24 @@ def test_each_piece_and_the_ghost_can_be_told_apart(launch, timeless, kind, rule
     assert unreadable(screen) == []
 
 
+@pytest.mark.parametrize(
+    "name, in_tmux, has_shades",
+    [
+        ("xterm", False, True), ("screen-256color", False, True), ("screen", True, True),
+        ("screen", False, False), ("xterm-16color", False, False), ("vt100", False, False),
+    ],
+)  # fmt: skip
+def test_the_256_shades_go_to_terminals_that_have_them(
+    launch, monkeypatch, name, in_tmux, has_shades
+):
+    monkeypatch.setattr(terminal.Terminal, "TERM", name)
+    monkeypatch.delenv("TMUX", raising=False)
+    if in_tmux:
+        monkeypatch.setenv("TMUX", "a socket")
+    screen = launch("--rules modern")
+    assert (b"48;5;" in screen.output) == has_shades
+
+
 def test_on_the_linux_console_the_menu_can_be_read_and_its_chosen_row_stands_out(launch):
     screen = launch(terminal=terminal.LinuxConsole)
     screen.press("m")
