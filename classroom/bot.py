@@ -131,8 +131,18 @@ def hold_contest(options: argparse.Namespace, entrants: list[Entrant]) -> int:
     return 2 if any(entry.problem for entry in everyone) else 0
 
 
+def one_rating(pattern: str) -> str:
+    """Expand what --rating was given."""
+    first, *others = expand([pattern])
+    if others:
+        raise Refusal(f"{pattern} names {len(others) + 1} files: give one, or use --compare")
+    return first
+
+
 def do_job(options: argparse.Namespace) -> int:
     """Play one game, or hold a contest."""
+    if options.rating is not None:
+        options.rating = one_rating(options.rating)
     paths = expand(options.compare or []) + ([] if options.rating is None else [options.rating])
     for path in paths:
         if not os.path.exists(path):

@@ -2,8 +2,6 @@
 
 import sys
 
-from tetris import guard
+from .protocol.bot_server import PROGRAM, BotServer
 
-from .protocol.answering import PROGRAM, run_command_line
-
-sys.exit(guard(run_command_line, sys.argv[1:], PROGRAM))
+sys.exit(BotServer(PROGRAM).main())

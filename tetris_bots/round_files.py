@@ -7,12 +7,11 @@ docs/versus-reference.md describes them.
 """
 
 import json
-import os
 import re
 from bisect import bisect_right
 from typing import Any, NamedTuple, Optional
 
-from tetris import BadInput, read_file
+from tetris import BadInput, read_file, refuse_odd_file
 
 LEFT, RIGHT = 0, 1
 SIDE_NAMES = ("left", "right")
@@ -95,8 +94,7 @@ class RoundOutcome(NamedTuple):
 
 def read_outcome(path: str) -> RoundOutcome:
     """Read an outcome's file. Whatever is wrong with it is BadInput that names it."""
-    if os.path.exists(path) and not os.path.isfile(path):  # A pipe would keep us waiting for ever.
-        raise BadInput(f"{path}: cannot read it: it is not a file")
+    refuse_odd_file(path)
     data = read_file(path)
     try:
         if len(data) > LONGEST_OUTCOME:

@@ -6,9 +6,10 @@ from time import perf_counter, sleep
 from typing import Optional
 
 from tetris import App, BadInput, Command, one_file
+from tetris_bots.round_files import paths_beside
 
 from .match.kept_rounds import Keeper
-from .match.past_rounds import read_round, side_named
+from .match.past_rounds import read_round
 from .match.referee import Referee
 from .network.addresses import parse_address
 from .network.joining import Guest
@@ -51,7 +52,9 @@ class Screen:
         options = self.options
         if options.command == "watch":
             path = one_file(options.words[0])
-            app.push(Viewer, read_round(path), side_named(path))
+            past = read_round(path, app.problems)
+            _, side = paths_beside(path)
+            app.push(Viewer, past, side)
             return
         menu = self.menu = VersusMenu(app, options)
         app.push(lambda app: menu)  # It lies under every match, to come back to.

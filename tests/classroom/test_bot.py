@@ -207,7 +207,7 @@ def test_a_bad_name_is_refused_before_any_game(flags, words):
 )
 def test_a_broken_rating_gets_a_plain_message_with_its_line(source, words):
     Path("mine.py").write_text(source)
-    result = command("--headless", "--rating", "mine.py", script=BOT)
+    result = command("--headless", "--rating", "m*.py", script=BOT)
     assert words in result.stderr and "Traceback" not in result.stderr
     assert result.returncode == 2
 

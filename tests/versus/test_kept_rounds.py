@@ -10,6 +10,7 @@ import pytest
 import disks
 import tetris
 from matches import DUO, Versus, headless, playing, replayed
+from tetris_versus.match import kept_rounds
 from tetris_versus.match.past_rounds import list_rounds, read_round
 from tetris_versus.match.rules import LEFT, RIGHT
 
@@ -28,7 +29,7 @@ def assert_is_kept_whole(home, round):
 def test_a_round_is_kept_apart_from_solo_games_and_recorded(home):
     versus = Versus("--right bot3 --record out").lose()
     left, outcome, right = kept_files(home)
-    assert os.listdir(home) == ["versus"]
+    assert sorted(os.listdir(home)) == ["played.txt", "versus"]
     for path, side in zip([left, right], versus.round.sides):
         assert replayed(path) == tetris.summarize(side.game)
     assert json.loads(outcome.read_text())["winner"] == "right"
@@ -93,7 +94,7 @@ def test_whenever_a_kill_comes_every_listed_round_opens(monkeypatch):
 
     def look_before(function):
         def looking(*arguments):
-            opened.append([read_round(path) for _, path in list_rounds()])
+            opened.append([read_round(left.path, tetris.Problems()) for left in list_rounds()])
             return function(*arguments)
 
         return looking
@@ -119,13 +120,80 @@ def test_a_side_whose_other_side_is_gone_is_not_listed(home):
     assert "No rounds yet" in Versus().choose("Watch a round").text
 
 
-def test_kept_rounds_are_listed_newest_first(home):
-    for number, name in enumerate(["Old", "New"], start=1):
+def test_kept_rounds_are_listed_in_order_of_play_whatever_the_zone_and_the_files_times(
+    home, monkeypatch
+):
+    for name, moment in ("Old", "2027-03-01-200000"), ("New", "2027-03-01-110000"):
+        monkeypatch.setattr(kept_rounds, "new_name", lambda moment=moment: f"{moment}-abcdef.txt")
         Versus(f"--right bot1 --name {name}").lose()
-        for path in kept_files(home):
-            os.utime(path, (0, min(path.stat().st_mtime, number * 10**8)))
-    text = Versus().choose("Watch a round").text
-    assert text.index("New lost to bot1") < text.index("Old lost to bot1")
+    for path in home.glob("versus/*-110000-*"):
+        os.utime(path, (0, 10**8))
+    words = Versus().choose("Watch a round").words
+    assert "2027-03-01 11:00 New lost to bot1 2027-03-01 20:00 Old lost to bot1" in words
+
+
+def with_field(name, text):
+    def spoil(path):
+        path.write_text(json.dumps(json.loads(path.read_text()) | {name: "?"}).replace('"?"', text))
+
+    return spoil
+
+
+def make_pipe(path):
+    if not hasattr(os, "mkfifo"):
+        pytest.skip("Windows has no pipe among its files")
+    path.unlink()
+    os.mkfifo(path)
+
+
+def make_folder(path):
+    path.unlink()
+    path.mkdir()
+
+
+SPOILERS = {
+    "deep": lambda path: path.write_text("[" * 2000),
+    "no text": lambda path: path.write_bytes(b"\xff\xfe\xfd"),
+    "a list": lambda path: path.write_text("[1]"),
+    "huge": with_field("time_ms", "9" * 400),
+    "endless": with_field("time_ms", "Infinity"),
+    "later": with_field("format", "2"),
+    "odd names": with_field("players", "[[], {}]"),
+    "odd seats": with_field("seats", "5"),
+    "odd winner": with_field("winner", "[]"),
+    "pipe": make_pipe,
+    "folder": make_folder,
+}
+
+
+@pytest.mark.parametrize("spoil", SPOILERS.values(), ids=SPOILERS)
+def test_an_odd_outcome_is_named_and_spoils_no_page(home, spoil):
+    Versus("--right bot1").lose()
+    left, outcome, _ = kept_files(home)
+    spoil(outcome)
+    Versus("--right bot2").lose()
+    versus = Versus().do(1, 1)
+    assert outcome.name in versus.words
+    assert "lost - 1 -" in versus.words
+    assert outcome.name in versus.choose("Watch a round").do("down").words
+    assert "GAME OVER" in versus.do("enter", 10_000).text
+    assert str(outcome) in versus.quit()
+    assert str(outcome) in Versus(f"watch {left}").quit()
+
+
+@pytest.mark.parametrize("spoil", [make_pipe, make_folder, SPOILERS["deep"]], ids=range(3))
+def test_an_odd_side_is_named_and_spoils_no_page(home, spoil):
+    Versus(DUO).lose()
+    *_, right = kept_files(home)
+    spoil(right)
+    assert right.name in Versus().choose("Watch a round").do("enter").words
+
+
+def test_an_outcome_that_an_editor_has_laid_out_is_read(home):
+    Versus("--right bot1").lose()
+    _, outcome, _ = kept_files(home)
+    outcome.write_text(json.dumps(json.loads(outcome.read_text()), indent=2), encoding="utf-8-sig")
+    assert "You lost to bot1" in Versus().choose("Watch a round").text
 
 
 def test_a_folder_that_takes_no_files_is_refused_before_play(monkeypatch):
@@ -200,6 +268,7 @@ def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
     text = Versus("watch out/1-right.txt").do(*"llllllllll").text
     assert "WINNER" in text
     assert "play on as bot2" in text
+    assert "play on as bot2" in Versus("watch o*/2-r*.txt").text
     os.replace("out/2-right.txt", "out/1-right.txt")
     Path("out/copy.txt").write_bytes(Path("out/1-left.txt").read_bytes())
     causes = {

@@ -4,6 +4,7 @@ import pytest
 
 import tetris
 from matches import DUO, FOUR_READY, LITTER, Versus, headless, playing, write_keys
+from player import Player
 from tetris_versus.match.rules import LEFT, RIGHT
 from tetris_versus.pages import results
 
@@ -122,3 +123,11 @@ def test_review_it_is_given_the_replay_of_a_humans_side(monkeypatch, flags, keys
     monkeypatch.setattr(results, "companion_rows", coach_rows)
     versus = Versus(flags).lose().choose("Review it", "").do(*keys, "enter")
     assert reviewed == [versus.round.sides[side].replay]
+
+
+def test_review_and_watch_stand_as_they_do_on_a_solo_games_results():
+    def choices(player):
+        return [row.label for row in player.page.rows() if row.choose]
+
+    solo = Player().do(["space"] * 30, 3000)
+    assert choices(Versus(DUO).lose())[1:3] == choices(solo)[1:3] == ["Review it", "Watch it"]

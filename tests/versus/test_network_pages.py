@@ -8,7 +8,7 @@ from concurrent.futures import wait
 import pytest
 
 from matches import Versus
-from relay import LOOPBACK, Relay
+from relay import FROM_GUEST, LOOPBACK, Relay
 from tetris_versus.match.rules import LEFT, RIGHT
 from tetris_versus.network import link
 
@@ -163,6 +163,23 @@ def test_a_stall_shows_on_both_and_ends_in_a_countdown(pair):
     pair.until_shown("READY").until_play()
 
 
+def test_who_tops_out_on_a_dead_line_is_told_so_and_may_leave_with_no_winner(pair):
+    pair.join().until_play().relay.stall(math.inf)
+    pair.run_for(500).do(pair.guest, ["space"] * 30)
+    pair.until_shown("WAITING")
+    assert "You are out. If Ada is not heard from, nobody wins." in pair.guest.words
+    assert "nothing is lost" not in pair.guest.words
+    assert "The line is down, so nobody wins if you leave." in pair.host.do("q").words
+    pair.do(pair.host, "m")
+    assert "no winner: the line was down" in pair.host.screen.menu.failure()
+
+
+def test_who_is_known_to_have_topped_out_first_is_told_that_the_round_is_lost(pair):
+    pair.join().until_play().relay.stall(math.inf, [FROM_GUEST])
+    pair.do(pair.guest, ["space"] * 30)
+    pair.until_shown("You were out first, so this round is lost.", pair.guest)
+
+
 def test_a_line_that_stays_down_leaves_results_with_no_winner(pair):
     pair.join().until_play().relay.stall(math.inf)
     pair.until_shown("WAITING")
@@ -192,7 +209,7 @@ def test_one_player_can_watch_the_round_while_the_other_waits(pair):
     pair.do(pair.guest, "enter")
     pair.run_for(3000)
     assert "Ada is looking at the round" in pair.guest.words
-    pair.do(pair.host, "esc", 900, "up", "enter")
+    pair.do(pair.host, "esc", 900, "up", "up", "enter")
     pair.until_play()
 
 

@@ -18,7 +18,7 @@ import tetris
 from helpers import ROOT
 from matches import new_round
 from seats import think_until
-from tetris_bots.protocol.asking import launch_command
+from tetris_bots.protocol.outside_bot import launch_command
 from tetris_versus.command import main
 from tetris_versus.computer import players
 from tetris_versus.computer.players import HEADLESS_SECONDS, play_until, seat_bot
@@ -329,7 +329,11 @@ def test_no_process_outlives_the_match(ending):
         else:
             Path("match.py").write_text(MATCH.format(root=str(ROOT)))
             match = subprocess.Popen([sys.executable, "match.py", "--headless", "--left", player])
-            end = match.kill
+
+            def end():
+                match.kill()
+                match.wait()
+
         lines = [server.accept()[0] for _ in range(2)]
     end()
     for line in lines:

@@ -110,6 +110,11 @@ def test_a_file_saved_as_utf_16_is_told_how_to_save_it():
     assert "save it as UTF-8" in headless("--left mine.py")[0]["cause"]
 
 
+def test_a_pattern_that_the_shell_has_passed_on_names_the_file():
+    Path("mine.py").write_text("")
+    assert headless("--left m*.py")[0]["players"][LEFT] == "mine.py"
+
+
 def test_two_files_of_one_name_are_told_apart_by_their_folders():
     for folder in "ada", "bo":
         Path(folder).mkdir()

@@ -3,12 +3,12 @@
 import math
 import os
 
-from tetris import BadInput, Rules, quote
+from tetris import BadInput, Rules, one_file, quote
 from tetris_bots.choosers import Chooser
 from tetris_bots.levels import LEVELS
 from tetris_bots.processes.level_bot import LevelChooser
 from tetris_bots.processes.rating_bot import RatingChooser, launch_rating
-from tetris_bots.protocol.asking import OutsideChooser, check_modern, launch_command
+from tetris_bots.protocol.outside_bot import OutsideChooser, check_modern, launch_command
 
 from ..match.rules import Round
 from .seat import Bot, play_until
@@ -38,7 +38,7 @@ def parse_bot(text: str) -> str:
     if is_outside(text):
         launch_command(text[len(OUTSIDE) :])  # Only to refuse what is no command.
         return text
-    path = os.path.expanduser(text)
+    path = one_file(os.path.expanduser(text))
     if not os.path.isfile(path):
         raise BadInput(f"there is no file {quote(text)}: a player is {PLAYERS}")
     return path
@@ -72,9 +72,8 @@ def seat_bot(player: str, round: Round, index: int, pace: float = 0, wait: bool 
         chooser = OutsideChooser(launch, OUTSIDE_LEVEL, thinking_time(pace, wait))
     else:
         launch = launch_rating(player)._replace(gives_way=not wait)
-        chooser = RatingChooser(
-            os.path.basename(player), launch, round.sides[index].game.setup.seed
-        )
+        seed = round.sides[index].game.setup.seed
+        chooser = RatingChooser(os.path.basename(player), launch, seed)
     return Bot(round, index, chooser, pace, wait)
 
 

@@ -13,10 +13,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Optional
 
-from tetris import BadInput, KeptFile, Problems, naming, new_name, remove_drafts, stored_path
+from tetris import (
+    BadInput,
+    KeptFile,
+    Problems,
+    naming,
+    new_name,
+    note_played,
+    remove_drafts,
+    stored_path,
+)
 from tetris_bots.round_files import FOLDER, REPLAYS, RoundPaths, paths_for
 
-from .rules import LEFT, Round
+from .rules import LEFT, RIGHT, Round
 
 
 def free_paths(name: str) -> RoundPaths:
@@ -31,8 +40,9 @@ def free_paths(name: str) -> RoundPaths:
 class RoundFiles:
     """The files of one round, under one name."""
 
-    def __init__(self, round: Round, name: str) -> None:
-        """`name` is their path, but for the endings."""
+    def __init__(self, round: Round, name: str, is_stored: bool = False) -> None:
+        """`name` is their path, but for the endings. Stored rounds are listed in order of play."""
+        self.is_stored = is_stored
         self.sides = round.sides
         self.paths = free_paths(name)
         self.replays = [KeptFile(path, b"") for path in self.paths.replays()]
@@ -46,9 +56,16 @@ class RoundFiles:
         """Bring the disk up to date."""
         for side, file in zip(self.sides, self.replays):
             file.add(bytes(side.replay[len(file.replay) :]))
-            file.write()
+            self.write_file(file)
         if self.outcome:
-            self.outcome.write()
+            self.write_file(self.outcome)
+
+    def write_file(self, file: KeptFile) -> None:
+        """Write one file. The first time, give it its place in the order of play."""
+        is_new = not file.written
+        file.write()
+        if is_new and self.is_stored and file is not self.replays[RIGHT]:
+            note_played(file.path)
 
     def release(self) -> None:
         """Close the files."""
@@ -113,7 +130,7 @@ class Keeper:
         if self.keep:
             with self.lost.noting():
                 name = stored_path(os.path.join(FOLDER, new_name().removesuffix(".txt")))
-                self.latest.append(RoundFiles(self.round, name))
+                self.latest.append(RoundFiles(self.round, name, is_stored=True))
         self.unwritten += self.latest
 
     def write(self) -> None:

@@ -1,24 +1,20 @@
 """Finds the rounds that were kept or recorded, and reads them back."""
 
 import os
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from tetris import (
-    BadInput,
-    Event,
-    Setup,
-    naming,
-    read_file,
-    read_replay,
-    stored_path,
-    whole_lines,
+from tetris import BadInput, Event, Listed, Problems, Setup, list_kept, read_replay, read_stored
+from tetris_bots.round_files import (
+    FOLDER,
+    REPLAYS,
+    MatchNotes,
+    RoundOutcome,
+    paths_beside,
+    read_outcome,
 )
-from tetris_bots.round_files import FOLDER, REPLAYS, paths_beside
 
-from .outcomes import Summary, read_summary
+from .players import clean_name
 from .rules import LEFT, TRAVEL_TIME
 
 
@@ -27,49 +23,42 @@ class Recording(NamedTuple):
 
     setup: Setup
     events: list[Event]
-    waits: list[tuple[int, int]]  # Each time at which the rows that waited changed, and to what.
-
-    def rows_waiting(self, time: int) -> int:
-        """Count the rows that were waiting at a time."""
-        counts = [rows for since, rows in self.waits if since <= time]
-        return counts[-1] if counts else 0
+    notes: MatchNotes
 
     def rows_ready(self, time: int) -> int:
-        """Count those that could rise. The oldest go first, so the rest are the latest to come."""
+        """Count the rows that could rise. The oldest go first, so the rest came last."""
         travelling = before = 0
-        for since, rows in self.waits:
+        for since, rows in self.notes.changes:
             if since <= time < since + TRAVEL_TIME:
                 travelling += max(0, rows - before)
             before = rows
-        return max(0, self.rows_waiting(time) - travelling)
+        return max(0, self.notes.rows_waiting(time) - travelling)
 
 
 class PastRound(NamedTuple):
     """All that the viewer shows."""
 
     recordings: Sequence[Recording]
-    summary: Summary
+    outcome: RoundOutcome
 
 
 def parse_recording(replay: bytes, name: str = "the round") -> Recording:
-    """Read one side's replay, with its comments such as "# 1500 waiting 4"."""
+    """Read one side's replay."""
     playback = read_replay(replay, name)  # Which names any bad line.
     end = playback.game
     events = [(time, action) for time, action in playback.events if time <= end.time]
-    notes = re.findall(rb"(?m)^# (\d{1,9}) waiting (\d{1,9})\s*$", replay)
-    waits = [(int(time), int(rows)) for time, rows in notes]
-    return Recording(end.setup, [*events, (end.time, "end")], waits)
+    return Recording(end.setup, [*events, (end.time, "end")], MatchNotes(replay))
 
 
-def read_round(path: str) -> PastRound:
-    """Read a round, given any one of its files."""
-    with naming(path, "read"):
-        os.stat(path)
+def read_round(path: str, problems: Problems) -> PastRound:
+    """Read a round, given any one of its files. It can be watched even if its outcome is spoilt."""
+    if not os.path.exists(path):
+        raise BadInput(f"{path}: cannot read it: there is no such file")
     paths, _ = paths_beside(path)
     left, right = (read_side(side) for side in paths.replays())
     if left.setup != right.setup:
         raise BadInput(f"{paths.right}: it is not of the same round as the left side")
-    return PastRound([left, right], summary_of(path))
+    return PastRound([left, right], outcome_beside(path, problems))
 
 
 def read_side(path: str) -> Recording:
@@ -77,31 +66,26 @@ def read_side(path: str) -> Recording:
     if not os.path.exists(path):
         advice = "a round needs both sides, but `tetris --replay FILE` shows one"
         raise BadInput(f"{path} is missing: {advice}")
-    return parse_recording(whole_lines(read_file(path)), path)
+    return parse_recording(read_stored(path), path)
 
 
-def side_named(path: str) -> int:
-    """Tell which side a round's file is of."""
-    return paths_beside(path)[1]
+def outcome_beside(path: str, problems: Problems) -> RoundOutcome:
+    """Read the outcome of the round that a file is of, with names that are safe to show."""
+    paths, _ = paths_beside(path)
+    outcome = RoundOutcome()
+    if os.path.lexists(paths.outcome):  # A round that was killed has none.
+        with problems.noting():
+            outcome = read_outcome(paths.outcome)
+    left, right = outcome.names
+    return outcome._replace(names=(clean_name(left), clean_name(right)))
 
 
-def summary_of(path: str) -> Summary:
-    """Read the outcome of the round that a file is of."""
-    return read_summary(paths_beside(path)[0].outcome)
-
-
-def list_rounds() -> list[tuple[float, str]]:
-    """List the kept rounds, newest first, each as its moment and the path of its left side.
+def list_rounds() -> list[Listed]:
+    """List the left sides of the kept rounds, from the latest played back.
 
     A kill can come between the writing of two sides. One side alone is no round.
     """
-    folder = stored_path(FOLDER)
-    found = []
-    with naming(folder, "read"), suppress(FileNotFoundError, NotADirectoryError):
-        names = set(os.listdir(folder))
-        for name in names:
-            if name.endswith(REPLAYS[LEFT]) and paths_beside(name)[0].right in names:
-                path = os.path.join(folder, name)
-                with suppress(OSError):  # It may just have been deleted.
-                    found.append((os.path.getmtime(path), path))
-    return sorted(found, reverse=True)
+    sides = list_kept([FOLDER], ".txt")
+    found = {side.path for side in sides}
+    lefts = [side for side in sides if side.path.endswith(REPLAYS[LEFT])]
+    return [left for left in lefts if paths_beside(left.path)[0].right in found]

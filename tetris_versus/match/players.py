@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tetris import BadInput, quote, spell_out
+from tetris_bots.round_files import COMPUTER_SEAT, HUMAN_SEAT, REMOTE_SEAT
 
 from ..computer.players import parse_bot
 
@@ -35,7 +36,7 @@ def clean_name(text: str) -> str:
 
 def kind_of(player: str) -> str:
     """Tell what sits at a well, as a round's outcome says it."""
-    return {HUMAN: "human", REMOTE: "remote"}.get(player, "computer")
+    return {HUMAN: HUMAN_SEAT, REMOTE: REMOTE_SEAT}.get(player, COMPUTER_SEAT)
 
 
 def usual_names(players: Players) -> list[str]:

@@ -14,9 +14,9 @@ from ..network.joining import Guest
 from ..network.link import End
 from ..network.remote_match import LOOK_GAP, RemoteMatch
 from .drawing.layout import window_for
-from .memory import recall, remember_choice
+from .remembered import recall, remember_choice
 from .round import RoundPage
-from .words import tell_goal, tell_handicap, tell_wait
+from .wording import tell_goal, tell_handicap, tell_wait
 
 
 class JoinPage(ListPage):

@@ -1,10 +1,11 @@
 """The menu: who plays, by what terms, and the way to the other pages."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Optional
 
-from tetris import App, ListPage, Row, SettingsPage, format_value, list_rules, spell_out
+from tetris import App, BadInput, ListPage, Row, SettingsPage, format_value, list_rules, spell_out
 
 from ..computer.players import ABOUT_BOTS, check_rules
 from ..match.kept_rounds import Keeper
@@ -12,6 +13,7 @@ from ..match.live_match import LiveMatch
 from ..match.players import HUMAN, REMOTE, Players, give_names, parse_name
 from ..match.referee import Referee
 from ..match.rules import SIDE_NAMES, Terms, most_handicap
+from ..match.standing import Standing
 from ..network.hosting import Host
 from ..network.joining import Guest
 from ..network.link import End, Link
@@ -20,10 +22,10 @@ from ..options import Options
 from .drawing.scene import plain_letters
 from .keys import list_lacks, read_keys
 from .lobby import GuestLobby, HostLobby, JoinPage
-from .memory import Standing, recall_options, remember_choice
+from .remembered import recall_options, remember_choice
 from .round import RoundPage
 from .round_list import RoundList
-from .words import tell_end, tell_goal, tell_handicap, tell_tally
+from .wording import shorten_problem, tell_end, tell_goal, tell_handicap, tell_tally
 
 ABOUT_PLAYERS = {HUMAN: "You. If both sides are human, they share this keyboard."} | ABOUT_BOTS
 PACES = 0.0, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0
@@ -52,10 +54,13 @@ class VersusMenu(ListPage):
         if self.is_stale:
             self.is_stale = False
             self.keeper.write()
-            self.standing.look_for_rounds()
+            with suppress(BadInput):  # The keeper tells of a folder that cannot be used.
+                self.standing.look_for_rounds()
         if not self.standing.unread:
             return False
-        self.standing.read_some()
+        if problems := self.standing.read_some():
+            self.message = shorten_problem(problems[0])
+            self.app.problems += problems
         return True
 
     # The rows.

@@ -20,9 +20,9 @@ from tetris import (
     draw_list,
     format_help,
 )
+from tetris_bots.round_files import parse_outcome
 
 from ..match.live_match import AWAY, WINDOW, LiveMatch
-from ..match.outcomes import summarize_outcome
 from ..match.past_rounds import PastRound, parse_recording
 from ..match.rules import LEFT, RIGHT
 from ..network.remote_match import RemoteMatch
@@ -31,7 +31,7 @@ from .drawing.layout import window_for
 from .drawing.scene import WINNER, Half, Scene, plain_letters
 from .result_table import make_table, write_headline
 from .viewer import Viewer
-from .words import tell_end, tell_wait
+from .wording import tell_end, tell_wait
 
 Action = Callable[[], object]
 
@@ -127,7 +127,7 @@ class Results(ListPage):
     def watch(self) -> None:
         """Show the round again. That needs no file, so it works on a full disk too."""
         recordings = [parse_recording(bytes(side.replay)) for side in self.round.sides]
-        past = PastRound(recordings, summarize_outcome(self.referee.outcome()))
+        past = PastRound(recordings, parse_outcome(self.referee.outcome()))
         self.app.push(Viewer, past, None, self.leave)
 
     # The clock.
@@ -164,8 +164,8 @@ class Results(ListPage):
         if not self.match.parting:
             label = "Rematch" if self.referee.match.is_over() else "Next round"
             rows.append(Row(label, "", self.play_on))
+        rows += self.review_rows()  # These two stand as they do on a solo game's results.
         rows.append(Row("Watch it", "", partial(self.go_away, self.watch)))
-        rows += self.review_rows()
         return [*rows, Row("Menu", "", self.to_menu), Row("Quit", "", self.quit)]
 
     def review_rows(self) -> list[Row]:

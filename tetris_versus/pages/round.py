@@ -32,7 +32,7 @@ from .drawing.scene import Half, Scene, list_fadings
 from .keys import SHARED_KEYS, list_lacks
 from .results import Results
 from .seat import Seat
-from .words import tell_tally, tell_wait
+from .wording import tell_prospects, tell_stakes, tell_tally, tell_wait
 
 NO_RELEASES = "No key releases are reported: one player's key ends the other's repeat."
 ANSWERS = {"y": "quit", "m": "leave", "n": "stay", "esc": "stay"}
@@ -256,14 +256,6 @@ class RoundPage(Page):
         answers = [Row("Y", "Yes, quit"), Row("M", "Menu"), Row("N", "No, go on")]
         return [Row("Leave this round?"), Row(), *answers]
 
-    def tell_stakes(self) -> str:
-        """Say what leaving a round across a network means."""
-        if not self.is_remote:
-            return ""
-        if self.match.is_stopped():
-            return "To leave is to lose it. If you wait in vain, nobody wins."
-        return "It is not paused, and to leave is to lose it."
-
     def draw(self) -> Frame:
         width, height = needed = window_for(self.rules)
         if width > self.app.window[0] or height > self.app.window[1]:
@@ -272,12 +264,12 @@ class RoundPage(Page):
         view = self.view()
         narrow = list_view(scene, view, BOX_WIDTH)._replace(help=())
         if self.asking:
-            about = self.tell_stakes()
+            about = tell_stakes(self.match) if isinstance(self.match, RemoteMatch) else ""
             return draw_between(scene, view, draw_list(narrow, "QUIT?", self.question(), -1, about))
         if isinstance(self.match, RemoteMatch) and self.match.is_waiting():
             seconds = math.ceil(self.match.patience_left() / 1000)
             rows = [Row(f"Gives up in {seconds} s")]
             narrow = narrow._replace(help=format_help(self.keys, "quit"))
-            about = f"{tell_wait(self.match)} Both games have stopped, and nothing is lost."
+            about = f"{tell_wait(self.match)} {tell_prospects(self.match)}"
             return draw_between(scene, view, draw_list(narrow, "WAITING", rows, -1, about))
         return draw_match(scene, view)

@@ -1,18 +1,25 @@
 """The list of the rounds that are kept."""
 
 import os
+import re
 from functools import partial
-from time import localtime, strftime
 
-from tetris import App, ListPage, Row
+from tetris import App, BadInput, Listed, ListPage, Problems, Row
 
-from ..match.past_rounds import list_rounds, read_round, summary_of
+from ..match.past_rounds import list_rounds, outcome_beside, read_round
 from ..match.rules import LEFT, RIGHT
 from .drawing.scene import plain_letters
 from .viewer import Viewer
+from .wording import shorten_problem
 
 VERBS = {LEFT: "beat", RIGHT: "lost to", None: "v"}  # By the winner.
 AT_A_TIME = 50
+
+
+def tell_when(name: str) -> str:
+    """Say when a round was played. Its name tells that, whatever a copy does to its file's time."""
+    moment = re.match(r"(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)", name)
+    return moment.expand(r"\1 \2:\3") if moment else name[:16]
 
 
 class RoundList(ListPage):
@@ -29,20 +36,24 @@ class RoundList(ListPage):
     def show_more(self) -> None:
         """Read some more rounds. Only those are read, however many are kept."""
         first = len(self.listed)
-        for moment, path in self.rounds[first : first + AT_A_TIME]:
-            self.listed.append(self.row(moment, path))
+        for left in self.rounds[first : first + AT_A_TIME]:
+            self.listed.append(self.row(left))
 
-    def row(self, moment: float, path: str) -> Row:
-        """Make a round's row."""
-        summary = summary_of(path)
-        left, right = (plain_letters(name)[:8] for name in summary.names)
-        when = strftime("%Y-%m-%d %H:%M", localtime(moment))
-        text = f"{left} {VERBS[summary.winner]} {right}"
-        return Row(when, text, partial(self.watch, path), os.path.realpath(path))
+    def row(self, file: Listed) -> Row:
+        """Make the row of a round, given its left side."""
+        problems = Problems()
+        outcome = outcome_beside(file.path, problems)
+        left, right = (plain_letters(name)[:8] for name in outcome.names)
+        text = f"{left} {VERBS[outcome.winner]} {right}"
+        about = shorten_problem(problems[0]) if problems else os.path.realpath(file.path)
+        return Row(tell_when(file.name), text, partial(self.watch, file.path), about)
 
     def watch(self, path: str) -> None:
         """Open a round."""
-        self.app.push(Viewer, read_round(path))
+        try:
+            self.app.push(Viewer, read_round(path, self.app.problems))
+        except BadInput as error:
+            self.message = shorten_problem(str(error))
 
     def rows(self) -> list[Row]:
         if not self.rounds:

@@ -49,7 +49,7 @@ class Track:
         times = [next_due(game), *list_fadings(game, game.time)]
         if self.playback.has_more():
             times.append(self.playback.next_event())
-        for time, _ in self.recording.waits:
+        for time, _ in self.recording.notes.changes:
             times += [time, time + TRAVEL_TIME]
         return times
 
@@ -70,9 +70,9 @@ class Viewer(WatchPage):
         leave: Callable[[Action], None] = at_once,
     ) -> None:
         """`side` is the one to play on from. `leave` does whatever would end a match below."""
-        self.summary = past.summary
+        self.outcome = past.outcome
         self.leave = leave
-        self.side = side if side is not None else past.summary.own_side()
+        self.side = side if side is not None else min(past.outcome.humans(), default=LEFT)
         self.tracks = [Track(recording) for recording in past.recordings]
         longer = max(self.tracks, key=lambda track: track.end)
         self.length = longer.end
@@ -122,22 +122,22 @@ class Viewer(WatchPage):
         """Say what is shown of one side."""
         recording = self.tracks[index].recording
         game = self.tracks[index].playback.game
-        if not self.playback.has_more() and self.summary.winner == index:
+        if not self.playback.has_more() and self.outcome.winner == index:
             state = WINNER
         elif game.state != RUNNING:
             state = OVER
         else:
             state = self.state() if self.playback.has_more() else ENDED
         sent = sum(rows_sent(lock) for lock in game.locks if lock.rows)
-        waiting = recording.rows_waiting(game.time)
+        waiting = recording.notes.rows_waiting(game.time)
         ready = recording.rows_ready(game.time)
-        return Half(game, self.summary.names[index], state, self.clock, sent, waiting, ready)
+        return Half(game, self.outcome.names[index], state, self.clock, sent, waiting, ready)
 
     def draw(self) -> Frame:
         halves = [self.half(LEFT), self.half(RIGHT)]
         length = f"of {format_seconds(self.length)}"
         scene = Scene(halves, self.game.time, tally=f"x{self.speed:g}", length=length)
-        name = plain_letters(self.summary.names[self.side])[:10]
+        name = plain_letters(self.outcome.names[self.side])[:10]
         help = format_help(self.keys, "faster slower pause other-side play-on keys quit")
         help = tuple(text.replace("play on", f"play on as {name}") for text in help)
         return draw_match(scene, self.view()._replace(help=help))

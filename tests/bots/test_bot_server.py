@@ -13,7 +13,7 @@ from helpers import ROOT, command
 from tetris_bots.choosing.places import find_places
 from tetris_bots.position import see
 from tetris_bots.protocol import conversion
-from tetris_bots.protocol.answering import Answerer
+from tetris_bots.protocol.bot_server import Answerer
 
 T_SLOT = "XXXX......", "XXX...XXXX", "XXXX.XXXXX"
 SUGGEST = {"type": "suggest"}

@@ -1,11 +1,14 @@
 """What more than one page says about a match."""
 
+import os
+
 from tetris import counted
+from tetris_bots.round_files import FOLDER
 
 from ..match.live_match import AWAY, WINDOW
 from ..match.referee import Referee
 from ..match.rules import LEFT, RIGHT, SIDE_NAMES, Match
-from ..network.remote_match import LINE, RemoteMatch
+from ..network.remote_match import RemoteMatch
 from .drawing.scene import plain_letters
 
 
@@ -38,8 +41,37 @@ def tell_wait(match: RemoteMatch) -> str:
     name = plain_letters(match.referee.names()[match.other])
     if match.waits[match.other] == AWAY:  # That is why the line is silent.
         return f"{name} is looking at the round again."
-    if LINE in match.waits:
+    if match.is_line_down():
         return "Waiting for the line to come back."
     if match.waits[match.other] == WINDOW:
         return f"Waiting for {name} to enlarge the window."
     return f"Waiting for {name}."
+
+
+def tell_prospects(match: RemoteMatch) -> str:
+    """Say how a round stands that is waiting."""
+    round = match.round
+    name = plain_letters(match.referee.names()[match.other])
+    if not round.losses:
+        return "Both games have stopped, and nothing is lost."
+    if match.own not in round.losses:
+        return f"{name} is out. If you leave now, you win."
+    if round.is_certain():
+        return "You were out first, so this round is lost."
+    return f"You are out. If {name} is not heard from, nobody wins."
+
+
+def tell_stakes(match: RemoteMatch) -> str:
+    """Say what it means to leave a round."""
+    if match.round.losses:
+        return tell_prospects(match)
+    if match.is_line_down():
+        return "The line is down, so nobody wins if you leave."
+    if match.is_stopped():
+        return "To leave is to lose it. If you wait in vain, nobody wins."
+    return "It is not paused, and to leave is to lose it."
+
+
+def shorten_problem(problem: str) -> str:
+    """Leave the folder out of a problem with a kept round's file, so that its name fits a page."""
+    return problem.rpartition(os.sep + FOLDER + os.sep)[2]

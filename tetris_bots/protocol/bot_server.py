@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any, Optional
 
-from tetris import EMPTY, HIDDEN_ROWS, MODERN, BadInput, __version__, complain, stamp
+from tetris import EMPTY, HIDDEN_ROWS, MODERN, BadInput, Command, __version__, complain, stamp
 
 from ..levels import LEVELS, choose
 from ..position import Place, Position, Steps, finish
@@ -205,15 +205,17 @@ def skip_rest(part: bytes, pipe: IO[bytes]) -> None:
         part = pipe.readline(MOST_BYTES)
 
 
-def run_command_line(arguments: Sequence[str]) -> int:
-    """Serve a referee, and return the exit status."""
-    if arguments:
-        print(USAGE)
-        return 0 if arguments[0] in ("-h", "--help") else 2
-    if not sys.stdout:
-        raise BadInput("its output is closed, so no referee could hear it")
-    lines: queue.Queue[bytes] = queue.Queue(LINES_AHEAD)
-    threading.Thread(target=listen, args=[lines], daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        Answerer().serve(lines)
-    return 0
+class BotServer(Command):
+    """Serves a referee."""
+
+    def execute(self, arguments: Sequence[str]) -> int:
+        if arguments:
+            print(USAGE)
+            return 0 if arguments[0] in ("-h", "--help") else 2
+        if not sys.stdout:
+            raise BadInput("its output is closed, so no referee could hear it")
+        lines: queue.Queue[bytes] = queue.Queue(LINES_AHEAD)
+        threading.Thread(target=listen, args=[lines], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            Answerer().serve(lines)
+        return 0
