@@ -235,6 +235,8 @@ def scale_of(sheet: Sheet, options: argparse.Namespace) -> Scale:
 def one_file(pattern: str) -> Path:
     """Read the name of a file that must be there, or a pattern that fits only one."""
     first, *others = paths = expand([pattern])
+    if not Path(first).exists():
+        raise argparse.ArgumentTypeError(f"there is no file {pattern}")
     if others:
         raise argparse.ArgumentTypeError(f"{pattern} fits several files: {', '.join(paths)}")
     return Path(first)

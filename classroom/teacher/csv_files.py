@@ -23,6 +23,7 @@ BYTE_ORDER_MARKS = {
 }
 # Excel's plain "CSV" is in the code page of the teacher's Windows, and does not say so.
 CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
+OTHER_DECIMAL_SIGNS = "[\u066b\u06d4\uff0e]"  # Persian, Urdu, and a full-width point.
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -126,7 +127,7 @@ def from_text_cell(cell: str) -> str:
 
 def read_number(text: str) -> float | None:
     """Read "2.5", "2,5", ".5" or "1,000.00". The last point or comma is the decimal sign."""
-    text = re.sub("[\u066b\u06d4]", ".", text)  # The decimal signs of Persian and of Urdu.
+    text = re.sub(OTHER_DECIMAL_SIGNS, ".", text)
     match = re.fullmatch(r"(\d*|\d{1,3}(?:[.,\s]\d{3})+(?=[.,]))(?:[.,](\d*))?", text)
     if not match or not text.strip(".,"):
         return None

@@ -133,6 +133,11 @@ def test_check_with_steps_is_about_those_steps_alone():
     "arguments, words",
     [
         ("check bag ann --steps 1", "only `build` has steps"),
+        ("check bag ann --week 1", "leave out --week"),
+        ("check build ann --week 0", "the number of a week"),
+        ("grade bag ann", "give --csv"),
+        ("upload --gradebook .", "give the sheet of marks"),
+        ("pack a.zip --week 1", "--week goes with --gradescope"),
         ("grade build ann --csv a.csv --steps 3-1", "as 4 or 1-3"),
         ("grade build ann --csv a.csv --column a", "give that too"),
         ("grade build ann --csv a.csv --gradebook absent.csv", "absent.csv"),

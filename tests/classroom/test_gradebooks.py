@@ -147,6 +147,18 @@ def test_moodles_worksheet_tells_who_was_late():
     assert [row["note"] for row in read_sheet("week.csv").values()] == ["", "", "2 hours late"]
 
 
+@pytest.mark.parametrize(
+    "words",
+    ["Final Grade", "Final Score", "Final Points", "Current Grade", "Current Score",
+     "Current Points", "Override Grade", "Override Score", "Override Status"],
+)  # fmt: skip
+def test_a_title_that_canvas_would_drop_keeps_its_number_and_loses_those_words(words):
+    export = CANVAS.replace("Week 1 (77)", f"Tetris {words}s (77)")
+    assert upload("student,total\nDi Oz,5", export, "--column", "tetris") == 0
+    assert words not in cells()[0][-1] and cells()[0][-1].endswith(" (77)")
+    assert canvas_marks() == {"4714": "5"}
+
+
 def test_a_name_stays_text_in_the_upload():
     export = CANVAS.replace('"Oz, Dï"', "=1+1")
     upload("student,total,id\n'=1+1,5,4714", export, "--column", "week 1")

@@ -12,6 +12,7 @@ import pytest
 
 import exercise
 from common.commands import Refusal
+from common.records import NOT_MARKED, Marks
 from course_checker.stages import change, stage
 from handing_in import write
 from students import run
@@ -82,3 +83,12 @@ def test_only_earlier_results_are_written_over():
     with pytest.raises(Refusal, match="already exists"):
         gradescope.check(WEEK_1, Path("work"), Path("game.py"))
     assert Path("game.py").read_text() == "mine"
+
+
+def test_work_that_is_not_marked_is_told_so_and_the_teacher_gets_the_note(capsys):
+    write({"game.py": ""})
+    refused = Marks({}, NOT_MARKED, "It needs a thread.", "look into: the wall refused it")
+    gradescope.check(WEEK_1._replace(mark=lambda game: refused), Path("game.py"), Path("a.json"))
+    output = json.loads(Path("a.json").read_bytes())["output"]
+    assert output.startswith("Not marked") and output.endswith("It needs a thread.")
+    assert "Note: look into: the wall refused it" in capsys.readouterr().out

@@ -38,11 +38,41 @@ def to_canvas(rows, *flags):
 # ---- Moodle's groups -----------------------------------------------------------------------------
 
 
-@pytest.mark.parametrize("title", ["Group", "Gruppe", "Groupe", "Grupo", "Groep", "Группы"])
+@pytest.mark.parametrize("title", ["Group", "Gruppe", "المجموعة", "Ομάδα", "그룹", "Grupė", "گروپ"])
 def test_a_teams_mark_goes_to_its_members_and_not_to_the_participant_with_its_number(title):
     write({"export.csv": TEAMS.replace(",Group,", f",{title},")})
     grade(TEAMS_WORK, *WEEK_1)
     assert moodle_marks() == TEAMS_MARKS
+
+
+def foreign_worksheet(has_teams, has_marker):
+    """Make a worksheet in a language that nobody knows. Kim's namesake marks everyone."""
+    heading = ["Aa", "Bb", "Cc", "Dd", *["Ee"] * has_teams, *["Ff"] * has_marker, "Gg", "Hh"]
+    rows = [[*heading, *["Ii"] * has_marker, "Jj", "Kk (ll)", "Kk <p>(mm)</p>"]]
+    for id, name, team in [(7, "Kim Lee", "Owls"), (8, "Bo Wu", "Bats"), (9, "Cy Ng", "Owls")]:
+        row = [f"Nn {id}", name, "Physics", "Oo pp", *[team] * has_teams, *["Kim Lee"] * has_marker]
+        rows.append([*row, "", "10\u06d400", *["Qq rr"] * has_marker, "Ss", "-", "-"])
+    return "\n".join(map(",".join, rows))
+
+
+@pytest.mark.parametrize("has_marker", [False, True])
+@pytest.mark.parametrize(
+    "folders", [["Owls_8", "Bats_9"], ["Owls-Kim Lee_7", "Bats-Bo Wu_8", "Owls-Cy Ng_9"]]
+)
+def test_a_group_is_known_by_its_place_in_any_language(folders, has_marker):
+    write({"export.csv": foreign_worksheet(True, has_marker)})
+    done = {folder: "3" if "Owls" in folder else "1.5" for folder in folders}
+    grade({f"{folder}_assignsubmission_file/game.py": done[folder] for folder in done}, *WEEK_1)
+    assert moodle_marks() == {"Kim Lee": "10", "Bo Wu": "5", "Cy Ng": "10"}
+
+
+@pytest.mark.parametrize("has_marker", [False, True])
+def test_a_status_or_a_marker_in_the_groups_place_makes_no_team(has_marker):
+    write({"export.csv": foreign_worksheet(False, has_marker)})
+    folders = "Kim Lee_7", "Bo Wu_8"
+    grade({f"{folder}_assignsubmission_file/game.py": ALIKE for folder in folders}, *WEEK_1)
+    assert moodle_marks() == {"Kim Lee": "10", "Bo Wu": "10"}
+    assert "same code as Bo Wu" in read_sheet("week.csv")["Kim Lee"]["note"]
 
 
 def test_a_team_that_the_worksheet_does_not_show_is_listed(capsys):

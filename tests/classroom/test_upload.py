@@ -76,6 +76,12 @@ def test_a_sheet_made_by_hand_is_in_the_columns_own_points_unless_a_flag_says(fl
     assert canvas_marks() == {"4711": mark}
 
 
+@pytest.mark.parametrize("total", ["2,5", "２．５", "۲٫۵", "2۔50"])
+def test_a_total_may_be_typed_in_any_script(total):
+    assert upload(f'student,total\nKim Lee,"{total}"', EXPORT) == 0
+    assert canvas_marks() == {"4711": "2.5"}
+
+
 @pytest.mark.parametrize("total", ["25", "-1", "80%", "2/3", "=B2*0.9", "#VALUE!", "02. Mai"])
 def test_a_total_that_is_not_points_is_refused_by_its_row(total, capsys):
     assert upload(f"student,total\nAda,1\nKim Lee,{total}", EXPORT, "--out-of", "3") == 2

@@ -86,10 +86,14 @@ def run(*arguments):
 
 
 def grade(work, *flags):
+    return grade_as_typed(work, "--csv", "week.csv", *flags)
+
+
+def grade_as_typed(work, *flags):
     write({"class.zip": zipped(work)})
     quick_marks = mock.patch.object(course, "mark", by_text)
     with quick_marks, mock.patch.object(exercise, "Comparer", first_comparer):
-        return run("grade", "build", "class.zip", "--csv", "week.csv", "--trust", *flags)
+        return run("grade", "build", "class.zip", "--trust", *flags)
 
 
 def upload(sheet, export, *flags):

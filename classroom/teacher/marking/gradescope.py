@@ -23,6 +23,7 @@ CLASSROOM = Path(__file__).resolve().parents[2]
 CARRIED = ["exercise.py", "starter/game.py"]
 PACKAGES = ["common", "course_checker", "exercises", "teacher"]
 LEFT_OUT = ["exercises/answers.py"]
+NO_MARK = "Not marked, for the reason below. Gradescope shows that as 0, but it is no mark."
 
 SETUP = """#!/usr/bin/env bash
 set -e
@@ -108,5 +109,7 @@ def results_of(scheme: Scheme, graded: Graded) -> dict[str, object]:
             "output": "" if score == 1 else printable(reason),
         })  # fmt: skip
     report = printable(graded.marks.feedback)
+    if not graded.shares:
+        report = f"{NO_MARK}\n\n{report}"
     # Unless it is told otherwise, Gradescope takes the report for HTML.
     return {"score": graded.total, "output": report, "output_format": "text", "tests": tests}

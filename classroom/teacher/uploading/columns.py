@@ -96,5 +96,5 @@ def weeks_of(column: Column) -> list[int]:
 
 def own_title(column: Column) -> str:
     """Leave out the maximum and the category, lest "3" or "Labs" find the wrong column."""
-    title = re.sub(r" <\w+ MaxPoints:.*|\[[^\[\]]*\](?= *(\|\d+)?$)", "", column.title)
+    title = re.sub(r" \w+ \w+ <\w+ MaxPoints:.*|\[[^\[\]]*\](?= *(\|\d+)?$)", "", column.title)
     return f"{column.assignment} {title}".strip()

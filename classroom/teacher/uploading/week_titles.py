@@ -27,9 +27,10 @@ def simplified(text: str) -> str:
 VALUES = {word: value for words in NUMERALS for value, word in enumerate(words, start=1)}
 LETTER = r"[^\W\d]"
 WEEK = rf"(?<!{LETTER})(?:{'|'.join(simplified(WORDS_FOR_WEEK).split())})"
-GAP = r"(?:[\s.:#-]|no\b|nr)*"
+GAP = r"(?:-|(?:[\s.:#]|no\b|nr)*)"
 DIGITS = r"(?<!\d)\d\d?(?!\d)"
 NUMBER = rf"{DIGITS}|(?<!{LETTER})(?:{'|'.join(VALUES)})\b"
+NO_OTHER_MEANING = r"(?!\d|[-–./]\d|\s*(?:%|pts|points))"  # As "4-6" and "10 points" have.
 UP_TO = r"[-–+&/]|\s+(?:[+&]|and|to)\s+"
 
 # The surest come first, so "Tetris 1, week 3" is week 3's. "Lab 2" and "HW2" are no week's.
@@ -37,7 +38,8 @@ WAYS_TO_SAY_IT = [
     rf"{WEEK}{GAP}(?P<first>{NUMBER})(?:(?:{UP_TO})(?P<last>{DIGITS}))?",  # Week 2, weeks 1-2
     rf"(?P<first>{DIGITS})(?:\.|\.?-?{LETTER}{{1,3}}\s)\s*{WEEK}\b",  # 2nd week, 2. Woche
     rf"(?P<first>{DIGITS}|(?<!十)[{''.join(NUMERALS[-1])}])\s*[周週주]",  # 第2周, 2주차
-    rf"(?<!{LETTER})(?:w|tetris{GAP})(?P<first>[01]?\d)(?!\d)",  # W2, Tetris 2. W26 is a winter.
+    # W2, Tetris 2, Week - 2. A higher number is something else: W26 is a winter.
+    rf"(?<!{LETTER})(?:w|(?:{WEEK}|tetris){GAP}(?:[-–] )?)(?P<first>[01]?\d){NO_OTHER_MEANING}",
 ]
 
 
