@@ -9,6 +9,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Callable
@@ -80,6 +81,12 @@ def name_of(item: Item) -> str:
     return item.name.rpartition("/")[2]
 
 
+def common_start(names: list[str]) -> str:
+    """Give the letters that all the names begin with."""
+    shared = itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*names))
+    return "".join(letters[0] for letters in shared)
+
+
 class Moodle:
     """Its older versions give each member of a team a copy, named as "Owls-Kim Lee_4711"."""
 
@@ -90,7 +97,7 @@ class Moodle:
 
     def team(self, name: str) -> str:
         """A team and a student may both have a hyphen. The team is what another name shares."""
-        starts = [os.path.commonprefix([name, other]) for other in self.members - {name}]
+        starts = [common_start([name, other]) for other in self.members - {name}]
         return max(starts, key=len, default="").rpartition("-")[0]
 
     def read(self, item: Item) -> Origin | None:
@@ -132,7 +139,7 @@ class Blackboard:
         if head in self.users:
             return self.users[head]
         titles = [other.removesuffix(user) for other, (_, user) in self.users.items()]
-        title = os.path.commonprefix([*self.heads, *titles]).rpartition("_")[0]
+        title = common_start([*self.heads, *titles]).rpartition("_")[0]
         user = head[len(title) + 1 :] if title else head.rpartition("_")[2]
         return user, user
 
