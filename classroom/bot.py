@@ -32,6 +32,7 @@ from teacher.finding.unpacking import unpack
 from teacher.marking.sheet import text_cell
 
 RATING = "rating.py"  # What a student's file is called once it is unpacked.
+MOST_GAMES = 100_000
 
 
 def count(text: str) -> int:
@@ -80,6 +81,8 @@ def parse_command_line() -> argparse.Namespace:
         parser.error("--csv and --final come after a contest, so give --compare too")
     if options.games is None:
         options.games = 5
+    elif options.games > MOST_GAMES:
+        parser.error(f"--games can be {MOST_GAMES:,} at most")
     elif not options.compare:
         remark("bot: --games counts only with --compare, so one game is played")
     return options

@@ -182,9 +182,10 @@ def test_a_rating_that_hangs_is_stopped(hang):
         ("--compare mine.py absent.py", "there is no file absent.py"),
         ("--compare mine.py --record mine.py", "mine.py already exists"),
         ("--compare mine.py --record absent/best.txt", "folder that exists"),
+        ("--compare mine.py --games 1000000000000", "100,000 at most"),
     ],
 )
-def test_a_bad_name_is_refused_before_any_game(flags, words):
+def test_a_bad_flag_is_refused_before_any_game(flags, words):
     Path("mine.py").write_text(GOOD)
     result = command(*flags.split(), script=BOT)
     assert result.returncode == 2 and words in result.stderr and not result.stdout

@@ -76,7 +76,7 @@ def test_two_on_one_keyboard_play_a_match_and_quit_the_next(versus, home):
     screen = versus("--right human", first="NEXT")
     wait_for_play(screen)
     screen.press("a", "space", "left", "enter", "up", *["space"] * 30)
-    screen.wait_for("Right wins the match")
+    screen.wait_for("Right wins the match", "Esc menu")  # The whole page, or NEXT may still show.
     assert outcomes(home)[0]["right"]["pieces"] == 1
     press_until(screen, "enter", "NEXT")
     screen.press("q")
@@ -120,7 +120,7 @@ def test_two_machines_play_a_match_by_the_hosts_rules_and_agree(pair, home):
     host, guest, _ = pair("--rules classic --rounds 2", call_with_nonsense)
     guest.press("p", *["space"] * 30)
     host.wait_for("You win round 1")
-    guest.wait_for("Host wins round 1")
+    guest.wait_for("Host wins round 1", "Esc menu")
     press_until(host, "enter", "Waiting for Guest")
     press_until(guest, "enter", "NEXT")
     wait_for_play(guest)
