@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-version=${WINDOWS_PYTHON:-3.11}
+version=${WINDOWS_PYTHON:-3.9}
 home=${WINE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/onefile-tetris-wine}
 python=$home/python-$version
 export WINEPREFIX=$home/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
@@ -20,8 +20,10 @@ steady() { setarch -R "$@"; }
 mkdir -p "$home"
 if [ ! -e "$python/ready" ]; then
     rm -rf "$python"
-    micromamba create -q -y --platform win-64 -p "$python" -c conda-forge "python=$version"
+    micromamba create -y --platform win-64 -p "$python" -c conda-forge "python=$version"
     rm -rf "${python:?}/lib" # A stray twin of Lib, which would hide it.
+    # Wine 8 lacks CopyFile2, which shutil uses from Python 3.12. Without it, shutil copies as before.
+    echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$python/Lib/sitecustomize.py"
     touch "$python/ready"
 fi
 if [ ! -e "$WINEPREFIX/ready" ]; then
