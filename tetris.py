@@ -5,42 +5,33 @@
     python tetris.py --rules modern    play today's game, with hold and T-spins
     python tetris.py --help            see the other flags
 
-It ports a 500-line C teaching program. Each section uses only those above it:
+It ports a 500-line C teaching program. Read the first two parts, and stop at the third's banner.
 
-     1. Rules           shapes, kicks, points and looks, as data
-     2. Game            init_game, spawn_block, move_block, rotate_block, check_collision and
-                        clear_lines, with their helpers
-     3. Screen          draw_game
-     4. Platform layer  keys and consoles: termios, or msvcrt on Windows
-     5. Replays         a game as text: reading it, writing it, and stopping part of the way
-     6. Settings        flags, settings.txt, and what is remembered
-     7. Kept games      scores, each game's file, and the journal that writes them
-     8. Keys            what each key means, and which of its arrivals count
-     9. Pages           playing, watching, the menu, and the way to any companion
-    10. Loop            handle_input, game_loop, and the command line
+    Part 1  The original         its data, and its nine functions in their order
+    Part 2  The console          kbhit and getch beside raw mode, and the redraw from cursor home
+    Part 3  What the port adds   four more games, replays, settings, a menu, and much detail
 
-The nine functions named here are the original's: search for "C twin". If this is your first
-Tetris, begin with classroom/original.py instead. These words mean the same throughout:
+If this is your first Tetris, begin with classroom/original.py instead. These words mean the same
+throughout:
 
     piece    a kind of tetromino, known by its letter    "T"
     shape    a piece's picture inside its box            (".#.", "###", "...")
     turn     which of a piece's shapes is showing        0, as it spawns
     block    the one piece that is falling               game.piece, .shape, .row and .column
-    held     the piece that is put aside for later       game.held
     cell     a (row, column); row 0 is the top one seen  (19, 0), the bottom left corner
     board    the well's rows, with the pieces locked in  {..., 18: "....T.....", 19: "...TTT...."}
-    lock     a block becoming part of the board          game.locks[-1]
+    lock     a block becoming part of the board          lock_block(game)
     kick     a (rows, columns) nudge to make a turn fit  (0, -1)
+    key      one thing that the keyboard did             Key("up")
+    meaning  what a key asks for: a move or a command    "rotate", "pause"
     action   one thing that a player does to the game    "rotate"
     time     whole milliseconds of play; `now` is real   1500
-    event    a time and an action                        (1500, "rotate")
-    replay   a game's setup and its events, as text      "tetris-replay 2\\n1500 rotate\\n"
-    key      one thing that the keyboard did             Key("left", PRESS)
-    meaning  what a key asks for: a move or a command    "rotate", "pause"
-    command  a meaning that a page obeys by itself       "pause"
-    page     what has the screen and the keys            the game, the menu, the results
     frame    all that the screen shows at one moment     draw_game(game)
+    page     what has the screen and the keys            the game, the menu, the results
+    app      the pages that are open, one on another     app.page, the one on top
 """
+
+from __future__ import annotations  # So that a type may be named above the place that defines it.
 
 import errno
 import io
@@ -57,7 +48,7 @@ from functools import lru_cache, partial
 from itertools import chain, count, islice, takewhile, zip_longest
 from textwrap import wrap
 from time import localtime, perf_counter, sleep, strftime
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Optional, Union, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, cast
 
 if TYPE_CHECKING:  # When the game runs, only a player who gives flags waits for this import.
     from argparse import ArgumentParser
@@ -76,23 +67,256 @@ __all__ = [
 
 
 # ==================================================================================================
-# 1. Rules: everything in which the five games differ
+# PART 1. THE ORIGINAL
+#
+# Its nine functions are marked "C twin", and its helpers "C helper". They play all five of this
+# file's games. A call marked "Part 3" serves one of the others, or the menu: read past it.
 # ==================================================================================================
+
+# ---- The data: the shapes, the rules, and one game -----------------------------------------------
 
 Cell = tuple[int, int]
 Shape = tuple[str, ...]
 
 
-class BadInput(Exception):
-    """Something that the user can put right. The message says what."""
-
-
 def rotate_clockwise(shape: Shape) -> Shape:
-    """Return a new shape, whose rows are the old one's columns read from the bottom up."""
+    """Make each column, read from the bottom up, a row. C helper: rotateClockwise."""
     return tuple("".join(column) for column in zip(*reversed(shape)))
 
 
-@lru_cache
+def four_turns(*rows: str) -> list[Shape]:
+    """List a shape and its three turns, so that play never has to change a shape."""
+    turns = [rows]
+    for _ in range(3):
+        turns.append(rotate_clockwise(turns[-1]))
+    return turns
+
+
+CLASSIC_SHAPES = {
+    "I": four_turns("....", "####", "....", "...."),
+    "O": four_turns("....", ".##.", ".##.", "...."),
+    "T": four_turns(".#..", "###.", "....", "...."),
+    "S": four_turns(".##.", "##..", "....", "...."),
+    "Z": four_turns("##..", ".##.", "....", "...."),
+    "J": four_turns(".#..", ".###", "....", "...."),
+    "L": four_turns("..#.", "###.", "....", "...."),
+}
+
+
+class Look(NamedTuple):
+    """How a rule set is drawn. A cell is two characters wide, which makes it about square."""
+
+    colors: dict[str, str] = {
+        "I": "cyan", "O": "yellow", "T": "purple", "S": "green",
+        "Z": "red", "J": "blue", "L": "orange",
+    }  # fmt: skip
+    tile: str = "  "  # Drawn on the piece's colour. With no tile or no colour, glyphs are drawn.
+    glyphs: dict[str, str] = {}  # A piece with no glyph shows its letter twice.
+    ghost: str = "[]"
+    empty: str = " ."
+    wall: str = "|"
+    corner: str = "+"
+    floor: str = "-"
+    heading: str = ""  # This and the next two are filled in by `describe`.
+    stats: tuple[str, ...] = ("Score: {score}", "Level: {level}", "Lines: {lines}")
+    debug: tuple[str, ...] = ("row: {row}", "column: {column}")
+    dark: bool = False  # Whether it brings dark paper, on which lines turn into solid colour.
+
+
+class Rules(NamedTuple):
+    """The numbers that the original writes into its functions. Each of five games has its own."""
+
+    name: str
+    shapes: dict[str, list[Shape]]  # Each piece's turns, with the pieces in the bag's order.
+    size: tuple[int, int] = (10, 20)
+    randomizer: str = "uniform"
+    previews: int = 1
+    ghost: bool = False
+    points: tuple[int, ...] = (0, 100, 300, 500, 800)  # For 0, 1, 2... rows cleared at once.
+    level: Callable[[int, int, int], int] = lambda start, lines, score: 1
+    fall_time: Callable[[int], int] = lambda level: 500
+    kicks: Callable[[str, int, int], Sequence[Cell]] = lambda piece, turn, step: [(0, 0)]
+    spawn_column: Callable[[int, Shape], int] = lambda width, shape: (width - 4) // 2
+    spawn_row: int = 0
+    down_locks: bool = False  # Whether `down` locks a block that cannot fall.
+    lock_delay: int = 0  # How long a block may rest. With 0, the next fall locks it.
+    hold: bool = False
+    bonuses: bool = False  # T-spins, back-to-back, combos and all-clears, all times the level.
+    down_points: int = 0  # For each row.
+    drop_points: int = 0
+    keys: dict[str, str] = {}  # Its own, which win over the common ones.
+    look: Look = Look()
+    about: str = "A rule set of your own."  # For the menu.
+    half_kicks: Callable[[int], Sequence[Cell]] | None = None  # Without, it turns twice.
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # Not of every field: a dictionary has no hash.
+
+
+CLASSIC = Rules(
+    "classic",
+    CLASSIC_SHAPES,
+    points=(0, 10, 30, 60, 100),
+    level=lambda start, lines, score: start + lines // 5,
+    fall_time=lambda level: max(150, 1000 - 80 * (level - 1)),
+    kicks=lambda piece, turn, step: [(0, 0), (0, -1), (0, 1), (0, -2), (0, 2)],
+    keys={"a": "rotate", "d": "debug"},
+    look=Look(tile="[]", ghost="::", wall="##", corner="##", floor="#"),
+    about="The C tutorial's game: one preview, and faster every five lines.",
+)
+
+
+class Setup(NamedTuple):
+    """All that is chosen before a game begins. What is left empty follows the rules."""
+
+    rules: Rules = CLASSIC
+    mode: str = "marathon"
+    level: int = 1
+    size: tuple[int, int] | None = None
+    randomizer: str = ""
+    seed: int = 0
+    pieces: str = ""  # Dealt in this order, over and over.
+    rows: tuple[str, ...] = ()  # Resting on the floor from the start.
+    gravity: float = 0  # A fall time for every level.
+    version: int = 2  # Of its replay. Version 1 does not tell a press from a held key.
+
+
+EMPTY = "."
+HIDDEN_ROWS = 8  # Above row 0. In `modern` the stack can reach row -3, and a kick can lift to -8.
+RUNNING, OVER, WON = "running", "over", "won"
+
+
+class Game:
+    """The original's global variables: the board, the block and the state."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.rules = setup.rules
+        self.width, self.height = setup.size or setup.rules.size
+        self.board: dict[int, str] = {}  # Not a list, in which row -1 would mean the floor.
+
+        self.piece = ""
+        self.shape: Shape = ()
+        self.turn = 0
+        self.row = self.column = 0  # Of the box's top left corner.
+        self.queue: list[str] = []  # The pieces to come.
+        self.random = random.Random(setup.seed)
+
+        self.state = RUNNING
+        self.score = self.lines = 0
+        self.level = setup.rules.level(setup.level, 0, 0)
+        self.time = 0
+        self.next_fall: float = 0
+
+        # The rest is for Part 3.
+        self.time_limit = ULTRA_TIME if setup.mode == "ultra" else math.inf
+        self.bag: list[str] = []
+        self.dealt = self.locked = self.presses = self.garbage = 0  # How many of each, so far.
+        self.locks: list[Lock] = []
+        self.new_locks: list[Lock] = []  # Those that the latest call of `play` made.
+        self.before_clear: dict[int, str] = {}  # The board at the last lock, if that cleared rows.
+        self.held = ""  # The piece that is put aside for later.
+        self.may_hold = True
+        self.rested = self.restarts = self.lowest_row = 0  # For the lock delay.
+        self.kick: int | None = None  # Which kick the last movement used, if it was a turn.
+        self.combo = 0
+        self.back_to_back = False  # Whether the last clear was one that the next can build on.
+
+    @property
+    def awards(self) -> list[str]:
+        """Name the latest bonuses that were earned."""
+        return latest_awards(self.locks)  # Part 3.
+
+
+# ---- The rules, with no clock, no keyboard and no screen -----------------------------------------
+
+
+def init_game(setup: Setup = Setup()) -> Game:
+    """Set up a new game, with its first block in the air. C twin: initGame."""
+    game = Game(setup)
+    set_board(game, starting_rows(game))  # Part 3. Usually there are none.
+    for _ in range(game.rules.previews):
+        game.queue.append(deal_piece(game))
+    if not spawn_block(game):
+        game.state = OVER
+    return game
+
+
+def set_board(game: Game, lines: Sequence[str]) -> None:
+    """Rest these rows on the floor, with empty ones above them."""
+    air = [EMPTY * game.width] * (HIDDEN_ROWS + game.height - len(lines))
+    game.board = dict(enumerate([*air, *lines], start=-HIDDEN_ROWS))
+
+
+def deal_piece(game: Game) -> str:
+    """Choose a piece by chance, as the original's rand() % 7 does."""
+    pieces = list(game.rules.shapes)
+    return deal_otherwise(game) or pieces[int(game.random.random() * len(pieces))]  # Part 3: a bag.
+
+
+def spawn_block(game: Game, piece: str = "") -> bool:
+    """Put the next piece, or the one given, at the top; False if no room. C twin: spawnBlock."""
+    if not piece:
+        game.queue.append(deal_piece(game))
+        piece = game.queue.pop(0)
+    game.piece = piece
+    game.turn = 0
+    game.shape = game.rules.shapes[piece][0]
+    game.row = game.rules.spawn_row
+    game.column = game.rules.spawn_column(game.width, game.shape)
+    game.next_fall = game.time + fall_time(game)
+    if check_collision(game, game.shape, game.row, game.column):
+        return False
+    enter_well(game)  # Part 3.
+    return True
+
+
+def move_block(game: Game, rows: int, columns: int) -> bool:
+    """Test the new place, then move there; False if it is blocked. C twin: moveBlock."""
+    if check_collision(game, game.shape, game.row + rows, game.column + columns):
+        return False
+    game.row += rows
+    game.column += columns
+    note_movement(game, restart=columns != 0)  # Part 3.
+    return True
+
+
+def rotate_block(game: Game, step: int = 1) -> bool:
+    """Go to the next turn, or with -1 the one before; False if blocked. C twin: rotateBlock."""
+    turns = game.rules.shapes[game.piece]
+    turn = (game.turn + step) % len(turns)
+    kicks = game.rules.kicks(game.piece, game.turn, step)
+    kick = rotate_with_kick(game, turns[turn], kicks)
+    if kick is None:
+        return False
+    game.turn = turn
+    note_movement(game, restart=True, kick=kick)  # Part 3.
+    return True
+
+
+def rotate_with_kick(game: Game, shape: Shape, kicks: Sequence[Cell]) -> int | None:
+    """Take a new shape at the first kick that fits; give its index. C helper: rotateWithKick."""
+    for index, (rows, columns) in enumerate(kicks):
+        if not check_collision(game, shape, game.row + rows, game.column + columns):
+            game.shape = shape
+            game.row += rows
+            game.column += columns
+            return index
+    return None
+
+
+def check_collision(game: Game, shape: Shape, top: int, left: int) -> bool:
+    """Would a shape, with its box's corner here, hit anything? C twin: checkCollision."""
+    for box_row, box_column in filled_cells(shape):
+        row, column = top + box_row, left + box_column
+        if row not in game.board or not 0 <= column < game.width:
+            return True
+        if game.board[row][column] != EMPTY:
+            return True
+    return False
+
+
+@lru_cache  # It remembers its answers, so each shape's box is walked only once.
 def filled_cells(shape: Shape) -> tuple[Cell, ...]:
     """List where a shape's # marks are, top row first, counted from the corner of its box."""
     cells = []
@@ -101,6 +325,583 @@ def filled_cells(shape: Shape) -> tuple[Cell, ...]:
             if mark == "#":
                 cells.append((row, column))
     return tuple(cells)
+
+
+def block_cells(game: Game) -> list[Cell]:
+    """List the board's cells that the block covers, top row first."""
+    return [(game.row + row, game.column + column) for row, column in filled_cells(game.shape)]
+
+
+def clear_lines(game: Game) -> int:
+    """Remove the full rows, let the others fall, and return the count. C twin: clearLines."""
+    # Keeping the other rows, instead of deleting these, cannot skip the second of two full ones.
+    kept = [line for line in game.board.values() if EMPTY in line]
+    cleared = len(game.board) - len(kept)
+    if cleared:
+        set_board(game, kept)
+    return cleared
+
+
+def merge_block(game: Game) -> None:
+    """Make the block a part of the board. C helper: mergeBlockToBoard."""
+    stamp(game.board, block_cells(game), game.piece)
+    game.before_clear = game.board.copy()  # Part 3 flashes the rows that are about to go.
+
+
+def stamp(board: dict[int, str], cells: Iterable[Cell], mark: str) -> None:
+    """Write a mark into some cells of a board."""
+    for row, column in cells:
+        board[row] = board[row][:column] + mark + board[row][column + 1 :]
+
+
+def get_score(game: Game, cleared: int) -> int:
+    """Look up the points for some rows; more earn the table's last entry. C helper: getScore."""
+    points = game.rules.points
+    return points[min(cleared, len(points) - 1)]
+
+
+def lock_block(game: Game) -> None:
+    """Merge, clear, score, update the level, and spawn the next block. C helper: lockBlock."""
+    merge_block(game)
+    cleared = clear_lines(game)
+    game.lines += cleared
+    game.score += get_score(game, cleared)
+    has_ended = note_lock(game, cleared)  # Part 3: bonuses, and a race's finish.
+    game.level = game.rules.level(game.setup.level, game.lines, game.score)
+    if not has_ended and not spawn_block(game):
+        game.state = OVER
+
+
+def hard_drop(game: Game) -> None:
+    """Let the block fall to rest, and lock it. C helper: hardDrop."""
+    rows = drop_distance(game)  # The original moves down until it is blocked. This asks first.
+    if rows:
+        move_block(game, rows, 0)
+    game.score += rows * game.rules.drop_points
+    lock_block(game)
+
+
+def soft_drop(game: Game) -> None:
+    """Move the block down a row."""
+    if move_block(game, 1, 0):
+        game.score += game.rules.down_points
+    elif game.rules.down_locks:
+        lock_block(game)
+
+
+def fall_time(game: Game) -> float:
+    """Give the time between falls. It is never 0, or time could not move on."""
+    time = game.setup.gravity or game.rules.fall_time(game.level)
+    return time if time > 0 else 1
+
+
+def pass_time(game: Game, until: float) -> None:
+    """Let time pass. Each fall that comes due moves the block down, or else locks it."""
+    while game.state == RUNNING and game.time < until:
+        due = next_due(game)  # Part 3. In the original's game, this is always game.next_fall.
+        time = cast(int, min(due, until))  # Only `due` can be infinite, when nothing falls.
+        note_rest(game, time)  # Part 3.
+        game.time = time
+        if time == due:
+            game.next_fall = time + fall_time(game)
+            if not move_block(game, 1, 0):
+                lock_block(game)
+
+
+ACTIONS: dict[str, Callable[[Game], object]] = {  # The original's `switch`.
+    "left": lambda game: move_block(game, 0, -1),
+    "right": lambda game: move_block(game, 0, 1),
+    "down": soft_drop,
+    "drop": hard_drop,
+    "rotate": rotate_block,
+    "rotate-back": lambda game: rotate_block(game, -1),
+    "rotate-half": lambda game: rotate_half(game),  # Part 3.
+    "hold": lambda game: hold_block(game),  # Part 3.
+    "end": lambda game: None,  # Only lets time pass.
+}
+
+
+def play(game: Game, time: int, action: str = "end") -> None:
+    """Let time pass, and then act. A keyboard, a replay, a bot and a test all come in here."""
+    game.new_locks = []
+    pass_time(game, min(time, game.time_limit))
+    if game.state == RUNNING and (plain_action := note_event(game, action)):  # Part 3.
+        ACTIONS[plain_action](game)
+
+
+# ---- The screen ----------------------------------------------------------------------------------
+
+# Drawing prints nothing. It makes a frame, which Part 2 compares with the frame before.
+Spot = tuple[str, str]  # One character on the screen, and its style.
+Line = tuple[Spot, ...]
+Frame = list[tuple[Line, ...]]  # Each row is the lines that stand side by side in it.
+
+
+def draw_game(game: Game, view: View | None = None) -> Frame:
+    """Draw the well, with the score on its left and the next piece on its right. C twin: drawGame.
+
+    The view says how large the window is, which colours it has, and so on.
+    """
+    view = view or View()
+    layout = layout_for(game, view)  # Where each part stands in the window.
+    well = draw_well(game, view, layout)
+    left, right = draw_panels(game, view, layout)
+    return fill_window(game, view, layout, list(zip(left, well, right)))
+
+
+def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
+    """Draw the board, with the block on it."""
+    board = game.board.copy()  # The block is not a part of the real one until it locks.
+    add_effects(board, game, view)  # Part 3: the ghost, and the flash of a clear.
+    if game.state == RUNNING:
+        stamp(board, block_cells(game), game.piece)
+    lines = []
+    for row in range(layout.first_row, game.height):
+        lines += draw_row(layout, row, board[row], view.feat)
+    return add_floor_and_banner(lines, board, view.state or game.state, view, layout)
+
+
+@lru_cache(maxsize=256)  # So a move draws anew only the rows that it touches.
+def draw_row(layout: Layout, row: int, marks: str, feat: str) -> list[Line]:
+    """Draw a wall, a cell for each mark of one row, and a wall. A large cell has several lines."""
+    wall = draw_wall(layout, row, feat)
+    return [wall + line + wall for line in draw_marks(layout, shade_row(row, marks))]
+
+
+# ---- The loop ------------------------------------------------------------------------------------
+
+PLAY_KEYS = {  # What each key means. A rule set, and then the player, may change these.
+    "left": "left", "right": "right", "down": "down", "up": "rotate", "z": "rotate-back",
+    "space": "drop", "p": "pause", "g": "ghost", "tab": "debug", "m": "menu", "r": "restart",
+    "[": "far-left", "]": "far-right", "u": "undo", "?": "keys", "q": "quit", "esc": "quit",
+}  # fmt: skip
+MOVES = (  # The meanings that move the block. The others are commands.
+    "left", "right", "far-left", "far-right", "down", "drop",
+    "rotate", "rotate-back", "rotate-half", "hold",
+)  # fmt: skip
+
+
+def handle_input(app: App, keys: list[Key]) -> None:
+    """Obey every key that is waiting, and not just the first. C twin: handleInput."""
+    for controls, key in app.presses(keys):  # Part 3 sifts them: a held Space drops only once.
+        meaning = controls.meaning(key.name)  # Such as "rotate", for the Up key.
+        if meaning in MOVES:
+            for action in controls.actions(meaning, key):
+                controls.perform(action)
+        else:
+            app.command(key)  # Such as pause, or quit.
+
+
+class Controls:
+    """What the keys do just now. Each page has its own, and so has each player of a match."""
+
+    def __init__(self, app: App, keyboard: Keyboard) -> None:
+        self.app = app
+        self.keyboard = keyboard
+        self.keys: Keys = {}  # In a game, PLAY_KEYS.
+
+    def meaning(self, name: str) -> str:
+        """Tell what a key means here."""
+        return self.keys.get(name, "")
+
+    def live_game(self) -> Game | None:
+        """Give the game that the keys can move. In a pause or a menu, there is none."""
+        return None
+
+    def actions(self, move: str, key: Key) -> list[str]:
+        """Turn a move into actions: nearly always, just the one of that name."""
+        game = self.live_game()
+        return actions_for(game, move, self.app.settings, key.kind == REPEAT) if game else []
+
+    def perform(self, action: str) -> None:
+        """Play an action, now."""
+        if game := self.live_game():
+            play(game, game.time, action)
+            self.keyboard.note_locks(game, self.app.now, by_itself=False)  # Part 3.
+            self.follow_up(action)
+
+    def follow_up(self, action: str) -> None:
+        """Do whatever comes after an action, such as writing it into the replay."""
+
+    def may_repeat(self, meaning: str) -> bool:
+        """Would a key that is held down still do anything?"""
+        game = self.live_game()
+        return game is not None and may_slide(game, meaning, self.app.settings)
+
+
+def game_loop(console: Console, app: App) -> None:
+    """Draw, wait, fall and take the keys, until the player quits. C twin: gameLoop."""
+    screen = Screen(console)
+    app.now = 1000 * perf_counter()
+    while not (app.done or console.stopping):
+        screen.show(app.draw())  # In a game, that frame is draw_game's.
+        keys, elapsed = wait_for_keys(screen, app)  # By read_keys, until the next fall at most.
+        app.fall(elapsed)  # In a game, that calls `play` with the new time.
+        handle_input(app, keys)
+
+
+# ==================================================================================================
+# PART 2. THE CONSOLE
+#
+# Only the consoles know which system this is. Each takes the keyboard and the screen over, names
+# the keys that have come, writes text, and gives everything back.
+# ==================================================================================================
+
+# ---- The keys ------------------------------------------------------------------------------------
+
+TAP = "tap"  # A key went down, and nobody will tell us when it comes up.
+PRESS, REPEAT, RELEASE = "press", "repeat", "release"  # From the consoles that do tell.
+
+
+class Key(NamedTuple):
+    """One thing that the keyboard did, in the same words on every system."""
+
+    name: str  # "a", "left", "space", "ctrl-c"...
+    kind: str = TAP
+
+
+KEY_NAMES = {
+    8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "esc", 32: "space", 127: "backspace",
+}  # fmt: skip
+
+
+def name_key(code: int) -> str:
+    """Name the key that types a character, whatever its case, or give "" if it is not ASCII."""
+    if code in KEY_NAMES:
+        return KEY_NAMES[code]
+    if code < 32:
+        return "ctrl-" + chr(code + 64).lower()
+    return chr(code).lower() if code < 127 else ""
+
+
+def decode_getch(data: bytes) -> list[Key]:
+    """Decode the codes from Windows' getch. An arrow is two codes: Left is 224, and then 75."""
+    arrows = {72: "up", 80: "down", 75: "left", 77: "right"}
+    names = []
+    codes = iter(data)
+    for code in codes:
+        if code in (0, 224):
+            names.append(arrows.get(next(codes, 0), ""))
+        else:
+            names.append(name_key(code))
+    return [Key(name) for name in names if name]
+
+
+TERMINAL_ARROWS = {b"\x1b[A": "up", b"\x1b[B": "down", b"\x1b[C": "right", b"\x1b[D": "left"}
+
+
+def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...], bytes]:
+    """Decode a terminal's bytes. An arrow is three bytes: Left is Esc (1b), then [, then D.
+
+    Half of an arrow may come by itself, so this also returns any bytes that are left unfinished.
+    """
+    items, unfinished = split_input(data)  # Part 3 finds where each key's bytes end.
+    keys = []
+    for item in items:
+        if item[0] in TERMINAL_ARROWS:
+            keys.append(Key(TERMINAL_ARROWS[item[0]], PRESS if releases else TAP))
+        elif item["character"]:
+            keys.append(Key(name_key(ord(item["character"]))))
+        else:
+            keys.append(decode_item(item, releases))  # Part 3: a paste, the mouse, F1 and so on.
+    return tuple(key for key in keys if key.name), unfinished
+
+
+# ---- The two consoles ----------------------------------------------------------------------------
+
+# A console obeys escape sequences: the Esc character, "[", some numbers, and a letter.
+HOME = "\x1b[H"  # Cursor to the top left corner.
+GO_TO = "\x1b[{};{}H"  # Cursor to a row and a column, counted from 1. C helper: gotoxy.
+CLEAR = "\x1b[2J"  # Blank the screen. Doing this for every frame is what makes games flicker.
+STYLE = "\x1b[{}m"  # 0 is plain, 1 bold, 30 black ink; 38;5;n is ink n and 48;5;n is paper n.
+WIPE = STYLE.format(0) + HOME + "\x1b[J"  # Leave none of our colours or text behind.
+# "?" and a number switch a mode on (h) or off (l). 1049 is a second screen, which keeps the user's
+# text safe until we leave; 25 is the cursor.
+ENTER_SCREEN = "\x1b[?1049h\x1b[?25l"
+LEAVE_SCREEN = WIPE + "\x1b[?25h\x1b[?1049l"
+
+
+class Console:
+    """What the game needs of a console. Each system fills in what is not implemented here."""
+
+    palette = 256  # How many colours it has.
+    looping = stopping = False  # Whether the loop is running, and whether it is asked to end.
+
+    def enter(self) -> None:
+        """Take over the keyboard and the screen."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Give back all that `enter` took. Its changes would outlive the program."""
+        raise NotImplementedError
+
+    def read_keys(self, until: float) -> list[Key]:
+        """Sleep until there is input or perf_counter gets this far; return every key that waits."""
+        raise NotImplementedError
+
+    def write(self, text: str) -> None:
+        """Write a frame's text in one go."""
+        raise NotImplementedError
+
+    def size(self) -> tuple[int, int]:
+        """Give the window's width and height. A serial line says 0, so there we assume."""
+        try:
+            width, height = os.get_terminal_size(1)
+        except OSError:
+            width = height = 0
+        return width or 80, height or 24
+
+    def stop(self, *signal_details: object) -> None:
+        """Ask the loop to end after this turn. Breaking in at once could leave half a move."""
+        self.stopping = True
+
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import byref, wintypes
+
+    kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+    COOKED_INPUT = 0x2 | 0x4 | 0x200  # Wait for Enter, print keys, send keys as escape sequences.
+    QUICK_EDIT = 0x40  # Let a click start a selection, during which every write waits.
+    REPORTS = 0x8 | 0x10  # Report a resize; and the mouse, or its wheel would be sent as arrows.
+    ANSI_OUTPUT = 0x1 | 0x4  # Obey control characters and escape sequences.
+    FOREVER = WAIT_FAILED = -1
+
+    class MsvcrtConsole(Console):
+        """A console on Windows, where the C runtime has kbhit and getch."""
+
+        def __init__(self, keyboard: int) -> None:
+            self.keyboard = wintypes.HANDLE(msvcrt.get_osfhandle(keyboard))
+            self.screen = wintypes.HANDLE(msvcrt.get_osfhandle(1))
+            self.old_input_mode = console_mode(self.keyboard)
+            self.old_output_mode = console_mode(self.screen)
+            self.wakers = [self.keyboard]  # All that can end a sleep.
+
+        def enter(self) -> None:
+            raw_mode = self.old_input_mode & ~(COOKED_INPUT | QUICK_EDIT) | REPORTS
+            kernel32.SetConsoleMode(self.keyboard, raw_mode)
+            self.enter_screen()
+
+        def enter_screen(self) -> None:
+            """Have escape sequences obeyed, as a terminal does."""
+            kernel32.SetConsoleMode(self.screen, self.old_output_mode | ANSI_OUTPUT)
+            self.write(ENTER_SCREEN)
+
+        def leave(self) -> None:
+            with suppress(OSError):  # The window may be gone.
+                self.write(LEAVE_SCREEN)
+            kernel32.SetConsoleMode(self.screen, self.old_output_mode)
+            kernel32.SetConsoleMode(self.keyboard, self.old_input_mode)
+            kernel32.FlushConsoleInputBuffer(self.keyboard)  # Unread keys were meant for us.
+
+        def read_keys(self, until: float) -> list[Key]:
+            self.sleep_until(until)
+            keys = []
+            while self.key_waiting():
+                keys += self.read_key()
+            return keys
+
+        def sleep_until(self, until: float) -> None:
+            """Sleep, but wake for a key. The original asks kbhit over and over instead."""
+            seconds = max(0, until - perf_counter())
+            wait = FOREVER if seconds == math.inf else math.ceil(seconds * 1000)
+            handles = (wintypes.HANDLE * len(self.wakers))(*self.wakers)
+            if kernel32.WaitForMultipleObjects(len(handles), handles, False, wait) == WAIT_FAILED:
+                self.stop()
+
+        def key_waiting(self) -> bool:
+            """Would getch return at once?"""
+            return bool(msvcrt.kbhit())
+
+        def read_key(self) -> list[Key]:
+            """Read one key. After 0 or 224, a second code says which special key it was."""
+            data = msvcrt.getch()
+            if data[0] in (0, 224) and msvcrt.kbhit():
+                data += msvcrt.getch()
+            return decode_getch(data)
+
+        def write(self, text: str) -> None:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+
+    def console_mode(handle: wintypes.HANDLE) -> int:
+        """Read the switches of the keyboard or of the screen."""
+        mode = wintypes.DWORD()
+        if not kernel32.GetConsoleMode(handle, byref(mode)):
+            raise NoTerminal
+        return mode.value
+
+else:
+    import select
+    import termios
+
+    class TermiosConsole(Console):
+        """A terminal on Linux or macOS, where `select` stands in for kbhit and `read` for getch."""
+
+        def __init__(self, keyboard: int) -> None:
+            self.keyboard = keyboard
+            self.old_modes: list[Any] = []  # Empty except between `enter` and `leave`.
+            self.wakers = [keyboard]  # All that can end a sleep.
+            self.decoder = Decoder()  # It calls decode_terminal, and keeps what is unfinished.
+
+        def enter(self) -> None:
+            self.old_modes = self.old_modes or termios.tcgetattr(self.keyboard)
+            self.make_raw()
+            self.write(ENTER_SCREEN)
+
+        def make_raw(self) -> None:
+            """Go into raw mode, in which each byte is sent to us as it is typed."""
+            input_flags, output, control, local_flags, *speeds, special = self.old_modes
+            input_flags &= ~termios.IXON  # Ctrl-S does not freeze the screen.
+            local_flags &= ~termios.ECHO  # Keys are not printed.
+            local_flags &= ~termios.ICANON  # Keys do not wait for Enter.
+            local_flags &= ~termios.IEXTEN  # Ctrl-V and Ctrl-O are keys like any other.
+            local_flags |= termios.ISIG  # Ctrl-C stays a signal, so it ends even an endless loop.
+            special = special.copy()
+            special[termios.VMIN] = 1  # One byte is enough for a read,
+            special[termios.VTIME] = 0  # which has no timer.
+            modes = [input_flags, output, control, local_flags, *speeds, special]
+            termios.tcsetattr(self.keyboard, termios.TCSANOW, modes)
+
+        def leave(self) -> None:
+            self.write(LEAVE_SCREEN)
+            with suppress(termios.error):  # The terminal may be gone.
+                termios.tcflush(self.keyboard, termios.TCIFLUSH)  # Unread keys were meant for us.
+                termios.tcsetattr(self.keyboard, termios.TCSANOW, self.old_modes)
+            self.old_modes = []
+
+        def read_keys(self, until: float) -> list[Key]:
+            seconds = None if until == math.inf else max(0, until - perf_counter())
+            ready, _, _ = select.select(self.wakers, [], [], seconds)
+            if ready != [self.keyboard]:
+                return []
+            data = os.read(self.keyboard, 4096)  # sys.stdin's buffer would hide bytes from select.
+            if not data:  # The terminal is gone.
+                self.stop()
+            return self.decoder.feed(data, perf_counter())
+
+        def write(self, text: str) -> None:
+            data = text.encode("ascii", "replace")
+            while data:
+                try:
+                    written = os.write(1, data)
+                    data = data[written:]
+                except BlockingIOError:  # Some earlier program left the terminal non-blocking.
+                    select.select([], [1], [])
+                except OSError:  # The terminal is gone.
+                    silence_output()
+                    self.stop()
+
+
+def use_console(console: Console, app: App) -> None:
+    """Take the console over, run the loop, and give the console back however that ends."""
+    try:
+        with keeping_games(console, app):  # Part 3.
+            console.enter()
+            game_loop(console, app)
+    finally:  # After Ctrl-C and a crash too.
+        console.leave()
+
+
+# ---- The redraw from cursor home -----------------------------------------------------------------
+
+PLAIN = ""  # The style of text that has none.
+BLANK = (" ", PLAIN)
+
+
+class Screen:
+    """Shows frames without flicker: each is written over the last, which is never cleared away."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.shown: Frame | None = None  # None, when anything might be on the screen.
+
+    def show(self, frame: Frame) -> None:
+        """Write only what has changed, and all at once, so that half a frame is never seen."""
+        if text := frame_difference(self.shown, frame):
+            self.console.write(text)
+        self.shown = frame
+
+    def forget(self) -> None:
+        """Have the next frame drawn from nothing, as it must be after a resize."""
+        self.shown = None
+
+
+def frame_difference(old: Frame | None, new: Frame) -> str:
+    """Give the text that turns the old frame into the new one, or with None, any screen at all."""
+    changes = changed_spots(old or [], new)
+    if old is not None and not changes:
+        return ""
+    parts = [HOME + CLEAR if old is None else HOME]
+    cursor = 0, 0
+    style = PLAIN
+    # A style is longer to write than a jump, so all the spots of one style go together.
+    in_order = [(wanted, place, character) for place, (character, wanted) in changes.items()]
+    for wanted, (row, column), character in sorted(in_order):
+        if (row, column) != cursor:
+            parts.append(GO_TO.format(row + 1, column + 1))
+        if wanted != style:
+            parts.append(STYLE.format(wanted))
+            style = wanted
+        parts.append(character)
+        cursor = row, column + 1
+    if style != PLAIN:
+        parts.append(STYLE.format(PLAIN))
+    return "".join(parts)
+
+
+def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
+    """Find each place on the screen that differs between two frames, and what belongs there now."""
+    changes = {}
+    for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
+        if before == after:
+            continue
+        start = 0
+        while before and after and before[0] == after[0]:  # Such as an unchanged panel.
+            start += len(after[0])
+            before, after = before[1:], after[1:]
+        pairs = zip_longest(chain(*before), chain(*after), fillvalue=BLANK)
+        for column, (old_spot, spot) in enumerate(pairs, start):
+            if spot != old_spot:
+                changes[row, column] = spot
+    return changes
+
+
+# ==================================================================================================
+# PART 3. WHAT THE PORT ADDS
+#
+# The original ends here. The rest is for whoever wants to change one of these sections, each of
+# which uses only what stands above it:
+#
+#      1. Four more games     their shapes, kicks, points and looks, as data
+#      2. More of the engine  the bag, races, garbage, and `modern`'s hold, spins and lock delay
+#      3. Drawing             the layout, colours, large cells, panels and lists
+#      4. Consoles' details   signals, the kitty protocol, key releases, old consoles, file locks
+#      5. Replays             a game as text: reading it, writing it, and stopping part of the way
+#      6. Settings            flags, settings.txt, and what is remembered
+#      7. Kept games          scores, each game's file, and the journal that writes them
+#      8. Held keys           the player's bindings, and which of a key's arrivals count
+#      9. Pages               playing, watching, the menu, and the way to any companion
+#     10. The command line    starting, waiting and ending
+#
+# It has a few more words:
+#
+#     event    a time and an action                       (1500, "rotate")
+#     replay   a game's setup and its events, as text     "tetris-replay 2\n1500 rotate\n"
+#     mark     one letter of a board's row                "T", "."
+#     ghost    the shadow where the block would land      the mark "t"
+#     feat     a T-spin or four rows, which is cheered    "TETRIS"
+# ==================================================================================================
+
+
+# ==================================================================================================
+# 1. Four more games, as data
+# ==================================================================================================
+
+
+class BadInput(Exception):
+    """Something that the user can put right. The message says what."""
 
 
 def read_shapes(sheet: str) -> dict[str, list[Shape]]:
@@ -115,10 +916,7 @@ def read_shapes(sheet: str) -> dict[str, list[Shape]]:
         if len(piece) != 1 or piece in shapes:
             raise BadInput(f"the picture at column {left + 1} needs a letter of its own above it")
         rows = [line[left:right].ljust(right - left) for line in lines]
-        turns = [tuple(row.replace(" ", ".") for row in rows if row.strip())]
-        for _ in range(3):
-            turns.append(rotate_clockwise(turns[-1]))
-        shapes[piece] = turns
+        shapes[piece] = four_turns(*(row.replace(" ", ".") for row in rows if row.strip()))
     return shapes
 
 
@@ -127,14 +925,6 @@ def unpack_shape(number: int) -> Shape:
     marks = "".join("#" if number & (1 << bit) else "." for bit in range(16))
     return marks[0:4], marks[4:8], marks[8:12], marks[12:16]
 
-
-CLASSIC_SHAPES = read_shapes("""
-    I     O     T     S     Z     J     L
-    ....  ....  .#..  .##.  ##..  .#..  ..#.
-    ####  .##.  ###.  ##..  .##.  .###  ###.
-    ....  .##.  ....  ....  ....  ....  ....
-    ....  ....  ....  ....  ....  ....  ....
-""")
 
 ASCII_SHAPES = read_shapes("""
     O     T     I     J     L     Z
@@ -221,83 +1011,9 @@ ALL_CLEAR_POINTS = (0, 800, 1200, 1800, 2000)
 ALL_CLEAR_AGAIN_POINTS = 3200  # For four rows, back to back.
 COMBO_POINTS = 50
 
-# Each colour's code on a console with 256, with 16 and with 8; and of the 256, a shade that is a
-# little darker, for seams, and one that is much darker, for its ghost.
-COLORS = {
-    "cyan": (44, 96, 36, 37, 23), "yellow": (221, 93, 33, 178, 58),
-    "purple": (135, 35, 35, 98, 54), "green": (40, 32, 32, 34, 22),
-    "red": (203, 91, 31, 167, 88), "blue": (33, 94, 34, 26, 24),
-    "orange": (208, 33, 37, 166, 94), "grey": (244, 90, 37, 241, 237),
-    "magenta": (127, 35, 35, 90, 53), "dark cyan": (30, 36, 36, 24, 23),
-    "gold": (178, 93, 33, 136, 58), "light magenta": (207, 95, 35, 170, 90),
-    "light blue": (69, 94, 34, 62, 24), "light green": (76, 92, 32, 70, 22),
-    "light cyan": (38, 96, 36, 31, 23), "light red": (9, 91, 31, 160, 88),
-}  # fmt: skip
-
-
-class Look(NamedTuple):
-    """How a rule set is drawn. A cell is two characters wide, which makes it about square."""
-
-    colors: dict[str, str] = {
-        "I": "cyan", "O": "yellow", "T": "purple", "S": "green",
-        "Z": "red", "J": "blue", "L": "orange",
-    }  # fmt: skip
-    tile: str = "  "  # Drawn on the piece's colour. With no tile or no colour, glyphs are drawn.
-    glyphs: dict[str, str] = {}  # A piece with no glyph shows its letter twice.
-    ghost: str = "[]"
-    empty: str = " ."
-    wall: str = "|"
-    corner: str = "+"
-    floor: str = "-"
-    heading: str = ""  # This and the next two are filled in by `describe`.
-    stats: tuple[str, ...] = ("Score: {score}", "Level: {level}", "Lines: {lines}")
-    debug: tuple[str, ...] = ("row: {row}", "column: {column}")
-    dark: bool = False  # Whether it brings dark paper, on which lines turn into solid colour.
-
-
-class Rules(NamedTuple):
-    """One game. The engine reads these fields, and never asks for the name."""
-
-    name: str
-    shapes: dict[str, list[Shape]]  # Each piece's turns, with the pieces in the bag's order.
-    size: tuple[int, int] = (10, 20)
-    randomizer: str = "uniform"
-    previews: int = 1
-    ghost: bool = False
-    points: tuple[int, ...] = (0, 100, 300, 500, 800)  # For 0, 1, 2... rows cleared at once.
-    level: Callable[[int, int, int], int] = lambda start, lines, score: 1
-    fall_time: Callable[[int], int] = lambda level: 500
-    kicks: Callable[[str, int, int], Sequence[Cell]] = lambda piece, turn, step: [(0, 0)]
-    spawn_column: Callable[[int, Shape], int] = lambda width, shape: (width - 4) // 2
-    spawn_row: int = 0
-    down_locks: bool = False  # Whether `down` locks a block that cannot fall.
-    lock_delay: int = 0  # How long a block may rest. With 0, the next fall locks it.
-    hold: bool = False
-    bonuses: bool = False  # T-spins, back-to-back, combos and all-clears, all times the level.
-    down_points: int = 0  # For each row.
-    drop_points: int = 0
-    keys: dict[str, str] = {}  # Its own, which win over the common ones.
-    look: Look = Look()
-    about: str = "A rule set of your own."  # For the menu.
-    half_kicks: Optional[Callable[[int], Sequence[Cell]]] = None  # Without, it turns twice.
-
-    def __hash__(self) -> int:
-        return hash(self.name)  # Not of every field: a dictionary has no hash.
-
 
 WASD = {"a": "left", "d": "right", "s": "down", "w": "rotate"}
 
-CLASSIC = Rules(
-    "classic",
-    CLASSIC_SHAPES,
-    points=(0, 10, 30, 60, 100),
-    level=lambda start, lines, score: start + lines // 5,
-    fall_time=lambda level: max(150, 1000 - 80 * (level - 1)),
-    kicks=lambda piece, turn, step: [(0, 0), (0, -1), (0, 1), (0, -2), (0, 2)],
-    keys={"a": "rotate", "d": "debug"},
-    look=Look(tile="[]", ghost="::", wall="##", corner="##", floor="#"),
-    about="The C tutorial's game: one preview, and faster every five lines.",
-)
 
 ASCII = Rules(
     "ascii",
@@ -373,12 +1089,10 @@ RULES = {rules.name: rules for rules in OUR_RULES}  # A program may add its own.
 
 
 # ==================================================================================================
-# 2. Game: the logic, with no clock, no keyboard and no screen
+# 2. More of the engine. Like Part 1's, it has no clock, no keyboard and no screen.
 # ==================================================================================================
 
-EMPTY, RUBBLE = ".", "X"
-HIDDEN_ROWS = 8  # Above row 0. The stack can reach row -3, and a kick can lift a box to -8.
-RUNNING, OVER, WON = "running", "over", "won"
+RUBBLE = "X"  # A cell of a grey row.
 MODES = {
     "marathon": "Play until the well fills.",
     "sprint": "Clear 40 lines, as quickly as you can.",
@@ -389,21 +1103,6 @@ RACES = ("sprint", "dig")  # The modes in which the best game is the quickest.
 SPRINT_LINES = 40
 ULTRA_TIME = 120_000
 NO_GRAVITY = math.inf  # As a fall time.
-
-
-class Setup(NamedTuple):
-    """All that is chosen before a game begins. What is left empty follows the rules."""
-
-    rules: Rules = CLASSIC
-    mode: str = "marathon"
-    level: int = 1
-    size: Optional[tuple[int, int]] = None
-    randomizer: str = ""
-    seed: int = 0
-    pieces: str = ""  # Dealt in this order, over and over.
-    rows: tuple[str, ...] = ()  # Resting on the floor from the start.
-    gravity: float = 0  # A fall time for every level.
-    version: int = 2  # Of its replay. Version 1 does not tell a press from a held key.
 
 
 class Lock(NamedTuple):
@@ -421,114 +1120,12 @@ class Lock(NamedTuple):
     all_clear: bool = False
 
 
-class Game:
-    """The original's three kinds of data: the board, the block and the state."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.rules = setup.rules
-        self.width, self.height = setup.size or setup.rules.size
-        self.board: dict[int, str] = {}  # Not a list, in which row -1 would mean the floor.
-
-        self.piece = ""
-        self.shape: Shape = ()
-        self.turn = 0
-        self.row = self.column = 0  # Of the box's top left corner.
-
-        self.state = RUNNING
-        self.score = self.lines = 0
-        self.level = setup.rules.level(setup.level, 0, 0)
-        self.time = 0
-        self.next_fall: float = 0
-
-        self.locked = 0
-        self.locks: list[Lock] = []
-        self.new_locks: list[Lock] = []  # Those that the latest call of `play` made.
-        self.before_clear: dict[int, str] = {}  # The board at the last lock, if that cleared rows.
-        self.presses = 0  # The actions that cost the player a press.
-        self.garbage = 0  # The rows of it that have risen.
-
-        self.random = random.Random(setup.seed)
-        self.bag: list[str] = []
-        self.queue: list[str] = []  # The pieces to come.
-        self.dealt = 0
-
-        # Only `modern` needs the rest.
-        self.held = ""
-        self.may_hold = True
-        self.rested = self.restarts = self.lowest_row = 0  # For the lock delay.
-        self.kick: Optional[int] = None  # Which kick the last movement used, if it was a turn.
-        self.combo = 0
-        self.back_to_back = False  # Whether the last clear was one that the next can build on.
-
-    @property
-    def awards(self) -> list[str]:
-        """Name what was earned by the latest lock that earned anything."""
-        for lock in reversed(self.locks):
-            if names := name_awards(lock):
-                return names
-        return []
-
-
-def init_game(setup: Setup = Setup()) -> Game:
-    """Set up a new game, with its first block in the air. C twin: initGame."""
-    game = Game(setup)
-    if setup.mode == "dig" and not setup.rows:
-        set_board(game, make_rubble(game))
-    else:
-        set_board(game, setup.rows)
-    for _ in range(game.rules.previews):
-        game.queue.append(deal_piece(game))
-    if not spawn_block(game):
-        game.state = OVER
-    return game
-
-
 def copy_game(game: Game) -> Game:
     """Make a copy that can go its own way."""
     twin = copy(game)
     for name in "board", "locks", "new_locks", "random", "bag", "queue":  # These change in place.
         setattr(twin, name, copy(getattr(game, name)))
     return twin
-
-
-def spawn_block(game: Game, piece: str = "") -> bool:
-    """Put the next piece, or the one given, at the top; False if no room. C twin: spawnBlock."""
-    if not piece:
-        game.queue.append(deal_piece(game))
-        piece = game.queue.pop(0)
-    game.piece = piece
-    game.turn = 0
-    game.shape = game.rules.shapes[piece][0]
-    game.row = game.rules.spawn_row
-    game.column = game.rules.spawn_column(game.width, game.shape)
-    game.next_fall = game.time + fall_time(game)
-    if check_collision(game, game.shape, game.row, game.column):
-        return False
-    enter_well(game)  # This, and each note_movement below, matters only in `modern`.
-    return True
-
-
-def move_block(game: Game, rows: int, columns: int) -> bool:
-    """Test the new place, then move there; False if it is blocked. C twin: moveBlock."""
-    if check_collision(game, game.shape, game.row + rows, game.column + columns):
-        return False
-    game.row += rows
-    game.column += columns
-    note_movement(game, restart=columns != 0)
-    return True
-
-
-def rotate_block(game: Game, step: int = 1) -> bool:
-    """Go to the next turn, or with -1 the one before; False if blocked. C twin: rotateBlock."""
-    turns = game.rules.shapes[game.piece]
-    turn = (game.turn + step) % len(turns)
-    kick = rotate_with_kick(game, turns[turn], game.rules.kicks(game.piece, game.turn, step))
-    if kick is None:
-        return False
-    game.turn = turn
-    note_movement(game, restart=True, kick=kick)
-    return True
 
 
 def rotate_half(game: Game) -> None:
@@ -544,93 +1141,25 @@ def rotate_half(game: Game) -> None:
         note_movement(game, restart=True, kick=0)  # No kick of a half turn makes a T-spin full.
 
 
-def rotate_with_kick(game: Game, shape: Shape, kicks: Sequence[Cell]) -> Optional[int]:
-    """Give the block a new shape at the first kick that fits, and return that kick's index."""
-    for index, (rows, columns) in enumerate(kicks):
-        if not check_collision(game, shape, game.row + rows, game.column + columns):
-            game.shape = shape
-            game.row += rows
-            game.column += columns
-            return index
-    return None
-
-
-def check_collision(game: Game, shape: Shape, top: int, left: int) -> bool:
-    """Would a shape, with its box's corner here, hit anything? C twin: checkCollision."""
-    for box_row, box_column in filled_cells(shape):
-        row, column = top + box_row, left + box_column
-        if row not in game.board or not 0 <= column < game.width:
-            return True
-        if game.board[row][column] != EMPTY:
-            return True
-    return False
-
-
-def clear_lines(game: Game) -> int:
-    """Remove the full rows, let the others fall, and return the count. C twin: clearLines."""
-    # Keeping the other rows, instead of deleting these, cannot skip the second of two full ones.
-    kept = [line for line in game.board.values() if EMPTY in line]
-    cleared = len(game.board) - len(kept)
-    if cleared:
-        set_board(game, kept)
-    return cleared
-
-
-def set_board(game: Game, lines: Sequence[str]) -> None:
-    """Rest these rows on the floor, with empty ones above them."""
-    air = [EMPTY * game.width] * (HIDDEN_ROWS + game.height - len(lines))
-    game.board = dict(enumerate([*air, *lines], start=-HIDDEN_ROWS))
-
-
-def block_cells(game: Game) -> list[Cell]:
-    """List the board's cells that the block covers, top row first."""
-    return [(game.row + row, game.column + column) for row, column in filled_cells(game.shape)]
-
-
-def stamp(board: dict[int, str], cells: Iterable[Cell], mark: str) -> None:
-    """Write a mark into some cells of a board."""
-    for row, column in cells:
-        board[row] = board[row][:column] + mark + board[row][column + 1 :]
-
-
-def get_score(game: Game, cleared: int) -> int:
-    """Look up the points for clearing rows; more rows than the table lists earn its last entry."""
-    points = game.rules.points
-    return points[min(cleared, len(points) - 1)]
-
-
-def lock_block(game: Game) -> None:
-    """Merge the block into the board, clear, score, update the level, and spawn the next."""
-    lock = merge_block(game)
+def note_lock(game: Game, cleared: int) -> bool:
+    """Record a lock that has cleared its rows, and pay its bonuses. True if it ends the game."""
+    lock = Lock(game.piece, tuple(block_cells(game)), game.time, cleared, rows_left(game))
+    if game.rules.bonuses:
+        lock = add_bonuses(game, lock._replace(spin=find_spin(game, game.before_clear)))
+        game.score += bonus_score(game, lock) - get_score(game, cleared)
     game.locked += 1
     game.locks.append(lock)
     game.new_locks.append(lock)
-    game.score += bonus_score(game, lock) if game.rules.bonuses else get_score(game, lock.rows)
-    game.level = game.rules.level(game.setup.level, game.lines, game.score)
     game.may_hold = True
+    if not cleared:
+        game.before_clear = {}
     if game.setup.mode in RACES and lock.rows_left == 0:
         game.state = WON
-    elif all(row < 0 for row, _ in lock.cells) or not spawn_block(game):
+        return True
+    if all(row < 0 for row, _ in lock.cells):
         game.state = OVER
-
-
-def merge_block(game: Game) -> Lock:
-    """Make the block a part of the board, clear the full rows, and tell what that did."""
-    cells = tuple(block_cells(game))
-    spin = find_spin(game)
-    stamp(game.board, cells, game.piece)
-    merged = game.board.copy()
-    cleared = clear_lines(game)
-    game.lines += cleared
-    game.before_clear = merged if cleared else {}
-    lock = Lock(game.piece, cells, game.time, cleared, rows_left(game), spin)
-    return add_bonuses(game, lock) if game.rules.bonuses else lock
-
-
-def fall_time(game: Game) -> float:
-    """Give the time between falls. It is never 0, or time could not move on."""
-    time = game.setup.gravity or game.rules.fall_time(game.level)
-    return time if time > 0 else 1
+        return True
+    return False
 
 
 def rows_left(game: Game) -> int:
@@ -640,7 +1169,7 @@ def rows_left(game: Game) -> int:
     return max(0, SPRINT_LINES - game.lines)
 
 
-def find_lead(game: Game, best: Game) -> Optional[int]:
+def find_lead(game: Game, best: Game) -> int | None:
     """Tell how far a race was ahead of another, at its latest ten lines or grey row, if any."""
     if game.setup.mode == "sprint":
         mark, start = math.ceil(rows_left(game) / 10) * 10, SPRINT_LINES
@@ -652,9 +1181,16 @@ def find_lead(game: Game, best: Game) -> Optional[int]:
     return theirs - ours
 
 
-def split_time(game: Game, left: int) -> Optional[int]:
+def split_time(game: Game, left: int) -> int | None:
     """Give the time at which a race first had so few rows left, if it has come that far."""
     return next((lock.time for lock in game.locks if lock.rows_left <= left), None)
+
+
+def starting_rows(game: Game) -> Sequence[str]:
+    """Give the rows that rest on the floor as a game begins."""
+    if game.setup.mode == "dig" and not game.setup.rows:
+        return make_rubble(game)
+    return game.setup.rows
 
 
 def dig_depth(game: Game) -> int:
@@ -707,32 +1243,14 @@ def drop_distance(game: Game) -> int:
     return rows
 
 
-def hard_drop(game: Game) -> None:
-    """Let the block fall to rest, and lock it."""
-    rows = drop_distance(game)
-    if rows:
-        move_block(game, rows, 0)
-    game.score += rows * game.rules.drop_points
-    lock_block(game)
-
-
-def soft_drop(game: Game) -> None:
-    """Move the block down a row."""
-    if move_block(game, 1, 0):
-        game.score += game.rules.down_points
-    elif game.rules.down_locks:
-        lock_block(game)
-
-
-def deal_piece(game: Game) -> str:
-    """Deal the next of the pieces that were asked for, or else one by chance."""
+def deal_otherwise(game: Game) -> str:
+    """Deal the next of the pieces that were asked for, or one from a bag; or else give ""."""
     game.dealt += 1
     if game.setup.pieces:
         return game.setup.pieces[(game.dealt - 1) % len(game.setup.pieces)]
-    pieces = list(game.rules.shapes)
     if (game.setup.randomizer or game.rules.randomizer) == "bag":
-        return draw_from_bag(game.bag, pieces, game.random)
-    return pieces[int(game.random.random() * len(pieces))]  # The original's rand() % 7.
+        return draw_from_bag(game.bag, list(game.rules.shapes), game.random)
+    return ""
 
 
 def draw_from_bag(bag: list[str], pieces: Sequence[str], chance: random.Random) -> str:
@@ -743,7 +1261,7 @@ def draw_from_bag(bag: list[str], pieces: Sequence[str], chance: random.Random) 
     return bag.pop(int(chance.random() * len(bag)))
 
 
-# ---- What only `modern` needs. To follow the original, skip to "The one door". -------------------
+# ---- What only `modern` needs --------------------------------------------------------------------
 
 LOCK_RESTARTS = 15
 CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
@@ -759,7 +1277,7 @@ def enter_well(game: Game) -> None:
         move_block(game, 1, 0)
 
 
-def note_movement(game: Game, restart: bool, kick: Optional[int] = None) -> None:
+def note_movement(game: Game, restart: bool, kick: int | None = None) -> None:
     """Remember a movement, for T-spins and for the lock delay."""
     game.kick = kick
     bottom_row = game.row + filled_cells(game.shape)[-1][0]
@@ -779,12 +1297,18 @@ def is_resting(game: Game) -> bool:
     return check_collision(game, game.shape, game.row + 1, game.column)
 
 
-def rest_until(game: Game, time: int) -> None:
+def note_rest(game: Game, time: int) -> None:
     """Count time toward the lock. The falls that are skipped meanwhile still keep their beat."""
-    game.rested += time - game.time
-    if game.next_fall <= time:
-        skipped = (time - game.next_fall) // fall_time(game) + 1
-        game.next_fall += skipped * fall_time(game)
+    if is_resting(game):
+        game.rested += time - game.time
+        if game.next_fall <= time:
+            skipped = (time - game.next_fall) // fall_time(game) + 1
+            game.next_fall += skipped * fall_time(game)
+
+
+def next_due(game: Game) -> float:
+    """Give the time at which the block will fall or lock, if it is left alone; perhaps infinity."""
+    return game.time + game.rules.lock_delay - game.rested if is_resting(game) else game.next_fall
 
 
 def hold_block(game: Game) -> None:
@@ -797,10 +1321,13 @@ def hold_block(game: Game) -> None:
             game.state = OVER
 
 
-def find_spin(game: Game) -> str:
-    """Tell which kind of T-spin locking now would be, if any."""
+def find_spin(game: Game, board: dict[int, str] | None = None) -> str:
+    """Tell which kind of T-spin the block is in, if any: on the game's board, or on another."""
     if not game.rules.bonuses or game.piece != "T" or game.kick is None:
         return ""
+    if board:
+        game = copy(game)
+        game.board = board
     filled = [check_collision(game, ("#",), game.row + i, game.column + j) for i, j in T_CORNERS]
     if filled.count(True) < 3:
         return ""
@@ -857,81 +1384,50 @@ def name_awards(lock: Lock) -> list[str]:
     return names
 
 
-# ---- The one door: a keyboard, a replay, a bot and a test all come in through `play`. ------------
+def latest_awards(locks: Sequence[Lock]) -> list[str]:
+    """Name what was earned by the latest lock that earned anything."""
+    for lock in reversed(locks):
+        if names := name_awards(lock):
+            return names
+    return []
 
-ACTIONS: dict[str, Callable[[Game], object]] = {
-    "left": lambda game: move_block(game, 0, -1),
-    "right": lambda game: move_block(game, 0, 1),
-    "down": soft_drop,
-    "drop": hard_drop,
-    "rotate": rotate_block,
-    "rotate-back": lambda game: rotate_block(game, -1),
-    "rotate-half": rotate_half,
-    "hold": hold_block,
-    "end": lambda game: None,  # Only lets time pass.
-}
+
+# ---- Events --------------------------------------------------------------------------------------
+
 GARBAGE = "garbage "  # With a column, as in "garbage 3". It is an event, but no key's action.
 HELD = " held"  # After an action, as in "left held". It plays alike, but cost no new press.
 
 
-def play(game: Game, time: int, action: str = "end") -> None:
-    """Let everything happen that is due up to `time`, and then do the action."""
-    game.new_locks = []
-    if game.setup.mode == "ultra":
-        time = min(time, ULTRA_TIME)
-    while game.state == RUNNING and game.time < time:
-        pass_time(game, time)
-    if game.state == RUNNING and game.setup.mode == "ultra" and game.time == ULTRA_TIME:
+def note_event(game: Game, action: str) -> str:
+    """See to what is special in an event, and give the plain action that is left to do, if any."""
+    if game.time == game.time_limit:
         game.state = WON
-    if game.state == RUNNING:
-        act(game, action)
-
-
-def act(game: Game, action: str) -> None:
-    """Do an action now, and count it if it was a press."""
-    if action.startswith(GARBAGE):
+    elif action.startswith(GARBAGE):
         raise_garbage(game, int(action.removeprefix(GARBAGE)))
-        return
-    ACTIONS[action.removesuffix(HELD)](game)
-    if action != "end" and not action.endswith(HELD):
+    elif action.endswith(HELD):
+        return action.removesuffix(HELD)
+    elif action != "end":
         game.presses += 1
-
-
-def next_due(game: Game) -> float:
-    """Give the time at which the block will fall or lock, if it is left alone; perhaps infinity."""
-    return game.time + game.rules.lock_delay - game.rested if is_resting(game) else game.next_fall
-
-
-def pass_time(game: Game, limit: int) -> None:
-    """Jump to the next fall or lock and do it, or stop at the limit if that comes first."""
-    due = next_due(game)
-    time = cast(int, min(due, limit))  # Never infinity, since the limit is not.
-    if is_resting(game):
-        rest_until(game, time)
-    elif time == due:
-        game.next_fall += fall_time(game)
-    game.time = time
-    if time == due and not move_block(game, 1, 0):
-        lock_block(game)
+        return action
+    return ""
 
 
 # ==================================================================================================
-# 3. Screen: from a game to a frame, and from two frames to the text to write
+# 3. Drawing: from a game or a list to a frame, changing nothing
 # ==================================================================================================
 
-# A terminal obeys escape sequences: the Esc character, "[", some numbers, and a letter.
-HOME = "\x1b[H"  # Cursor to the top left corner.
-GO_TO = "\x1b[{};{}H"  # Cursor to a row and a column, counted from 1.
-CLEAR = "\x1b[2J"  # Blank the screen. Doing this for every frame is what makes games flicker.
-STYLE = "\x1b[{}m"  # 0 is plain, 1 bold, 30 black ink; 38;5;n is ink n and 48;5;n is paper n.
-
-Spot = tuple[str, str]  # One character on the screen, and its style.
-Line = tuple[Spot, ...]
-Column = list[Line]
-Frame = list[tuple[Line, ...]]  # Each row is the lines that stand side by side in it.
-
-PLAIN, BOLD = "", "0;1"
-BLANK = (" ", PLAIN)
+# Each colour's code on a console with 256, with 16 and with 8; and of the 256, a shade that is a
+# little darker, for seams, and one that is much darker, for its ghost.
+COLORS = {
+    "cyan": (44, 96, 36, 37, 23), "yellow": (221, 93, 33, 178, 58),
+    "purple": (135, 35, 35, 98, 54), "green": (40, 32, 32, 34, 22),
+    "red": (203, 91, 31, 167, 88), "blue": (33, 94, 34, 26, 24),
+    "orange": (208, 33, 37, 166, 94), "grey": (244, 90, 37, 241, 237),
+    "magenta": (127, 35, 35, 90, 53), "dark cyan": (30, 36, 36, 24, 23),
+    "gold": (178, 93, 33, 136, 58), "light magenta": (207, 95, 35, 170, 90),
+    "light blue": (69, 94, 34, 62, 24), "light green": (76, 92, 32, 70, 22),
+    "light cyan": (38, 96, 36, 31, 23), "light red": (9, 91, 31, 160, 88),
+}  # fmt: skip
 PALETTES = (256, 16, 8)  # How many colours a console may have. With none, the palette is 0.
 INK, PAPER = 0, 10  # What is added to a colour's code.
 SHADES = {  # The pieces' colours, and some that are left out where there are fewer than 256.
@@ -989,19 +1485,19 @@ class View(NamedTuple):
     debug: bool = False
     flash: bool = False
     state: str = ""  # Shown in place of the game's own.
-    notes: tuple[Union[str, Stat], ...] = ()  # Beside the well. A text after ">" stands out.
+    notes: tuple[str | Stat, ...] = ()  # Beside the well. A text after ">" stands out.
     palette: int = 256
     help: tuple[str, ...] = ()  # Such as "Q quit", with the most needed last.
     best: str = ""  # The result to beat.
-    lead: Optional[int] = None  # By how much a race is ahead of that; below 0, it is behind.
+    lead: int | None = None  # By how much a race is ahead of that; below 0, it is behind.
     practice: bool = False
     feat: str = ""  # Such as "TETRIS", while it is celebrated.
     hint: str = ""  # Under the help line.
-    plate: Optional[Phrase] = None  # On the floor, such as a player's name.
+    plate: Phrase | None = None  # On the floor, such as a player's name.
     # These three take the place of the game's own words in the left panel.
-    title: Optional[str] = None
-    stats: Optional[tuple[Stat, ...]] = None
-    news: Optional[tuple[Phrase, ...]] = None
+    title: str | None = None
+    stats: tuple[Stat, ...] | None = None
+    news: tuple[Phrase, ...] | None = None
 
     def colors(self) -> int:
         """Give the palette to draw with."""
@@ -1045,12 +1541,13 @@ class Layout:
         self.palette = palette
         self.dark = rules.look.dark and palette == 256
         self.sky = max(0, -rules.spawn_row)  # The rows above the well in which a block appears.
+        self.first_row = -self.sky
         self.measure(3)
         while self.too_small and self.scale > 1:  # Take the largest cells that fit.
             self.measure(self.scale - 1)
         margin = (window[0] - self.well_width) // 2
         gap = 2 if margin > PANEL_WIDTH + 1 else 1
-        self.side = margin - gap  # The width of each panel.
+        self.side = max(PANEL_WIDTH - 1, margin - gap)  # The width of each panel.
         self.gaps = gap, gap  # On the well's left and right.
         self.boxes = self  # The layout of Hold and Next.
         self.has_left = True  # With no left panel, Hold stands over Next.
@@ -1087,25 +1584,28 @@ def layout_for(game: Game, view: View) -> Layout:
     return make_layout(game.rules, (game.width, game.height), view.window, view.colors())
 
 
-def draw_game(game: Game, view: View = View()) -> Frame:
-    """Draw the well between its panels, in the middle of the window. C twin: drawGame."""
-    layout = layout_for(game, view)
-    if layout.too_small:
-        return draw_too_small(layout.needed, view.window)
-    left, well, right = draw_columns(game, view, layout)
-    return [*draw_above(game, layout), *zip(left, well, right), *draw_below(view, layout)]
-
-
-def draw_columns(game: Game, view: View, layout: Layout) -> tuple[Column, Column, Column]:
-    """Draw the left panel, the well and the right panel, all of one height."""
+def draw_panels(game: Game, view: View, layout: Layout) -> tuple[list[Line], list[Line]]:
+    """Draw what stands to the left of the well and to its right, each as high as the well."""
     title = f"{game.rules.name} {game.setup.mode}" if view.title is None else view.title
     stats = list_stats(game, view.best) if view.stats is None else view.stats
     news = list_news(game, view.lead) if view.news is None else view.news
     held = game.held if game.may_hold else game.held.lower()  # Its ghost, if it must stay there.
     left = draw_left(layout, LeftPanel(title, view.practice, held, stats, news))
     notes = list_notes(game, view, layout.spare_rows)
-    right = draw_right(layout, tuple(game.queue), notes, "" if layout.has_left else held)
+    return left, draw_right(layout, tuple(game.queue), notes, "" if layout.has_left else held)
+
+
+def draw_columns(game: Game, view: View, layout: Layout) -> tuple[list[Line], ...]:
+    """Draw the left panel, the well and the right panel."""
+    left, right = draw_panels(game, view, layout)
     return left, draw_well(game, view, layout), right
+
+
+def fill_window(game: Game, view: View, layout: Layout, rows: Frame) -> Frame:
+    """Put a game's rows in the middle of the window, over the help; or else ask for room."""
+    if layout.too_small:
+        return draw_too_small(layout.needed, view.window)
+    return [*draw_above(game, layout), *rows, *draw_below(view, layout)]
 
 
 def draw_above(game: Game, layout: Layout) -> Frame:
@@ -1146,55 +1646,53 @@ class Tile(NamedTuple):
     paper: str = ""
 
 
-def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
-    """Draw the board with the block and its ghost. The banner never hides any of them."""
-    board = mark_board(game, view)
+def add_effects(board: dict[int, str], game: Game, view: View) -> None:
+    """Mark a copy of the board with the rows that were just cleared, or else with the ghost."""
+    if view.flash and game.before_clear:
+        for row, line in game.before_clear.items():
+            board[row] = line if EMPTY in line else FLASH * game.width
+    elif view.ghost and game.state == RUNNING:
+        fall = drop_distance(game)
+        cells = [(row + fall, column) for row, column in block_cells(game)]
+        stamp(board, cells, game.piece.lower())
+
+
+def add_floor_and_banner(
+    rows: list[Line], board: dict[int, str], state: str, view: View, layout: Layout
+) -> list[Line]:
+    """Finish a well. A banner such as PAUSED never hides any part of the board."""
     floor = draw_floor(layout)
     width = layout.well_width
-    lines = [] if layout.sky else [floor]
-    for row in range(-layout.sky, game.height):
-        marks = board[row].replace(RUBBLE, STRIPE) if row % 2 else board[row]
-        sparkle = RAINBOW[row % len(RAINBOW)] if view.feat else ""
-        lines += draw_row(layout, marks, row >= 0, sparkle)
+    lines = rows if layout.sky else [floor, *rows]
     if view.feat:
         lines.append(draw_bar(layout.palette, view.feat, width, "banner"))
     else:
         lines.append(add_plate(layout, floor, view.plate) if view.plate else floor)
-    if word := BANNERS.get(view.state or game.state):
-        top_is_taken = layout.sky and board[-layout.sky].strip(EMPTY)
+    if word := BANNERS.get(state):
+        top_is_taken = layout.sky and board[layout.first_row].strip(EMPTY)
         lines[-1 if top_is_taken else 0] = draw_bar(layout.palette, word, width, "banner")
     return lines + [(BLANK,) * width] * (layout.height - len(lines))
 
 
-def mark_board(game: Game, view: View) -> dict[int, str]:
-    """Copy the board, and mark the block on it, and its ghost or else the rows just cleared."""
-    board = game.board.copy()
-    flash = view.flash and game.before_clear
-    if flash:
-        for row, line in game.before_clear.items():
-            board[row] = line if EMPTY in line else FLASH * game.width
-    if game.state == RUNNING:
-        cells = block_cells(game)
-        if view.ghost and not flash:
-            fall = drop_distance(game)
-            stamp(board, [(row + fall, column) for row, column in cells], game.piece.lower())
-        stamp(board, cells, game.piece)
-    return board
-
-
-@lru_cache(maxsize=256)  # So a move draws anew only the rows that it touches.
-def draw_row(layout: Layout, marks: str, walled: bool, sparkle: str) -> list[Line]:
-    """Draw a row of the well, whose walls may sparkle in a colour; or a row of the sky."""
-    wall = draw_edge(layout, layout.look.wall)
-    if not walled:
-        wall = (BLANK,) * len(wall)
+def shade_row(row: int, marks: str) -> str:
+    """Leave the dots out of the sky, and make every second grey row darker."""
+    if row < 0:
         marks = marks.replace(EMPTY, SKY)
-    elif sparkle:
+    return marks.replace(RUBBLE, STRIPE) if row % 2 else marks
+
+
+def draw_wall(layout: Layout, row: int, feat: str) -> Line:
+    """Draw one row's part of a wall, which sparkles after a feat. The sky has no walls."""
+    width = len(layout.look.wall)
+    if row < 0:
+        return (BLANK,) * width
+    if feat:
         paper = "walls" if layout.dark else ""
-        wall = paint(layout.palette, "*" * len(wall), sparkle, paper, bold=True)
-    return [wall + line + wall for line in draw_marks(layout, marks)]
+        return paint(layout.palette, "*" * width, RAINBOW[row % len(RAINBOW)], paper, bold=True)
+    return draw_edge(layout, layout.look.wall)
 
 
+@lru_cache(maxsize=4)
 def draw_floor(layout: Layout) -> Line:
     """Draw the floor, which is also the roof of a well that has no sky."""
     corner = layout.look.corner
@@ -1381,22 +1879,19 @@ def list_race(game: Game) -> list[Stat]:
     ]
 
 
-def list_news(game: Game, lead: Optional[int]) -> tuple[Phrase, ...]:
+def list_news(game: Game, lead: int | None) -> tuple[Phrase, ...]:
     """List how a race is going, and what a clear earned, which shows for two more pieces."""
     news = []
     if lead is not None and round(lead, -1) >= 0:
         news.append(Phrase(f"Ahead {abs(lead) / 1000:.2f}", "green", bold=True))
     elif lead is not None:
         news.append(Phrase(f"Behind {abs(lead) / 1000:.2f}", "red", bold=True))
-    awards: list[str] = []
-    for lock in game.locks[-2:]:
-        awards = name_awards(lock) or awards
-    for name in awards:
+    for name in latest_awards(game.locks[-2:]):
         news.append(Phrase(name, "blue" if name in CLEAR_NAMES else "orange", bold=True))
     return tuple(news)
 
 
-def list_notes(game: Game, view: View, spare_rows: int) -> tuple[Union[str, Stat], ...]:
+def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str | Stat, ...]:
     """List what stands to the right of the well, with what has no room under it."""
     notes = list(view.notes)
     if view.debug:
@@ -1447,7 +1942,7 @@ def format_pace(locked: int, time: int) -> str:
 
 
 @lru_cache(maxsize=4)  # A move changes neither panel.
-def draw_left(layout: Layout, panel: LeftPanel) -> Column:
+def draw_left(layout: Layout, panel: LeftPanel) -> list[Line]:
     """Draw the game's name, the held piece, the numbers and the news, against the well."""
     if not layout.has_left:
         return pad([], layout.height)
@@ -1470,8 +1965,8 @@ def draw_left(layout: Layout, panel: LeftPanel) -> Column:
 
 @lru_cache(maxsize=4)
 def draw_right(
-    layout: Layout, queue: tuple[str, ...], notes: tuple[Union[str, Stat], ...], held: str
-) -> Column:
+    layout: Layout, queue: tuple[str, ...], notes: tuple[str | Stat, ...], held: str
+) -> list[Line]:
     """Draw the coming pieces and the notes, for which the spare previews make room."""
     texts = [line for note in notes for line in draw_note(layout, note)]
     top = [] if layout.has_left else draw_hold(layout, held)
@@ -1519,7 +2014,7 @@ def draw_piece(layout: Layout, mark: str) -> list[Line]:
     return pad(lines, 2 * layout.scale)
 
 
-def draw_note(layout: Layout, note: Union[str, Stat]) -> list[Line]:
+def draw_note(layout: Layout, note: str | Stat) -> list[Line]:
     """Draw a note. A value stands out, and so does a text that starts with ">"."""
     width = layout.side - 1  # An old console scrolls if its very last spot is written.
     label, value = note if isinstance(note, Stat) else read_stat(note)
@@ -1569,10 +2064,10 @@ class Row(NamedTuple):
 
     label: str = ""
     value: str = ""
-    choose: Optional[Callable[[], object]] = None  # What Enter does.
+    choose: Callable[[], object] | None = None  # What Enter does.
     about: str = ""  # Shown while the cursor is on it.
-    change: Optional[Callable[[int], object]] = None  # What Left and Right do, given -1 or 1.
-    accept: Optional[Callable[[str], object]] = None  # What takes a value that is typed into it.
+    change: Callable[[int], object] | None = None  # What Left and Right do, given -1 or 1.
+    accept: Callable[[str], object] | None = None  # What takes a value that is typed into it.
     typable: str = ""  # The characters that begin such typing.
 
 
@@ -1714,7 +2209,7 @@ def draw_help(palette: int, help: tuple[str, ...], width: int) -> Line:
     return paint(palette, "  ".join(help).center(width).rstrip(), "grey")
 
 
-# ---- From words to spots, and from frames to text ------------------------------------------------
+# ---- From words to spots -------------------------------------------------------------------------
 
 
 @lru_cache(maxsize=256)  # The same few labels and numbers are drawn again and again.
@@ -1759,93 +2254,19 @@ def frame_text(frame: Frame) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
-    """Find each place on the screen that differs between two frames, and what belongs there now."""
-    changes = {}
-    for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
-        if before == after:
-            continue
-        start = 0
-        while before and after and before[0] == after[0]:  # Such as an unchanged panel.
-            start += len(after[0])
-            before, after = before[1:], after[1:]
-        pairs = zip_longest(chain(*before), chain(*after), fillvalue=BLANK)
-        for column, (old_spot, spot) in enumerate(pairs, start):
-            if spot != old_spot:
-                changes[row, column] = spot
-    return changes
-
-
-def frame_difference(old: Optional[Frame], new: Frame) -> str:
-    """Give the text that turns the old frame into the new one, or with None, any screen at all."""
-    changes = changed_spots(old or [], new)
-    if old is not None and not changes:
-        return ""
-    parts = [HOME + CLEAR if old is None else HOME]
-    cursor = 0, 0
-    style = PLAIN
-    # A style is longer to write than a jump, so all the spots of one style go together.
-    in_order = sorted((wanted, place, character) for place, (character, wanted) in changes.items())
-    for wanted, (row, column), character in in_order:
-        if (row, column) != cursor:
-            parts.append(GO_TO.format(row + 1, column + 1))
-        if wanted != style:
-            parts.append(STYLE.format(wanted))
-            style = wanted
-        parts.append(character)
-        cursor = row, column + 1
-    if style != PLAIN:
-        parts.append(STYLE.format(PLAIN))
-    return "".join(parts)
-
-
 # ==================================================================================================
-# 4. Platform layer: the only section that knows which system it is on
+# 4. The consoles' details. Besides Part 2, only this section knows which system it is on.
 # ==================================================================================================
 
-TAP = "tap"  # A key went down, and nobody will tell us when it comes up.
-PRESS, REPEAT, RELEASE = "press", "repeat", "release"
 PASTED = "pasted"  # No key at all: its name is the text that was pasted. That is never played.
-
-
-class Key(NamedTuple):
-    """One thing that the keyboard did, in the same words on every system."""
-
-    name: str  # "a", "left", "space", "ctrl-c"...
-    kind: str = TAP
 
 
 # News that comes among the keys. After any of it, nobody knows which keys are down.
 NEWS = CONTINUED, FOCUS_LOST, KEYS_LOST = Key("continued"), Key("focus lost"), Key("keys lost")
 OTHER = "other"  # The name of every key for which we have none, such as F5 or an accented letter.
-KEY_NAMES = {
-    8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "esc", 32: "space", 127: "backspace",
-}  # fmt: skip
 
 
-def name_key(code: int) -> str:
-    """Name the key that types a character, whatever its case, or give "" if it is not ASCII."""
-    if code in KEY_NAMES:
-        return KEY_NAMES[code]
-    if code < 32:
-        return "ctrl-" + chr(code + 64).lower()
-    return chr(code).lower() if code < 127 else ""
-
-
-def decode_getch(data: bytes) -> list[Key]:
-    """Decode the codes from Windows' getch, where a special key is a prefix and a second code."""
-    arrows = {72: "up", 80: "down", 75: "left", 77: "right"}
-    names = []
-    codes = iter(data)
-    for code in codes:
-        if code in (0, 224):
-            names.append(arrows.get(next(codes, 0), ""))
-        else:
-            names.append(name_key(code))
-    return [Key(name) for name in names if name]
-
-
-# ---- Decoding a terminal's bytes is all detail. On a first reading, skip to "The consoles". ------
+# ---- A terminal's bytes --------------------------------------------------------------------------
 
 # What a terminal sends, one item at a time. Whatever is not a key must be passed over whole, or its
 # tail would be played as letters.
@@ -1863,7 +2284,7 @@ TERMINAL_INPUT = rb"""(?xs)
 ESC, PASTE = b"\x1b", b"\x1b[200~"
 LONGEST_PASTE = 200_000
 OTHER_LETTERS = b"~^EFHPQRSZ"  # They end Home, End, the function keys and the like.
-ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
+ARROWS = {sequence[-1:]: name for sequence, name in TERMINAL_ARROWS.items()}  # By their letters.
 
 # Terminals with the kitty keyboard protocol tell us of releases too. Their numbers for a key are
 # code:shifted:base;modifiers:event, where `base` is the key in that place on a US keyboard.
@@ -1879,24 +2300,17 @@ SHIFT, CTRL, LOCKS = 1, 4, 64 + 128  # Bits of `modifiers` - 1. The locks are Ca
 KITTY_ANSWERS = KITTY_READY, KITTY_RELEASING = Key("kitty ready"), Key("kitty releasing")
 
 
-def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...], bytes]:
-    """Decode a terminal's bytes into keys, and return too the start of any unfinished sequence."""
-    keys = []
-    unfinished = b""
-    for item in re.finditer(TERMINAL_INPUT, data):
-        if item["unfinished"]:
-            unfinished = item["unfinished"]
-        else:
-            keys.append(decode_item(item, releases))
+def split_input(data: bytes) -> tuple[list[re.Match[bytes]], bytes]:
+    """Part a terminal's bytes into whole items, and the start of any that is unfinished."""
+    items = list(re.finditer(TERMINAL_INPUT, data))
+    unfinished = items.pop()[0] if items and items[-1]["unfinished"] else b""
     if len(unfinished) > LONGEST_PASTE:  # Drop its middle, but see its closing mark come.
         unfinished = unfinished[:LONGEST_PASTE] + unfinished[LONGEST_PASTE:][-6:]
-    return tuple(key for key in keys if key.name), unfinished
+    return items, unfinished
 
 
 def decode_item(item: re.Match[bytes], releases: bool) -> Key:
-    """Decode one whole item. If it means nothing to us, the key has no name."""
-    if item["character"]:
-        return Key(name_key(item["character"][0]))
+    """Decode an item that is no plain key. If it means nothing to us, the key has no name."""
     if item["pasted"]:
         return Key(item["pasted"].decode("ascii", "replace"), PASTED)
     if item["other"]:
@@ -1975,13 +2389,8 @@ class Decoder:
         return [] if after.startswith(b"[") else self.feed(after[1:], now)
 
 
-# ---- The consoles --------------------------------------------------------------------------------
+# ---- Part 2's consoles, with all that can happen to them -----------------------------------------
 
-# "?" and a number switch one of the terminal's modes on (h) or off (l). 1049 is a second screen,
-# which keeps the user's text safe until we leave; 25 is the cursor.
-ENTER_SCREEN = "\x1b[?1049h\x1b[?25l"
-WIPE = STYLE.format(0) + HOME + "\x1b[J"  # For a terminal that has no second screen to leave.
-LEAVE_SCREEN = WIPE + "\x1b[?25h\x1b[?1049l"
 # Mark pastes; report the focus; and report the mouse, or its wheel would be sent as arrow keys.
 # Each mode has a sequence to itself, since some terminals obey only the first of a list.
 ENTER_REPORTS, ENTER_MOUSE = "\x1b[?2004h\x1b[?1004h", "\x1b[?1000h\x1b[?1006h"
@@ -2016,242 +2425,20 @@ def handle_signals(undo: ExitStack, handler: Callable[..., None], *numbers: int)
         undo.callback(signal.signal, number, old_handler)
 
 
-class Console:
-    """What the game needs of a console. Each system fills in what is not implemented here."""
-
-    palette = 256
-    looping = stopping = False
-    before_suspending: Optional[Callable[[], object]] = None  # For Ctrl-Z, where there is that.
-
-    def enter(self) -> None:
-        """Take over the keyboard and the screen."""
-        raise NotImplementedError
-
-    def leave(self) -> None:
-        """Give back all that `enter` took."""
-        raise NotImplementedError
-
-    def read_keys(self, until: float) -> list[Key]:
-        """Sleep until there is input or perf_counter gets this far; return every key that waits."""
-        raise NotImplementedError
-
-    def write(self, text: str) -> None:
-        """Write a frame's text in one go."""
-        raise NotImplementedError
-
-    def size(self) -> tuple[int, int]:
-        """Give the window's width and height. A serial line says 0, so there we assume."""
-        try:
-            width, height = os.get_terminal_size(1)
-        except OSError:
-            width = height = 0
-        return width or 80, height or 24
-
-    def catch_signals(self, undo: ExitStack) -> None:
-        """Handle signals until `undo` closes. Left alone, most would skip our `finally` blocks."""
-        raise NotImplementedError
-
-    def stop(self, *signal_details: object) -> None:
-        """Ask the loop to end after this turn. Breaking in at once could leave half a move."""
-        self.stopping = True
-
-    def insist(self, *signal_details: object) -> None:
-        """Break into a loop that has not ended as it was asked to, such as a student's."""
-        if self.looping:
-            self.looping = False
-            raise KeyboardInterrupt
+def insist(console: Console, *signal_details: object) -> None:
+    """Break into a loop that has not ended as it was asked to, such as a student's."""
+    if console.looping:
+        console.looping = False
+        raise KeyboardInterrupt
 
 
-if sys.platform != "win32":
-    import fcntl
-    import select
-    import termios
-
-    KEYBOARD, ANSWER_WAIT = "/dev/tty", 0.5
-
-    class TermiosConsole(Console):
-        """A terminal on Linux or macOS."""
-
-        def __init__(self, keyboard: int, legacy: bool) -> None:
-            self.keyboard = keyboard
-            self.decoder = Decoder()
-            self.kitty = False
-            self.old_modes: list[Any] = []  # Empty except between `enter` and `leave`.
-            name = os.environ.get("TERM", "")
-            gnu_screen = name.startswith("screen") and "TMUX" not in os.environ
-            few_colors = re.search(r"linux|^ansi|^cons25|^vt\d|-(8|16)color", name)
-            self.palette = 8 if few_colors or (gnu_screen and "256" not in name) else 256
-            # While it reports the mouse, GNU screen holds Esc back until the next key comes.
-            self.reports = ENTER_REPORTS + ("" if gnu_screen else ENTER_MOUSE)
-
-        def catch_signals(self, undo: ExitStack) -> None:
-            handle_signals(undo, self.insist, signal.SIGALRM)
-            undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
-            endings = signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
-            handle_signals(undo, self.stop, *endings)
-            # Every signal puts its number in a pipe, which wakes `read_keys`. These do no more.
-            handle_signals(undo, lambda *_: None, signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
-            self.signals, sender = os.pipe()
-            for end in self.signals, sender:
-                undo.callback(os.close, end)
-                os.set_blocking(end, False)
-            undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(sender))
-
-        def stop(self, *signal_details: object) -> None:
-            if not self.stopping:
-                signal.setitimer(signal.ITIMER_REAL, STOP_WAIT, STOP_WAIT / 4)
-            super().stop()
-
-        def insist(self, *signal_details: object) -> None:
-            if select.select([], [1], [], 0)[1]:
-                return super().insist()
-            silence_output()  # What holds us up is a terminal that takes no output.
-            if os.isatty(2):
-                os.dup2(1, 2)
-
-        def enter(self) -> None:
-            if self.wait_for_foreground():
-                self.old_modes = self.old_modes or termios.tcgetattr(self.keyboard)
-                self.make_raw()
-                # After a stop that gave no warning, the terminal may still have our kitty flags.
-                old_flags = LEAVE_KITTY if self.kitty else ""
-                self.write(ENTER_SCREEN + self.reports + old_flags + ASK_KITTY)
-                self.kitty = self.decoder.releases = False
-
-        def wait_for_foreground(self) -> bool:
-            """Stand still while the terminal is not ours, as tcdrain does; False if told to end."""
-            while not self.stopping:
-                try:
-                    termios.tcdrain(self.keyboard)
-                    return True
-                except termios.error as error:
-                    if error.args[0] != errno.EINTR:  # Which only means that `bg` or `fg` woke us.
-                        self.stop()
-            return False
-
-        def make_raw(self) -> None:
-            """Have each byte sent to us as it is typed."""
-            input_flags, output, control, local_flags, *speeds, special = self.old_modes
-            input_flags &= ~termios.IXON  # Ctrl-S does not freeze the screen.
-            local_flags &= ~termios.ECHO  # Keys are not printed.
-            local_flags &= ~termios.ICANON  # Keys do not wait for Enter.
-            local_flags &= ~termios.IEXTEN  # Ctrl-V and Ctrl-O are keys like any other.
-            local_flags |= termios.ISIG  # Ctrl-C stays a signal, so it ends even an endless loop.
-            special = special.copy()
-            special[termios.VMIN], special[termios.VTIME] = 1, 0  # One byte is enough for a read.
-            modes = [input_flags, output, control, local_flags, *speeds, special]
-            termios.tcsetattr(self.keyboard, termios.TCSANOW, modes)
-
-        def leave(self) -> None:
-            if self.kitty:
-                self.leave_kitty()
-            if self.old_modes:
-                self.write(LEAVE_REPORTS + LEAVE_SCREEN)
-                with suppress(termios.error):  # The terminal may be gone.
-                    termios.tcflush(self.keyboard, termios.TCIFLUSH)  # Unread keys were for us.
-                    termios.tcsetattr(self.keyboard, termios.TCSANOW, self.old_modes)
-            self.old_modes = []
-            self.kitty = False
-
-        def leave_kitty(self) -> None:
-            """Wait until the terminal has heard, or over ssh Q's release would reach the shell."""
-            self.write(LEAVE_KITTY + ASK_KITTY)
-            deadline = perf_counter() + ANSWER_WAIT
-            with suppress(OSError):
-                while select.select([self.keyboard], [], [], max(0, deadline - perf_counter()))[0]:
-                    data = os.read(self.keyboard, 4096)
-                    if not data or b"?" in data or perf_counter() > deadline:
-                        return
-
-        def write(self, text: str) -> None:
-            data = text.encode("ascii", "replace")
-            while data:
-                try:
-                    data = data[os.write(1, data) :]
-                except BlockingIOError:  # Some earlier program left the terminal non-blocking.
-                    select.select([], [1], [])
-                except OSError:  # The terminal is gone.
-                    silence_output()
-                    self.stop()
-
-        def read_keys(self, until: float) -> list[Key]:
-            until = min(until, self.decoder.deadline)
-            seconds = None if until == math.inf else max(0, until - perf_counter())
-            ready, _, _ = select.select([self.keyboard, self.signals], [], [], seconds)
-            if self.signals in ready:
-                return self.read_signals()
-            if ready:
-                return self.read_typing()
-            now = perf_counter()
-            return self.decoder.give_up(now) if now >= self.decoder.deadline else []
-
-        def read_typing(self) -> list[Key]:
-            """Decode what has been typed, and answer what is meant for the console itself."""
-            try:  # Not from sys.stdin, whose buffer hides bytes from `select`.
-                data = os.read(self.keyboard, 4096)
-            except OSError:
-                data = b""
-            if not data:  # The terminal is gone.
-                self.stop()
-            keys = self.decoder.feed(data, perf_counter())
-            for index, key in enumerate(keys):
-                if key in KITTY_ANSWERS:
-                    keys[index] = KEYS_LOST
-                    self.decoder.releases = key == KITTY_RELEASING or not self.kitty
-                    if not self.kitty:  # Ask again afterwards: some terminals grant only a part.
-                        self.kitty = True
-                        self.write(ENTER_KITTY + ASK_KITTY)
-                elif key.name == "ctrl-z" and key.kind not in (RELEASE, PASTED):
-                    os.killpg(0, signal.SIGTSTP)  # As the terminal would, but for the protocol.
-            return keys
-
-        def read_signals(self) -> list[Key]:
-            """Give the terminal back for Ctrl-Z, and take it again after any kind of stop."""
-            numbers = os.read(self.signals, 4096)
-            if signal.SIGTSTP in numbers:
-                if self.before_suspending:
-                    self.before_suspending()
-                self.leave()
-                handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-                os.kill(os.getpid(), signal.SIGTSTP)  # We stand still here until `fg`.
-                signal.signal(signal.SIGTSTP, handler)
-            elif signal.SIGCONT not in numbers:
-                return []
-            self.enter()
-            with suppress(BlockingIOError):
-                os.read(self.signals, 4096)  # The `fg` that we have just dealt with.
-            return [CONTINUED]
-
-    SystemConsole = TermiosConsole
-
-    def system_folder(purpose: str) -> str:
-        """Give the user's folder for "config" or for "data"."""
-        chosen = os.environ.get(f"XDG_{purpose.upper()}_HOME", "")
-        usual = "~/.config" if purpose == "config" else "~/.local/share"
-        return chosen if os.path.isabs(chosen) else os.path.expanduser(usual)
-
-    def reserve(file: io.FileIO, wait: bool) -> bool:
-        """Have a file to ourselves until it is closed, or we die. False if another game has it."""
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # Many network folders have no locks. There we do without.
-            return error.errno not in (errno.EWOULDBLOCK, errno.EACCES)
-        return True
-
-else:
+if sys.platform == "win32":
     import _thread
-    import ctypes
-    import msvcrt
     import struct
-    from ctypes import byref, wintypes
 
-    kernel32, user32 = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.WinDLL("user32")
-    COOKED_INPUT = 0x2 | 0x4 | 0x200  # Wait for Enter, print keys, send keys as escape sequences.
-    QUICK_EDIT = 0x40  # Let a click start a selection, during which every write waits.
-    REPORTS = 0x8 | 0x10  # Report a resize; and the mouse, or its wheel would be sent as arrows.
-    ANSI_OUTPUT = 0x1 | 0x4  # Obey control characters and escape sequences.
+    user32 = ctypes.WinDLL("user32")
     KEYBOARD, KEY_RECORD, FOCUS_RECORD = "CONIN$", 0x1, 0x10
-    LEFT_ALT, WINDOW_CLOSED, FOREVER, WAIT_FAILED = 0x2, 2, -1, -1
+    LEFT_ALT, WINDOW_CLOSED = 0x2, 2
     VIRTUAL_ARROWS = range(0x25, 0x29)  # A "virtual key" is a key's number, whatever it types.
     VIRTUAL_SHIFT = 0x10
     VIRTUAL_MODIFIERS = (0x11, 0x12, 0x14, 0x5B, 0x5C, 0x90, 0x91)  # Ctrl, Alt and so on.
@@ -2260,33 +2447,51 @@ else:
     STATE_LAG = 0.1  # Seconds for which Wine may still say that a key which has come is up.
     PASTE_VARIETY = 8  # More different characters at once than fingers can type.
 
-    class MsvcrtConsole(Console):
-        """A console on Windows."""
+    class InputRecord(NamedTuple):
+        """One item in the console's queue: a key that went down or up, the mouse, the focus..."""
+
+        kind: int
+        down: int
+        number: int
+        character: int
+        modifiers: int
+
+        def is_typed(self) -> bool:
+            """Is it a key that went down, without Alt?"""
+            return self.kind == KEY_RECORD and bool(self.down) and not self.modifiers & LEFT_ALT
+
+        def is_for_getch(self) -> bool:
+            """Is it an ASCII character or an arrow? Other codes depend on the code page."""
+            return self.is_typed() and (0 < self.character < 128 or self.number in VIRTUAL_ARROWS)
+
+    class SystemConsole(MsvcrtConsole):
+        """It adds Ctrl-C, old consoles, and the records of input that getch says nothing of."""
 
         def __init__(self, keyboard: int, legacy: bool) -> None:
-            handles = msvcrt.get_osfhandle(keyboard), msvcrt.get_osfhandle(1)
-            self.keyboard, self.screen = map(wintypes.HANDLE, handles)
-            self.input_mode, self.output_mode = wintypes.DWORD(), wintypes.DWORD()
-            for handle, mode in (self.keyboard, self.input_mode), (self.screen, self.output_mode):
-                if not kernel32.GetConsoleMode(handle, byref(mode)):
-                    raise NoTerminal
+            super().__init__(keyboard)
             self.old_cursor = (wintypes.DWORD * 2)()  # Its size, and whether it shows.
             kernel32.GetConsoleCursorInfo(self.screen, self.old_cursor)
-            knows_ansi = kernel32.SetConsoleMode(self.screen, self.output_mode.value | ANSI_OUTPUT)
+            knows_ansi = kernel32.SetConsoleMode(self.screen, self.old_output_mode | ANSI_OUTPUT)
             self.legacy = legacy or not knows_ansi
             self.palette = 16 if self.legacy else 256
             try:
-                self.output = legacy_output() if self.legacy else sys.stdout
+                self.legacy_output = open_legacy_output() if self.legacy else None
             finally:  # Undo our test above, and colorama's, which it never undoes.
-                kernel32.SetConsoleMode(self.screen, self.output_mode)
+                kernel32.SetConsoleMode(self.screen, self.old_output_mode)
             self.down: dict[int, str] = {}  # The virtual keys that are held, and their names.
             self.unreleased: dict[int, float] = {}  # When each came that has no release record yet.
             self.true_releases = False  # Whether a record of a release can be believed.
+            self.released: list[int] = []  # Those that were found to be up, as we woke.
+            self.number = 0  # The virtual key that getch is about to read.
+            self.typed = ""  # The characters that it has read since we woke.
+            self.others: list[Key] = []  # What has been found among the records that it skips.
 
-        def catch_signals(self, undo: ExitStack) -> None:
+        def catch_signals(self, undo: ExitStack, before_suspending: Callable[[], object]) -> None:
+            """Handle Ctrl-C and a closed window until `undo` closes. Nothing suspends us here."""
             handle_signals(undo, self.stop, signal.SIGTERM)
-            handle_signals(undo, self.insist, signal.SIGINT)  # Only `interrupt_later` sends it.
+            handle_signals(undo, partial(insist, self), signal.SIGINT)  # From `interrupt_later`.
             self.alarm = wintypes.HANDLE(kernel32.CreateEventW(None, False, False, None))
+            self.wakers.append(self.alarm)
             undo.callback(kernel32.CloseHandle, self.alarm)
             handler = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.DWORD)(self.interrupt)
             kernel32.SetConsoleCtrlHandler(handler, True)
@@ -2307,77 +2512,81 @@ else:
             if self.looping:
                 _thread.interrupt_main()
 
-        def enter(self) -> None:
-            raw_mode = self.input_mode.value & ~(COOKED_INPUT | QUICK_EDIT) | REPORTS
-            kernel32.SetConsoleMode(self.keyboard, raw_mode)
+        def enter_screen(self) -> None:
             self.first_record(kernel32.PeekConsoleInputW)  # Or Wine would gather no keys.
             if self.legacy:  # There is no second screen, so scroll the user's text out of the way.
                 self.write("\n" * self.size()[1])
                 kernel32.SetConsoleCursorInfo(self.screen, (wintypes.DWORD * 2)(1, False))
             else:
-                kernel32.SetConsoleMode(self.screen, self.output_mode.value | ANSI_OUTPUT)
-                self.write(ENTER_SCREEN)
+                super().enter_screen()
 
         def leave(self) -> None:
-            with suppress(OSError):  # The window may be gone.
-                self.write(WIPE if self.legacy else LEAVE_SCREEN)
+            super().leave()
             kernel32.SetConsoleCursorInfo(self.screen, self.old_cursor)
-            kernel32.SetConsoleMode(self.screen, self.output_mode)
-            kernel32.SetConsoleMode(self.keyboard, self.input_mode)
-            kernel32.FlushConsoleInputBuffer(self.keyboard)
 
         def write(self, text: str) -> None:
-            if text:
-                self.output.write(simplify(text) if self.legacy else text)
+            if self.legacy_output:
+                self.legacy_output.write(simplify(text))
                 sys.stdout.flush()
+            else:
+                super().write(text)
 
-        def read_keys(self, until: float) -> list[Key]:
-            seconds = max(0, until - perf_counter())
+        def sleep_until(self, until: float) -> None:
             if self.down:  # Many terminals fake a key's release, so the real one wakes nobody.
-                seconds = min(seconds, RELEASE_WAIT)
-            wait = FOREVER if seconds == math.inf else math.ceil(seconds * 1000)
-            handles = (wintypes.HANDLE * 2)(self.keyboard, self.alarm)
-            if kernel32.WaitForMultipleObjects(2, handles, False, wait) == WAIT_FAILED:
-                self.stop()
+                until = min(until, perf_counter() + RELEASE_WAIT)
+            super().sleep_until(until)
             old = perf_counter() - STATE_LAG
             settled = [number for number in self.down if self.unreleased.get(number, old) <= old]
-            released = [number for number in settled if not is_down(number)]
-            keys = self.read_records()
+            self.released = [number for number in settled if not is_down(number)]
+
+        def read_keys(self, until: float) -> list[Key]:
+            self.typed = ""
+            keys = super().read_keys(until) + self.take_others()
             if self.unreleased.keys() & self.down:  # A faked release would have come by now.
                 self.true_releases = True
             if len({key.name for key in keys if len(key.name) == 1}) >= PASTE_VARIETY:
-                keys = []  # Windows does not mark pastes.
-            return keys + [Key(self.down.pop(number), RELEASE) for number in released]
+                keys = [Key(self.typed, PASTED)]  # Windows does not mark pastes.
+            return keys + [Key(self.down.pop(number), RELEASE) for number in self.released]
 
-        def first_record(self, function: Any) -> bytes:
+        def key_waiting(self) -> bool:
+            """Take the other records out of the way. One that was left would end every sleep."""
+            while record := self.first_record(kernel32.PeekConsoleInputW):
+                if record.is_for_getch() and super().key_waiting():
+                    self.number = record.number
+                    self.typed += chr(record.character)
+                    return True
+                self.first_record(kernel32.ReadConsoleInputW)
+                self.note_other(record)
+            return False
+
+        def read_key(self) -> list[Key]:
+            presses = [self.press(key.name, self.number) for key in super().read_key()]
+            return self.take_others() + presses
+
+        def first_record(self, function: Any) -> InputRecord | None:
             """Peek at, or read, the first record in the console's queue, if there is one."""
             record, found = ctypes.create_string_buffer(20), wintypes.DWORD()
             function(self.keyboard, record, 1, byref(found))
-            return record.raw if found.value else b""
+            return InputRecord(*struct.unpack("HI2xH2xHI", record.raw)) if found.value else None
 
-        def read_records(self) -> list[Key]:
-            """Empty the console's queue. A record left in it would end every wait at once."""
-            keys: list[Key] = []
-            while record := self.first_record(kernel32.PeekConsoleInputW):
-                kind, down, _, number, _, character, modifiers = struct.unpack("HIHHHHI", record)
-                pressed = kind == KEY_RECORD and down and not modifiers & LEFT_ALT
-                if pressed and (0 < character < 128 or number in VIRTUAL_ARROWS) and msvcrt.kbhit():
-                    data = msvcrt.getch()
-                    if data in b"\x00\xe0" and msvcrt.kbhit():
-                        data += msvcrt.getch()
-                    keys += [self.press(key.name, number) for key in decode_getch(data)]
-                    continue
-                self.first_record(kernel32.ReadConsoleInputW)  # Not for getch: take it ourselves.
-                if pressed and character and ord("A") <= number <= ord("Z"):  # Cyrillic, say.
-                    keys.append(self.press(name_key(number), number))
-                elif kind == KEY_RECORD and down and number == VIRTUAL_SHIFT:
-                    keys.append(self.press("shift", number))
-                elif kind == KEY_RECORD and down and number not in VIRTUAL_MODIFIERS:
-                    keys.append(Key(OTHER))
-                elif kind == KEY_RECORD and not down:
-                    self.unreleased.pop(number, 0)
-                elif kind == FOCUS_RECORD and not down:
-                    keys.append(FOCUS_LOST)
+        def note_other(self, record: InputRecord) -> None:
+            """See to a record that is not for getch."""
+            number = record.number
+            if record.is_typed() and record.character and ord("A") <= number <= ord("Z"):
+                self.others.append(self.press(name_key(number), number))  # Cyrillic, say.
+            elif record.kind == KEY_RECORD and not record.down:
+                self.unreleased.pop(number, 0)
+            elif record.kind == KEY_RECORD and number == VIRTUAL_SHIFT:
+                self.others.append(self.press("shift", number))
+            elif record.kind == KEY_RECORD and number not in VIRTUAL_MODIFIERS:
+                self.others.append(Key(OTHER))
+            elif record.kind == FOCUS_RECORD and not record.down:
+                self.others.append(FOCUS_LOST)
+
+        def take_others(self) -> list[Key]:
+            """Hand over what those records have told."""
+            keys = self.others
+            self.others = []
             return keys
 
         def press(self, name: str, number: int) -> Key:
@@ -2392,13 +2601,11 @@ else:
             self.down[number] = name
             return Key(name, PRESS)
 
-    SystemConsole = MsvcrtConsole
-
     def is_down(number: int) -> bool:
         """Is this virtual key really down, now?"""
         return bool(user32.GetAsyncKeyState(number) & 0x8000)
 
-    def legacy_output() -> Any:
+    def open_legacy_output() -> Any:
         """Have colorama turn escape sequences into calls that an old console knows."""
         try:
             from colorama import AnsiToWin32
@@ -2407,8 +2614,10 @@ else:
         return AnsiToWin32(sys.stdout, convert=True, strip=True)
 
     def simplify(text: str) -> str:
-        """Clear downward, to spare old text; and never let black ink be bold, which is grey."""
-        return text.replace(CLEAR, "\x1b[J").replace("[0;30;", "[0;22;30;")
+        """Put a text into the few sequences that an old console knows."""
+        text = text.replace(LEAVE_SCREEN, WIPE)  # It has no second screen.
+        text = text.replace(CLEAR, "\x1b[J")  # Clear downward, to spare the user's text.
+        return text.replace("[0;30;", "[0;22;30;")  # Bold black ink would be grey.
 
     def system_folder(purpose: str) -> str:
         """Give the user's folder, which serves every purpose."""
@@ -2424,9 +2633,153 @@ else:
         locked = kernel32.LockFileEx(handle, flags, 0, 1, 0, place)
         return bool(locked) or ctypes.get_last_error() != LOCK_TAKEN  # Or the disk has no locks.
 
+else:
+    import fcntl
+
+    KEYBOARD, ANSWER_WAIT = "/dev/tty", 0.5
+
+    class SystemConsole(TermiosConsole):
+        """It adds signals, Ctrl-Z, the kitty protocol, and the habits of particular terminals."""
+
+        def __init__(self, keyboard: int, legacy: bool) -> None:
+            super().__init__(keyboard)
+            self.kitty = False
+            name = os.environ.get("TERM", "")
+            gnu_screen = name.startswith("screen") and "TMUX" not in os.environ
+            few_colors = re.search(r"linux|^ansi|^cons25|^vt\d|-(8|16)color", name)
+            self.palette = 8 if few_colors or (gnu_screen and "256" not in name) else 256
+            # While it reports the mouse, GNU screen holds Esc back until the next key comes.
+            self.reports = ENTER_REPORTS + ("" if gnu_screen else ENTER_MOUSE)
+
+        def catch_signals(self, undo: ExitStack, before_suspending: Callable[[], object]) -> None:
+            """Handle signals until `undo` closes. Left alone, most would skip every `finally`."""
+            self.before_suspending = before_suspending
+            handle_signals(undo, self.insist, signal.SIGALRM)
+            undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+            endings = signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
+            handle_signals(undo, self.stop, *endings)
+            # Every signal puts its number in a pipe, which wakes `read_keys`. These do no more.
+            handle_signals(undo, lambda *_: None, signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
+            self.signals, sender = os.pipe()
+            self.wakers.append(self.signals)
+            for end in self.signals, sender:
+                undo.callback(os.close, end)
+                os.set_blocking(end, False)
+            undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(sender))
+
+        def stop(self, *signal_details: object) -> None:
+            if not self.stopping:
+                signal.setitimer(signal.ITIMER_REAL, STOP_WAIT, STOP_WAIT / 4)
+            super().stop()
+
+        def insist(self, *signal_details: object) -> None:
+            """End a loop that has not stopped, whatever is holding it up."""
+            if select.select([], [1], [], 0)[1]:
+                return insist(self)
+            silence_output()  # What holds us up is a terminal that takes no output.
+            if os.isatty(2):
+                os.dup2(1, 2)
+
+        def enter(self) -> None:
+            if self.wait_for_foreground():
+                super().enter()
+                # After a stop that gave no warning, the terminal may still have our kitty flags.
+                old_flags = LEAVE_KITTY if self.kitty else ""
+                self.write(self.reports + old_flags + ASK_KITTY)
+                self.kitty = self.decoder.releases = False
+
+        def wait_for_foreground(self) -> bool:
+            """Stand still while the terminal is not ours, as tcdrain does; False if told to end."""
+            while not self.stopping:
+                try:
+                    termios.tcdrain(self.keyboard)
+                    return True
+                except termios.error as error:
+                    if error.args[0] != errno.EINTR:  # Which only means that `bg` or `fg` woke us.
+                        self.stop()
+            return False
+
+        def leave(self) -> None:
+            if self.kitty:
+                self.leave_kitty()
+            if self.old_modes:
+                self.write(LEAVE_REPORTS)
+                super().leave()
+            self.kitty = False
+
+        def leave_kitty(self) -> None:
+            """Wait until the terminal has heard, or over ssh Q's release would reach the shell."""
+            self.write(LEAVE_KITTY + ASK_KITTY)
+            deadline = perf_counter() + ANSWER_WAIT
+            with suppress(OSError):
+                while select.select([self.keyboard], [], [], max(0, deadline - perf_counter()))[0]:
+                    data = os.read(self.keyboard, 4096)
+                    if not data or b"?" in data or perf_counter() > deadline:
+                        return
+
+        def read_keys(self, until: float) -> list[Key]:
+            try:
+                keys = super().read_keys(min(until, self.decoder.deadline))
+            except OSError:  # The terminal is gone.
+                self.stop()
+                return []
+            if keys:
+                return self.answer_terminal(keys)
+            if numbers := self.read_signals():
+                return self.obey_signals(numbers)
+            now = perf_counter()
+            return self.decoder.give_up(now) if now >= self.decoder.deadline else []
+
+        def answer_terminal(self, keys: list[Key]) -> list[Key]:
+            """See to the keys that are meant for the console itself."""
+            for index, key in enumerate(keys):
+                if key in KITTY_ANSWERS:
+                    keys[index] = KEYS_LOST
+                    self.decoder.releases = key == KITTY_RELEASING or not self.kitty
+                    if not self.kitty:  # Ask again afterwards: some terminals grant only a part.
+                        self.kitty = True
+                        self.write(ENTER_KITTY + ASK_KITTY)
+                elif key.name == "ctrl-z" and key.kind not in (RELEASE, PASTED):
+                    os.killpg(0, signal.SIGTSTP)  # As the terminal would, but for the protocol.
+            return keys
+
+        def read_signals(self) -> bytes:
+            """Give the number of each signal that has come."""
+            with suppress(BlockingIOError):
+                return os.read(self.signals, 4096)
+            return b""
+
+        def obey_signals(self, numbers: bytes) -> list[Key]:
+            """Give the terminal back for Ctrl-Z, and take it again after any kind of stop."""
+            if signal.SIGTSTP in numbers:
+                self.before_suspending()
+                self.leave()
+                handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+                os.kill(os.getpid(), signal.SIGTSTP)  # We stand still here until `fg`.
+                signal.signal(signal.SIGTSTP, handler)
+            elif signal.SIGCONT not in numbers:
+                return []
+            self.enter()
+            self.read_signals()  # The `fg` that we have just dealt with.
+            return [CONTINUED]
+
+    def system_folder(purpose: str) -> str:
+        """Give the user's folder for "config" or for "data"."""
+        chosen = os.environ.get(f"XDG_{purpose.upper()}_HOME", "")
+        usual = "~/.config" if purpose == "config" else "~/.local/share"
+        return chosen if os.path.isabs(chosen) else os.path.expanduser(usual)
+
+    def reserve(file: io.FileIO, wait: bool) -> bool:
+        """Have a file to ourselves until it is closed, or we die. False if another game has it."""
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # Many network folders have no locks. There we do without.
+            return error.errno not in (errno.EWOULDBLOCK, errno.EACCES)
+        return True
+
 
 @contextmanager
-def open_console(legacy: bool) -> Iterator[Console]:
+def open_console(legacy: bool) -> Iterator[SystemConsole]:
     """Give this system's console, untouched so far."""
     with ExitStack() as undo:
         try:
@@ -2795,11 +3148,11 @@ class Playback:
         self.position = 0  # How many of those have been played.
         self.marks = [(0, copy_game(self.game))]
 
-    def restarted(self) -> "Playback":
+    def restarted(self) -> Playback:
         """Make another that is at the start of the same events."""
         return Playback(self.game.setup, self.events.copy())
 
-    def copy(self) -> "Playback":
+    def copy(self) -> Playback:
         """Make another that is at the same moment, and can go its own way."""
         twin = copy(self)
         twin.game = copy_game(self.game)
@@ -2877,7 +3230,7 @@ class Playback:
         while self.has_more() and self.is_aftermath(self.position, self.game.time):
             self.advance()
 
-    def cut(self) -> "Playback":
+    def cut(self) -> Playback:
         """Make another that ends at this moment, for a player to go on from."""
         twin = self.copy()
         twin.settle()
@@ -2988,9 +3341,9 @@ class Settings(NamedTuple):
     rules: Rules = USUAL.rules
     mode: str = USUAL.mode
     level: int = USUAL.level
-    size: Optional[tuple[int, int]] = USUAL.size
+    size: tuple[int, int] | None = USUAL.size
     randomizer: str = USUAL.randomizer
-    seed: Optional[int] = None
+    seed: int | None = None
     pieces: str = USUAL.pieces
     gravity: float = USUAL.gravity
     bind: tuple[tuple[str, str], ...] = ()
@@ -3005,7 +3358,7 @@ class Settings(NamedTuple):
     no_color: bool = False
     legacy_console: bool = False
 
-    def overlaid(self, values: Values) -> "Settings":
+    def overlaid(self, values: Values) -> Settings:
         """Lay some values over these settings. Pairs add up, and the later wins."""
         fields: Values = {}
         for name in values.keys() & FLAGS:
@@ -3352,7 +3705,7 @@ class Score(NamedTuple):
     date: str
     path: str = ""  # Of its replay, if it has one.
     state: str = WON  # A game that ranks counts as won.
-    rows_left: Optional[int] = None  # Of a dig, if that is known.
+    rows_left: int | None = None  # Of a dig, if that is known.
 
     def entry(self) -> str:
         """Write it as SCORE_FIELDS reads it."""
@@ -3436,7 +3789,7 @@ def list_scores(problems: Problems) -> list[Score]:
     return []
 
 
-def make_score(game: Game, path: str = "", when: Optional[float] = None) -> Score:
+def make_score(game: Game, path: str = "", when: float | None = None) -> Score:
     """Sum up a game, as of today or of some moment."""
     numbers = int(game.score), game.lines, int(game.time), game.locked
     date = strftime("%Y-%m-%d", localtime(when))
@@ -3542,7 +3895,7 @@ class KeptFile:
     def __init__(self, path: str, replay: bytes) -> None:
         self.path = path
         self.replay = bytearray(replay)
-        self.file: Optional[io.FileIO] = None  # Open and locked, so that no other window takes it.
+        self.file: io.FileIO | None = None  # Open and locked, so that no other window takes it.
         self.written = 0  # How much of the replay the file has.
         self.too_long = False  # Whether it has more after that, which was taken back.
 
@@ -3622,7 +3975,7 @@ class KeptGame(KeptFile):
         self.history = history
         self.name = name
         self.folder = PLAYING  # Where the file belongs.
-        self.score: Optional[Score] = None  # While that waits to be ranked.
+        self.score: Score | None = None  # While that waits to be ranked.
         self.behind = True  # Whether `save` has work.
         self.trouble = ""  # Why it last failed.
 
@@ -3631,7 +3984,7 @@ class KeptGame(KeptFile):
         """Give the game as it stands."""
         return self.history.game
 
-    def close(self, folder: str, when: Optional[float] = None) -> None:
+    def close(self, folder: str, when: float | None = None) -> None:
         """Sum the game up, and choose its folder. The disk hears of this at the next `save`."""
         score = make_score(self.game, self.name, when)
         self.add(f"# {score.state}: {score.entry()}\n".encode())
@@ -3911,7 +4264,7 @@ class Transcript:
         with naming(path, "write"), io.FileIO(path, mode):
             self.path = path
 
-    def write(self, data: bytes, after: Optional[int] = None) -> None:
+    def write(self, data: bytes, after: int | None = None) -> None:
         """Add to the file: at its end, or else in place of all but so many of its bytes."""
         if not self.path:
             return
@@ -4048,16 +4401,11 @@ class Journal:
 
 
 # ==================================================================================================
-# 8. Keys: what each one means, and which of its arrivals count
+# 8. Held keys: what each key means, and which of its arrivals count
 # ==================================================================================================
 
 Keys = dict[str, str]  # Each key's meaning, by its name.
 
-PLAY_KEYS = {
-    "left": "left", "right": "right", "down": "down", "up": "rotate", "z": "rotate-back",
-    "space": "drop", "p": "pause", "g": "ghost", "tab": "debug", "m": "menu", "r": "restart",
-    "[": "far-left", "]": "far-right", "u": "undo", "?": "keys", "q": "quit", "esc": "quit",
-}  # fmt: skip
 WATCH_KEYS = {
     "p": "pause", "space": "pause", "right": "step", ".": "step", "left": "step-back",
     ",": "step-back", "n": "next-piece", "b": "previous-piece", "l": "ten-seconds-on",
@@ -4078,7 +4426,6 @@ ARROW_FOR = {"left": "left", "right": "right", "down": "down", "rotate": "up"}
 
 TO_THE_WALL = {"far-left": "left", "far-right": "right"}
 TURNS = ("rotate", "rotate-back", "rotate-half")
-MOVES = ("left", "right", *TO_THE_WALL, "down", "drop", *TURNS, "hold")
 SLIDES = {"left": (0, -1), "right": (0, 1), "down": (1, 0)}  # The moves that we repeat ourselves.
 STEERING = {
     "previous", "next", "less", "more", "step", "step-back", "next-piece", "previous-piece",
@@ -4138,6 +4485,13 @@ def slide_distance(game: Game, direction: int) -> int:
     return steps
 
 
+def may_slide(game: Game, meaning: str, settings: Settings) -> bool:
+    """Would one more repeat of a held key do anything to the block?"""
+    rows, columns = SLIDES.get(TO_THE_WALL.get(meaning, meaning), (0, 0))
+    locks = meaning == "down" and game.rules.down_locks and settings.soft_drop > 0
+    return locks or not check_collision(game, game.shape, game.row + rows, game.column + columns)
+
+
 def classify(key: Key, last: Key, gap: float, echo_gap: int = ECHO_GAP) -> str:
     """Tell the system's key repeat from a press, by the key before and the time since then."""
     if key.name != last.name or key.kind in (REPEAT, RELEASE) or last.kind == PRESS:
@@ -4150,49 +4504,6 @@ def classify(key: Key, last: Key, gap: float, echo_gap: int = ECHO_GAP) -> str:
         return DOUBTFUL
     shortest = echo_gap if last.kind == ECHO else SHORTEST_DELAY  # A repeat may be held up.
     return DOUBTFUL if shortest <= gap <= LONGEST_DELAY else key.kind
-
-
-class Controls:
-    """What the keys do just now: those of the page on top, or of one player among two."""
-
-    def __init__(self, app: "App", keyboard: "Keyboard") -> None:
-        self.app = app
-        self.keyboard = keyboard
-        self.keys: Keys = {}
-
-    def meaning(self, name: str) -> str:
-        """Tell what a key means here."""
-        return self.keys.get(name, "")
-
-    def live_game(self) -> Optional[Game]:
-        """Give the game that the keys can move just now, if there is one."""
-        return None
-
-    def actions(self, move: str, key: Key) -> list[str]:
-        """Turn a move into the actions to perform: nearly always, just the one of that name."""
-        game = self.live_game()
-        return actions_for(game, move, self.app.settings, key.kind == REPEAT) if game else []
-
-    def perform(self, action: str) -> None:
-        """Play an action in the game."""
-        if game := self.live_game():
-            play(game, game.time, action)
-            if game.new_locks:
-                self.keyboard.note_lock(self.app.now, by_itself=False)
-            self.follow_up(action)
-
-    def follow_up(self, action: str) -> None:
-        """Do whatever is due after an action, such as keeping it."""
-
-    def may_repeat(self, meaning: str) -> bool:
-        """Would one more repeat of a held key do anything to the block?"""
-        game = self.live_game()
-        if not game:
-            return False
-        if meaning == "down" and game.rules.down_locks and self.app.settings.soft_drop > 0:
-            return True
-        rows, columns = SLIDES.get(TO_THE_WALL.get(meaning, meaning), (0, 0))
-        return not check_collision(game, game.shape, game.row + rows, game.column + columns)
 
 
 Presses = Iterator[tuple[Controls, Key]]  # Each PRESS or REPEAT that counts, and whose it is.
@@ -4212,7 +4523,7 @@ class Keyboard:
         self.landed = False  # A lock stops Down, or one press would bury piece after piece.
         self.fell_at = -math.inf  # When the last block locked, if it did so by itself.
 
-    def for_listener(self, listener: Controls) -> "Keyboard":
+    def for_listener(self, listener: Controls) -> Keyboard:
         """Make another for a player who shares this one. A key of theirs may be down already."""
         twin = Keyboard()
         twin.listener = listener
@@ -4295,6 +4606,11 @@ class Keyboard:
         self.landed = True
         self.fell_at = now if by_itself else -math.inf
 
+    def note_locks(self, game: Game, now: float, by_itself: bool) -> None:
+        """Hear of any lock that the latest call of `play` has made."""
+        if game.new_locks:
+            self.note_lock(now, by_itself)
+
     def track(self, key: Key, now: float, settings: Settings) -> None:
         """Follow which keys are down, on every page, so that one held through a pause is live."""
         if key.kind == PRESS:
@@ -4374,7 +4690,7 @@ class App:
         return self.preferences.settings
 
     @property
-    def page(self) -> "Page":
+    def page(self) -> Page:
         """Give the page that is on top."""
         return self.pages[-1]
 
@@ -4399,14 +4715,14 @@ class App:
         else:
             self.back_to(self.pages[-2])
 
-    def back_to(self, page: "Page") -> None:
+    def back_to(self, page: Page) -> None:
         """Take away all the pages that are above one."""
         while self.page is not page:
             self.pages.pop().close()
         self.keyboard.listener = page
         page.bind()
 
-    def show_game(self, page: "PlayPage") -> None:
+    def show_game(self, page: PlayPage) -> None:
         """Put a game in place of every page."""
         while self.pages:
             self.pages.pop().close()
@@ -4428,8 +4744,8 @@ class App:
     # The ways to begin a game.
 
     def begin(
-        self, kept: KeptGame, state: str, again: Optional[Challenge], folder: str = UNFINISHED
-    ) -> "PlayPage":
+        self, kept: KeptGame, state: str, again: Challenge | None, folder: str = UNFINISHED
+    ) -> PlayPage:
         """Play a game, and put the last one away in a folder."""
         page = PlayPage(self, kept, state, again)
         self.journal.begin(kept, folder)
@@ -4458,6 +4774,13 @@ class App:
     # What the keyboard and the loop ask of the top page.
 
     def presses(self, keys: list[Key]) -> Presses:
+        """Give the presses that count, one by one, until the player has quit."""
+        for press in self.sift(keys):
+            if self.done:
+                return
+            yield press
+
+    def sift(self, keys: list[Key]) -> Presses:
         """Sift the keys that have come, and add the repeats of those that are held down."""
         for key in keys:
             if not self.page.intercept(key):
@@ -4481,7 +4804,7 @@ class App:
             self.escaped_at = self.keyboard.arrived
         self.pause_if_hidden()
 
-    def fits(self, page: "Page") -> bool:
+    def fits(self, page: Page) -> bool:
         """Is the window large enough for a page?"""
         width, height = page.window_needed()
         return width <= self.window[0] and height <= self.window[1]
@@ -4546,7 +4869,7 @@ class Page(Controls):
         self.commands: dict[str, Callable[[], object]] = {"quit": app.quit, "back": app.back}
         # A page has these from the one below it: whose keys steer, and the game in play, if any.
         self.rules: Rules = app.page.rules if app.pages else app.settings.rules
-        self.kept: Optional[KeptGame] = app.page.kept if app.pages else None
+        self.kept: KeptGame | None = app.page.kept if app.pages else None
 
     def bind(self) -> None:
         """Work out the keys, when the page is new or is on top again."""
@@ -4691,7 +5014,7 @@ class PlayPage(GamePage):
     }
     kept: KeptGame
 
-    def __init__(self, app: App, kept: KeptGame, state: str, again: Optional[Challenge]) -> None:
+    def __init__(self, app: App, kept: KeptGame, state: str, again: Challenge | None) -> None:
         game = kept.game
         super().__init__(app, game)
         self.kept = kept
@@ -4700,8 +5023,8 @@ class PlayPage(GamePage):
         self.ready = game.state == RUNNING and (timed or state == READY)
         self.pause(state == PAUSED and not self.ready)
         self.warning = ""  # Shown during a pause.
-        self.best: Optional[str] = None  # The result to beat, once that has been looked up;
-        self.best_game: Optional[Game] = None  # and in a race, the game that gave it.
+        self.best: str | None = None  # The result to beat, once that has been looked up;
+        self.best_game: Game | None = None  # and in a race, the game that gave it.
         self.commands |= {
             "look-away": lambda: self.pause(self.paused or not self.ready),
             "undo": self.undo,
@@ -4764,11 +5087,10 @@ class PlayPage(GamePage):
         if self.state() == RUNNING:
             self.clock += elapsed
             play(self.game, int(self.clock))
-            if self.game.new_locks:
-                self.keyboard.note_lock(self.app.now, by_itself=True)
+            self.keyboard.note_locks(self.game, self.app.now, by_itself=True)
             self.follow_up("end")
 
-    def live_game(self) -> Optional[Game]:
+    def live_game(self) -> Game | None:
         return self.game if self.game.state == RUNNING and not self.paused else None
 
     def follow_up(self, action: str) -> None:
@@ -4812,7 +5134,7 @@ class PlayPage(GamePage):
 class WatchPage(GamePage):
     """Events play themselves, and the keys pause them, change their speed, or seek."""
 
-    def __init__(self, app: App, playback: Playback, pace: int, end: Optional[Game]) -> None:
+    def __init__(self, app: App, playback: Playback, pace: int, end: Game | None) -> None:
         super().__init__(app, playback.game)
         self.playback = playback
         self.pace = pace  # The least time between two events.
@@ -4951,7 +5273,7 @@ class ListPage(Page):
         super().__init__(app)
         self.cursor = 0  # Among the rows that can be chosen.
         self.message = ""
-        self.typed: Optional[str] = None  # While something is being typed into the cursor's row.
+        self.typed: str | None = None  # While something is being typed into the cursor's row.
         self.commands |= {
             "previous": partial(self.move, -1),
             "next": partial(self.move, 1),
@@ -5042,7 +5364,7 @@ class ListPage(Page):
         value: str,
         accept: Callable[[str], object],
         about: str,
-        choose: Optional[Callable[[], object]] = None,
+        choose: Callable[[], object] | None = None,
     ) -> Row:
         """Make a row for any text. Its `accept` may refuse that with BadInput."""
         choose = choose or partial(self.start_typing, value)
@@ -5159,7 +5481,7 @@ class Menu(ListPage):
         self.unfinished = self.find_unfinished()
         app.read_scores()
 
-    def find_unfinished(self) -> Optional[Score]:
+    def find_unfinished(self) -> Score | None:
         """Find the game to offer: the one in play, or an older one if that has not begun."""
         ours = None
         if self.kept and self.kept.game.state == RUNNING:
@@ -5436,7 +5758,7 @@ class GamesPage(ListPage):
 class KeptPage(ListPage):
     """What can be done with one kept game. It has no score if it cannot be read."""
 
-    def __init__(self, app: App, path: str, score: Optional[Score]) -> None:
+    def __init__(self, app: App, path: str, score: Score | None) -> None:
         super().__init__(app)
         self.score = score
         self.title = f"{score.rules} {score.mode}  {score.result()}" if score else "UNREADABLE"
@@ -5640,73 +5962,55 @@ class KeysPage(ListPage):
 
 
 # ==================================================================================================
-# 10. Loop and command line
+# 10. The command line: starting, waiting and ending
 # ==================================================================================================
 
 LATE = 500  # If we wake later than this, the machine was asleep, and that time is not played.
 REPAINTING = {CONTINUED, Key("ctrl-l"), Key("ctrl-l", PRESS)}
 
 
-def handle_input(app: App, keys: list[Key]) -> None:
-    """Obey every key that is waiting, and not just the first. C twin: handleInput."""
-    for controls, key in app.presses(keys):
-        if app.done:
-            break
-        meaning = controls.meaning(key.name)  # By PLAY_KEYS, Up means "rotate".
-        if meaning in MOVES:
-            for action in controls.actions(meaning, key):
-                controls.perform(action)
-        else:
-            app.command(key)
+def wait_for_keys(screen: Screen, app: App) -> tuple[list[Key], float]:
+    """Sleep until a key comes or something is due. Give the keys, and the time that has passed."""
+    # The frame is out, so there is time for the disk and the window. Either may have news.
+    wait = 0 if app.work() else app.wait()
+    window = screen.console.size()
+    if window != app.window:
+        app.resize(window)
+        screen.forget()
+        wait = 0
 
-
-def game_loop(console: Console, app: App) -> None:
-    """Draw; sleep until a key comes or a fall is due; fall; take the keys. C twin: gameLoop."""
-    shown: Optional[Frame] = None  # None, when anything might be on the screen.
+    before = app.now
+    keys = screen.console.read_keys(until=(before + wait) / 1000)
     app.now = 1000 * perf_counter()
-    while not (app.done or console.stopping):
-        frame = app.draw()
-        console.write(frame_difference(shown, frame))
-        shown = frame
 
-        # The frame is out, so there is time for the disk and the window. Either may have news.
-        wait = 0 if app.work() else app.wait()
-        window = console.size()
-        if window != app.window:
-            app.resize(window)
-            shown = None
-            wait = 0
+    if CONTINUED in keys:
+        app.page.pause()
+    if REPAINTING.intersection(keys):
+        screen.console.write(STYLE.format(0))  # Another program may have left its colours on.
+        screen.forget()
+    return keys, min(app.now - before, wait + LATE)
 
-        keys = console.read_keys(until=(app.now + wait) / 1000)
-        before = app.now
-        app.now = 1000 * perf_counter()
-        if CONTINUED in keys:
-            app.page.pause()
-        if REPAINTING.intersection(keys):
-            console.write(STYLE.format(0))  # Another program may have left its colours on.
-            shown = None
 
-        app.fall(min(app.now - before, wait + LATE))
-        handle_input(app, keys)
+@contextmanager
+def keeping_games(console: Console, app: App) -> Iterator[None]:
+    """However the loop ends, put the games away, and let no signal break into that."""
+    try:
+        console.looping = True
+        yield
+    finally:
+        console.looping = False
+        app.close()
 
 
 def run(preferences: Preferences, begin: Callable[[App], object], program: str = "tetris") -> None:
-    """Have `begin` make the first page, run the loop, and give the console back however it ends."""
+    """Have `begin` make the first page, use the console, and then say how it went."""
     with open_console(preferences.settings.legacy_console) as console, ExitStack() as undo:
         app = App(preferences, console.size(), console.palette)
         begin(app)
         app.pause_if_hidden()
-        console.before_suspending = lambda: app.page.pause()
-        console.catch_signals(undo)
+        console.catch_signals(undo, before_suspending=lambda: app.page.pause())
         undo.callback(say_goodbye, app, program)
-        undo.callback(console.leave)
-        undo.callback(app.close)
-        try:
-            console.looping = True
-            console.enter()
-            game_loop(console, app)
-        finally:
-            console.looping = False
+        use_console(console, app)
 
 
 def spell_out(text: str) -> str:
@@ -5744,7 +6048,7 @@ class Command:
         """Do what the command line asks, and return the exit status."""
         raise NotImplementedError
 
-    def main(self, arguments: Optional[Sequence[str]] = None) -> int:
+    def main(self, arguments: Sequence[str] | None = None) -> int:
         """Execute it, and turn whatever stops it into one line and an exit status."""
         try:
             status = 0
@@ -5776,7 +6080,7 @@ class Command:
 
     def make_parser(
         self, usage: str, description: str, epilog: str, flags: dict[str, Flag]
-    ) -> "ArgumentParser":
+    ) -> ArgumentParser:
         """Make a parser for some flags and the common ones. It gives only those that were typed."""
         import argparse  # Here, so that a player who gives no flags does not wait for it.
 
@@ -5784,7 +6088,7 @@ class Command:
             def error(self, message: str) -> NoReturn:
                 raise BadInput(f"{message} (see --help)")
 
-            def exit(self, status: int = 0, message: Optional[str] = None) -> NoReturn:
+            def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
                 raise Answered
 
         parser = Parser(
@@ -5818,7 +6122,7 @@ class Command:
         return status
 
 
-def add_flag(parser: "ArgumentParser", name: str, flag: Flag) -> None:
+def add_flag(parser: ArgumentParser, name: str, flag: Flag) -> None:
     """Have a parser take a flag."""
     add = partial(parser.add_argument, f"--{name}", dest=name, help=flag.help)
     if flag.value:
@@ -5980,7 +6284,7 @@ class Tetris(Command):
         return 0
 
 
-def main(arguments: Optional[Sequence[str]] = None) -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return the exit status."""
     return Tetris("tetris").main(arguments)
 

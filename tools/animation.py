@@ -15,8 +15,8 @@ import pyte
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "classroom"), str(ROOT / "tests" / "shared")]
 
-from bot_contest import player as bot  # noqa: E402
 from player import Player  # noqa: E402
+from tetris_bots import lesson_bot as bot  # noqa: E402
 
 COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT = 80, 24, 9, 18
 WIDTH, HEIGHT = COLUMNS * CELL_WIDTH, ROWS * CELL_HEIGHT

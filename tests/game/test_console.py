@@ -88,7 +88,7 @@ def test_a_crash_gives_the_console_back_and_says_where_it_was(launch, home):
     assert screen.wait_for_exit() == 1
     assert screen.modes() == screen.modes_before
     assert "crashed in broken" in screen.text() and "Traceback" not in screen.text()
-    assert "(calledbyact,play,press)" in "".join(screen.text().split())
+    assert "(calledbyplay,perform,handle_input)" in "".join(screen.text().split())
     assert kept_moves(home) == ["drop"]
 
 

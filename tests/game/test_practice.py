@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import tetris
-from bot_contest import player as bot
 from consoles.evidence import kept_files, score_entries
 from helpers import ROOT, actions_in, played, replay
 from player import Player
+from tetris_bots import lesson_bot as bot
 
 LOSE = ["space"] * 20
 

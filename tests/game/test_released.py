@@ -16,7 +16,7 @@ FUNCTIONS = {
     "spawn_block": "game, piece=''", "move_block": "game, rows, columns",
     "rotate_block": "game, step=1", "check_collision": "game, shape, top, left",
     "clear_lines": "game", "lock_block": "game", "hard_drop": "game", "block_cells": "game",
-    "drop_distance": "game", "draw_game": "game, view=View()", "frame_text": "frame",
+    "drop_distance": "game", "draw_game": "game, view=...", "frame_text": "frame",
     "frame_difference": "old, new", "format_setup": "setup", "format_event": "time, action",
     "run_replay": "data, name='replay'", "summarize": "game", "watch": "setup, events, pace=0",
     "main": "arguments=None",
@@ -78,6 +78,11 @@ def test_arguments_keep_their_names_places_and_defaults_and_new_ones_may_be_left
     assert name not in TUPLES or issubclass(getattr(tetris, name), tuple)
 
 
+def test_a_game_is_drawn_with_the_usual_view_if_none_is_given():
+    game = played("0 drop")
+    assert tetris.draw_game(game) == tetris.draw_game(game, tetris.View())
+
+
 def test_a_game_has_its_fields_and_a_deep_copy_goes_its_own_way():
     game = played("rules modern; 0 drop")
     assert set(GAME_FIELDS.split()) <= set(dir(game))
@@ -131,7 +136,7 @@ def test_each_field_of_a_look_and_a_view_shows(look, view, wanted):
 def test_colours_show_and_what_follows_a_colon_is_bold():
     assert "48;5;40" in tetris.frame_difference(None, drawn(colors={"O": "green"}))
     frame = drawn(tetris.View(notes=("Hint: xyz",)), stats=("Mine: uvw",))
-    bold = "".join(mark for row in frame for mark, style in sum(row, ()) if style == tetris.BOLD)
+    bold = "".join(mark for row in frame for mark, style in sum(row, ()) if style == "0;1")
     assert sorted(bold) == list("uvwxyz")
 
 

@@ -94,9 +94,9 @@ def test_a_console_is_sent_only_the_colours_that_it_has(palette):
 
 
 def test_an_unchanged_frame_writes_nothing_and_a_move_never_clears():
-    first, *later = Player("--pieces O").do("f", "left").written[1:]
-    assert tetris.CLEAR in first and later[0] == ""
-    assert later[1].startswith(tetris.HOME) and tetris.CLEAR not in later[1]
+    first, move = Player("--pieces O").do("f", "left").written[1:]  # F means nothing.
+    assert tetris.CLEAR in first
+    assert move.startswith(tetris.HOME) and tetris.CLEAR not in move
 
 
 def test_g_toggles_the_ghost():
