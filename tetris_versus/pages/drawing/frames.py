@@ -10,8 +10,8 @@ from tetris import (
     Line,
     Phrase,
     View,
-    draw_columns,
     draw_help,
+    draw_panels,
     draw_too_small,
     draw_well,
     draw_words,
@@ -107,9 +107,10 @@ def draw_text(layout: MatchLayout, width: int, text: str, ink: str = "") -> list
 
 def draw_side(half: Half, index: int, view: View, layout: MatchLayout) -> list[Column]:
     """Draw one side's columns, from the left."""
-    left, well, right = draw_columns(half.game, view_of(half, index, view), layout.well)
-    right = make_column(layout, right, layout.panel)
-    return [left, lay_keys_over(well, half, layout), draw_garbage(half, layout), right]
+    view = view_of(half, index, view)
+    left, right = draw_panels(half.game, view, layout.well)
+    well = draw_own_well(half, view, layout)
+    return [left, well, draw_garbage(half, layout), make_column(layout, right, layout.panel)]
 
 
 def view_of(half: Half, index: int, view: View) -> View:
@@ -130,8 +131,9 @@ def view_of(half: Half, index: int, view: View) -> View:
     return effects_of(half.game).add_to(view, half.clock) if half.state == RUNNING else view
 
 
-def lay_keys_over(well: Column, half: Half, layout: MatchLayout) -> Column:
-    """Lay a card of the player's moves and keys over the middle of their well, if it is shown."""
+def draw_own_well(half: Half, view: View, layout: MatchLayout) -> Column:
+    """Draw a side's well, and over its middle any card of the player's moves and keys."""
+    well = draw_well(half.game, view, layout.well)
     if not half.card:
         return well
     card = Card(View(layout.window, palette=layout.palette), CARD_WIDTH)
@@ -236,8 +238,8 @@ def draw_between(scene: Scene, view: View, lines: list[Line]) -> Frame:
         margin = (width - between) // 2 - layout.well.well_width
     columns = [[(BLANK,) * margin] * height]
     for index, half in enumerate(scene.halves):
-        well = draw_well(half.game, view_of(half, index, view), layout.well)
-        well = pad([], rows_above(layout)) + lay_keys_over(well, half, layout)
+        well = draw_own_well(half, view_of(half, index, view), layout)
+        well = pad([], rows_above(layout)) + well
         columns.append([centred(line, layout.well.well_width) for line in pad(well, height)])
     boxed = [line + (BLANK,) * (len(lines[0]) - len(line)) for line in lines]  # The help line too.
     middle = pad(pad([], (height - len(lines)) // 2) + boxed, height)
