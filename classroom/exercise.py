@@ -220,7 +220,7 @@ def scale_of(sheet: Sheet, options: argparse.Namespace) -> Scale:
         return Scale(options.out_of)
     if sheet.filled(SYLLABUS.names):
         return SYLLABUS.scale(sheet, options.steps)
-    if not sheet.filled(["verdict"]) or not sheet.filled(["total"]):  # No checker's points.
+    if not sheet.has_checkers_points():
         return Scale(len(options.steps) or None, SYLLABUS.names_of(options.steps))
     for name in EXERCISES if options.name == BUILD else [options.name]:
         checks = scheme_for(name).columns

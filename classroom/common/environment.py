@@ -64,11 +64,14 @@ def exercise_command(*words: object) -> str:
 
 def make() -> None:
     """Make the environment, unless a good one is there. An old Python will still do for --html."""
-    if is_new_enough(own_python()) and succeeds(own_python(), "-m", "pip", "--version"):
+    is_whole = succeeds(own_python(), "-m", "pip", "--version")
+    if is_whole and is_new_enough(own_python()):
         return
-    python = sys.executable if sys.version_info >= NEW_ENOUGH else newer_python() or sys.executable
-    say(f"Making an environment in {FOLDER}, with {python}")
-    make_venv(python, FOLDER)
+    newer = sys.executable if sys.version_info >= NEW_ENOUGH else newer_python()
+    if newer or not is_whole:
+        python = newer or sys.executable
+        say(f"Making an environment in {FOLDER}, with {python}")
+        make_venv(python, FOLDER)
 
 
 def make_venv(python: str, folder: Path) -> None:

@@ -279,11 +279,11 @@ def test_an_endless_loop_costs_only_its_own_check():
     assert [check for check, ok in passed.items() if not ok] == ["more rows than the table lists"]
 
 
-@pytest.mark.parametrize("limit, nap", [("STALL_LIMIT", 999), ("TIME_LIMIT", 0.5)])
+@pytest.mark.parametrize("limit, nap", [("STALL_LIMIT", 999), ("TIME_LIMIT", 0.25)])
 def test_code_that_waits_for_ever_or_again_and_again_is_stopped(monkeypatch, limit, nap):
     scoring = marker("scoring")
     monkeypatch.setattr(marking, "TIME_LIMIT", 9999)
-    monkeypatch.setattr(marking, limit, 1)
+    monkeypatch.setattr(marking, limit, 0.5)
     body = f"import time; time.sleep({nap}){textwrap.dedent(ANSWERS['scoring'])}"
     mark = scoring.mark(hand_in("scoring", body))
     assert mark.verdict == "endless loop" and "never came back" in mark.report

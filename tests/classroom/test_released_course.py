@@ -11,6 +11,7 @@ from helpers import SAMPLES, command
 from students import run
 
 pytestmark = pytest.mark.slow
+RELEASES = ["1.1.0", "1.2.0", "1.3.0"]
 SIX_STEPS = SAMPLES / "game-1.1.0-step-6.py.txt"
 
 
@@ -34,13 +35,18 @@ def unpack_with_six_steps(release):
     shutil.copy(SIX_STEPS, "class/kim/game.py")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0"])
-def test_a_handout_that_is_out_checks_by_itself_and_is_marked_as_it_was(release):
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_handout_that_is_out_checks_by_itself(release):
     unpack_with_six_steps(release)
     assert "07-turning" in command(script="check.py", cwd="class/kim").stdout
+
+
+def test_work_in_a_handout_that_is_out_is_marked_as_each_release_marked_it():
+    unpack_with_six_steps(RELEASES[0])
     assert run("grade", "build", "class", "--csv", "m.csv").returncode == 0
-    columns, _, kim = rows_of(SAMPLES / f"marks-build-{release}.csv")
-    assert_written_alike(rows_of("m.csv"), columns, kim)
+    for release in RELEASES:
+        columns, _, kim = rows_of(SAMPLES / f"marks-build-{release}.csv")
+        assert_written_alike(rows_of("m.csv"), columns, kim)
 
 
 def test_a_week_for_excel_in_europe_is_written_as_it_was():

@@ -89,6 +89,7 @@ def test_the_real_setup(exercise):
 @pytest.mark.parametrize("has_landlock, status", [(True, 0), (False, 2)])
 def test_setup_says_so_if_it_gets_no_newer_python(has_landlock, status, monkeypatch, capsys):
     made, installed = [], []
+    monkeypatch.setattr(environment, "FOLDER", Path("absent"))
     monkeypatch.setattr(environment, "NEW_ENOUGH", (4, 0))
     monkeypatch.setattr(environment, "newer_python", lambda: "")
     monkeypatch.setattr(environment, "make_venv", lambda python, folder: made.append(python))

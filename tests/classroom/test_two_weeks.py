@@ -1,18 +1,17 @@
-"""Two weeks of a class in teams, by the real commands and behind each wall."""
+"""Two weeks of a class in teams, by the real commands and behind this machine's wall."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from behind_walls import wall  # noqa: F401 (A fixture.)
 from course_checker.stages import change, stage
 from handing_in import write, zipped
 from helpers import command
-from students import EXERCISE
+from students import EXERCISE, TRUST
 from uploading import cells
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("wall")]
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(TRUST), reason="there is no wall here")]
 EXPORT = """\
 Student,ID,Section,Week 1 (77),Week 2 (78)
     Points Possible,,,10.00,20.00

@@ -62,6 +62,12 @@ def test_edited_totals_are_scaled_however_excel_saves_them(style, capsys):
     assert "only the total counts:\n  leekim: 2.7, not 3\n" in capsys.readouterr().out
 
 
+def test_a_sheet_in_which_only_the_teacher_has_marked_is_still_out_of_the_weeks_steps():
+    grade({"Ada/game.py": "typo"}, "--week", "1")
+    assert upload(edited({"Ada": "2"}), EXPORT, "--week", "1") == 0
+    assert canvas_marks() == {"4717": "8"}
+
+
 def test_a_column_that_the_teacher_adds_is_no_step():
     sheet = "student,well,block,keys,penalty,total,verdict\nKim Lee,1,1,1,1,2,pass"
     upload(sheet, EXPORT)

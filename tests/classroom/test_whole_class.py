@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import exercise
 import uploading
 from course_checker import course
 from course_checker.course import mark as real_mark
@@ -42,6 +43,7 @@ def grade(monkeypatch, *arguments):
         assert run(*arguments, errors="replace").returncode == 0
     else:
         monkeypatch.setattr(course, "mark", mark_once)
+        monkeypatch.setattr(exercise, "Comparer", uploading.first_comparer)
         assert uploading.run(*arguments, *TRUST) == 0
 
 

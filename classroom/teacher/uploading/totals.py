@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.commands import Refusal
+from common.records import NOT_MARKED
 from teacher.csv_files import Record, read_number, read_records, show_number
 from teacher.finding.downloads import Item
 from teacher.finding.platforms import read_origins
@@ -48,6 +49,11 @@ class Sheet:
         """Keep the columns in which anybody has points, even 0. Other weeks' steps are blank."""
         used = {title for record in self.records for title, cell in record.cells.items() if cell}
         return [title for title in columns if title.casefold() in used]
+
+    def has_checkers_points(self) -> bool:
+        """Has the checker marked anybody? If not, every total is the teacher's own."""
+        verdicts = {record.get("verdict") for record in self.records}
+        return bool(verdicts - {"", NOT_MARKED})
 
     def begun(self, columns: Sequence[str]) -> list[str]:
         """Keep the columns in which a fifth have points. A keen few are not the class."""
