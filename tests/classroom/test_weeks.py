@@ -102,6 +102,7 @@ def test_the_week_names_the_steps_the_sheet_and_the_column(capsys):
     "titles, flags, filled",
     [
         (["Tetris (77)"], "", "Tetris (77)"),
+        (["Tetris week 1 (76)", "Woche 2 (77)"], "", "Woche 2 (77)"),
         (["Weeks 1-2 (76)", "wk2 (77)"], "", "wk2 (77)"),
         (["Week 2 (76)", "Week 7 (77)"], "--column 'week 7'", "Week 7 (77)"),
         (["Quiz week 2 (70)", *FOUR_WEEKS], "--column tetris", "Tetris week 2 (72)"),
@@ -117,6 +118,7 @@ def test_which_column_a_week_fills(titles, flags, filled):
     "titles, flags, words",
     [
         (["Quiz wk2 (70)", *FOUR_WEEKS], "--week 2", ":\n  Quiz wk2 (70)\n  Tetris week 2 (72)\n"),
+        (["Quiz week 2 (70)", "Tetris week 8 (77)"], "--week 2", "several columns"),
         (["Week 1 (77)"], "--week 2", "no column's title says week 2"),
         (["Lab 1 (76)", "Lab 2 (77)"], "--week 2", ":\n  Lab 1 (76)\n  Lab 2 (77)\n"),
         (["Week 5 (76)", "Week 6 (77)"], "--week 2 --column week", "several columns"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from common.commands import Refusal, quoted
 from teacher.uploading.gradebooks import Column, Gradebook
-from teacher.uploading.week_titles import weeks_in
+from teacher.uploading.week_titles import simplified, weeks_in
 
 NOT_POINTS = re.compile(r"(?i).*%|[A-F][-+]?|(in)?complete|pass|fail")  # Of a mark in a cell.
 
@@ -47,8 +47,21 @@ def candidates(columns: list[Column], wanted: Wanted) -> list[Column]:
     if len(named) == 1 and (wanted.title or not weeks_of(named[0])):
         return named
     of_the_week = [column for column in named if weeks_of(column) == [wanted.week]]
-    is_only_doubt = wanted.title and not of_the_week
-    return named if is_only_doubt else of_the_week
+    if wanted.title:
+        return of_the_week or named
+    ours = [column for column in columns if weeks_of(column) and "tetris" in words_of(column)]
+    if ours and len(of_the_week) == 1 and is_other_work(of_the_week[0]):
+        return of_the_week + ours  # "Week 2 quiz" beside "Tetris week 1" is a doubt.
+    return of_the_week
+
+
+def is_other_work(column: Column) -> bool:
+    """Does a title say more than its week, and nothing of Tetris?"""
+    return len(words_of(column)) > 1 and "tetris" not in words_of(column)
+
+
+def words_of(column: Column) -> list[str]:
+    return re.findall(r"[^\W\d]+", simplified(own_title(column)))
 
 
 def doubt(path: Path, book: Gradebook, wanted: Wanted, found: list[Column]) -> str:
