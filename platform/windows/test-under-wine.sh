@@ -9,7 +9,8 @@ home=${WINE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/onefile-tetris-wine}
 python=$home/python-$version
 export WINEPREFIX=$home/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
 # ucrtbase=n,b loads Microsoft's own C runtime. The kbhit in Wine's stand-in misses arrow keys.
-export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b'
+# wbemprox is left out, since Wine's crashes when Python 3.12 or newer asks it about the system.
+export WINEDLLOVERRIDES='mscoree,mshtml,wbemprox,winemenubuilder.exe=;ucrtbase=n,b'
 # No window may open, and Linux's pip settings name paths that Windows would misread.
 unset DISPLAY WAYLAND_DISPLAY PIP_FIND_LINKS
 
