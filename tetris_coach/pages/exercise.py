@@ -6,13 +6,13 @@ from tetris import RUNNING, App, Event, Game, Lock, Page, layout_for
 
 from .common import view_of
 
-OUR_MEANINGS = {"menu": "back", "undo": "restart", "keys": "answer"}  # In place of the game's.
-
 
 class Exercise(Page):
     """The keys play as in a game. The game's clock never moves, so there is no gravity."""
 
     can_pause = False
+    meanings = {"menu": "back", "undo": "restart", "keys": "answer"}  # In place of the game's.
+    spare_keys: dict[str, str] = {}  # They give way to any key that the player has bound.
     game: Game
 
     def __init__(self, app: App) -> None:
@@ -27,8 +27,8 @@ class Exercise(Page):
         self.bind()
 
     def bind(self) -> None:
-        keys = self.play_keys()
-        self.keys = {name: OUR_MEANINGS.get(meaning, meaning) for name, meaning in keys.items()}
+        keys = self.spare_keys | self.play_keys()
+        self.keys = {name: self.meanings.get(meaning, meaning) for name, meaning in keys.items()}
         self.keys["esc"] = "back"
 
     def window_needed(self) -> tuple[int, int]:

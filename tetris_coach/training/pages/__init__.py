@@ -1,0 +1,1 @@
+"""What training shows, and what its keys do."""

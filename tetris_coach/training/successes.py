@@ -1,0 +1,53 @@
+"""How often the player has succeeded at each kind of puzzle, and at each opener.
+
+    tetris-training 1
+    puzzle-t-spin 7
+    opener-tki 2
+
+That is all that training stores. Without the file, everything begins again at its easiest.
+"""
+
+import re
+from contextlib import suppress
+
+from tetris import BadInput, make_folder, read_stored, replace_file, stored_path
+
+FILE = "training.txt"
+HEADING = "tetris-training"
+VERSION = 1
+LINE = re.compile(r"(?m)^\W*([a-z-]+)[ \t]+([0-9]{1,9})[ \t\r]*$")
+
+
+def read_lines() -> dict[str, int]:
+    """Give each name's number, the heading's too. A damaged line is passed over."""
+    with suppress(BadInput):
+        text = read_stored(stored_path(FILE)).decode(errors="replace")
+        return {name: int(number) for name, number in LINE.findall(text)}
+    return {}
+
+
+class Successes:
+    """The counts, which hold for this run even if they cannot be stored."""
+
+    def __init__(self) -> None:
+        stored = read_lines()
+        self.counts = stored if stored.get(HEADING) == VERSION else {}
+
+    def count(self, name: str) -> int:
+        """Count the successes at one thing."""
+        return self.counts.get(name, 0)
+
+    def change(self, name: str, count: int) -> None:
+        """Change one count, and store it if it has a name.
+
+        What another window has stored stays, and so does the file of a later version.
+        """
+        self.counts[name] = count
+        stored = read_lines()
+        if not name or stored.pop(HEADING, VERSION) > VERSION:
+            return
+        lines = {HEADING: VERSION, **stored, name: count}
+        text = "".join(f"{word} {number}\n" for word, number in lines.items())
+        with suppress(BadInput, OSError):  # At worst, the next run's puzzles are a little easier.
+            make_folder(stored_path(FILE))
+            replace_file(stored_path(FILE), text.encode())
