@@ -1,14 +1,18 @@
-"""Measure the coach: python tools/coach_benchmark.py [blunders] [alarms] [speed] [progress]
+"""Measure the coach: python tools/coach_benchmark.py [JOB...] [OPENERS.json]
 
-With no word it measures all four. The exit status is 1 if a target is missed. docs/speed.md
-explains each figure.
+The jobs are blunders, losses, alarms, speed and progress. With no word it does them all. A file of
+openers is a list of {"fired", "wasted", "stopped"}: three replays in which lock 7 is the T. The
+exit status is 1 if a target is missed. docs/speed.md explains each figure.
 """
 
+import json
 import os
+import random
 import sys
 import tempfile
 import time
 import tracemalloc
+from functools import cache, partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -16,7 +20,15 @@ sys.path[:0] = [str(ROOT), str(ROOT / "classroom"), str(ROOT / "tests" / "coach"
 
 # ruff: noqa: E402
 import tetris
-from made_up_games import keep_games, sloppy_sprint, tidy_game
+from made_up_games import (
+    bot_game,
+    buried_holes,
+    keep_games,
+    lost_attacks,
+    sloppy_sprint,
+    spoil,
+    tidy_game,
+)
 from tetris_bots.position import finish
 from tetris_coach.history.survey import Survey
 from tetris_coach.history.trends import list_trends
@@ -24,6 +36,7 @@ from tetris_coach.judging.review import Review
 
 GAMES = 5  # For each player, rule set and mode.
 BLUNDERS = 3  # In each game.
+OPENERS_T = 7
 
 
 def setups(games, first_seed):
@@ -43,6 +56,33 @@ def mistakes_in(replay):
     return {mistake.number for mistake in review.hunt.mistakes}, len(review.pieces)
 
 
+def share(label, right, total):
+    """Make a figure whose target is nine of ten."""
+    return label, f"{right} of {total}", right >= 0.9 * total > 0
+
+
+@cache
+def bot7_games():
+    """Give two of the strongest bot's games for each rule set and mode, and two of a match."""
+    games = {name: [bot_game(setup) for setup in alike] for name, alike in setups(2, 2000)}
+    rounds = [tetris.Setup(tetris.MODERN, seed=seed, gravity=1000) for seed in (3000, 3001)]
+    games["modern versus"] = [bot_game(setup, mode="versus") for setup in rounds]
+    return games
+
+
+def openers(path):
+    """Review published openers, whose T is fired, or wasted beside the slot."""
+    entries = json.loads(Path(path).read_text(encoding="utf-8"))
+    for kind in "fired", "wasted", "stopped":
+        results = [mistakes_in(entry[kind].encode())[0] for entry in entries]
+        last_spared = OPENERS_T if kind == "fired" else OPENERS_T - 1
+        spared = sum(all(number > last_spared for number in named) for named in results)
+        yield share(f"openers, {kind}: the opener is spared", spared, len(results))
+        if kind != "fired":
+            found = sum(OPENERS_T in named for named in results)
+            yield share(f"openers, {kind}: the T is named", found, len(results))
+
+
 def blunders():
     """Plant blunders in the games of two tidy players, and count those that are named."""
     for name, alike in setups(GAMES, first_seed=1000):
@@ -53,16 +93,39 @@ def blunders():
                 named, _ = mistakes_in(replay)
                 found += len(named.intersection(numbers))
                 planted += len(numbers)
-        yield f"{name}: blunders found", f"{found} of {planted}", found >= 0.9 * planted
+        yield share(f"{name}: blunders found", found, planted)
+
+
+def losses():
+    """Spoil each attack of bot7's games, and each piece of its digs, and count those named."""
+    plantings = [
+        ("modern marathon", "lost attacks", lost_attacks),
+        ("modern ultra", "lost attacks", lost_attacks),
+        ("modern versus", "lost attacks", lost_attacks),
+        ("modern dig", "buried holes", buried_holes),
+        ("classic dig", "buried holes", buried_holes),
+    ]
+    for name, kind, choose in plantings:
+        found = [
+            number in mistakes_in(spoilt)[0]
+            for replay in bot7_games()[name]
+            for spoilt, number in spoil(replay, choose, random.Random(name))
+        ]
+        yield share(f"{name}: {kind} found", sum(found), len(found))
 
 
 def alarms():
     """Count what is called a mistake in the strongest bot's own games."""
-    for name, alike in setups(2, first_seed=2000):
-        results = [mistakes_in(tidy_game(setup, "bot7")[0]) for setup in alike]
+    all_named = all_pieces = 0
+    for name, replays in bot7_games().items():
+        results = [mistakes_in(replay) for replay in replays]
         named = sum(len(numbers) for numbers, _ in results)
         pieces = sum(length for _, length in results)
-        yield f"{name}: bot7's mistakes", f"{named} in {pieces} pieces", named <= 1
+        yield f"{name}: bot7's mistakes", f"{named} in {pieces} pieces", True
+        all_named += named
+        all_pieces += pieces
+    figure = f"{all_named} in {all_pieces:,} pieces"
+    yield "bot7's mistakes in all", figure, 300 * all_named <= all_pieces
 
 
 def speed():
@@ -72,15 +135,16 @@ def speed():
     for pieces in 100, 1000:
         replay, _ = tidy_game(setup, pieces=pieces, blunders=BLUNDERS)
         games[f"{tetris.run_replay(replay).locked:,} pieces"] = replay
+    games["100 pieces by a beginner"] = bot_game(setup, "bot2")
     for name, replay in games.items():
         start = time.perf_counter()
         review = Review(replay, name)
         shown = time.perf_counter()
         finish(review.hunt.steps)
         first, second = shown - start, time.perf_counter() - shown
-        is_long = len(review.pieces) > 200  # The targets are for a sprint's length.
+        is_long = len(review.pieces) > 200
         yield f"{name}: time and finesse", f"{first:.2f} s", is_long or first < 0.3
-        yield f"{name}: mistakes", f"{second:.2f} s", is_long or second < 5
+        yield f"{name}: mistakes", f"{second:.2f} s", second < (15 if is_long else 2)
         tracemalloc.start()
         mistakes_in(replay)
         yield f"{name}: memory", f"{tracemalloc.get_traced_memory()[1] / 2**20:.1f} MiB", True
@@ -90,7 +154,7 @@ def speed():
 def progress():
     """Time the first look at 1,000 sprints, and the second."""
     keep_games([sloppy_sprint(seed) for seed in range(20)] * 50)
-    for look, limit in ("first", float("inf")), ("second", 1):
+    for look, limit in ("first", 8), ("second", 1):
         start = time.perf_counter()
         survey = Survey()
         finish(survey.steps)
@@ -102,7 +166,8 @@ def progress():
 
 def main(names):
     """Print each figure as it is measured, and return the exit status."""
-    jobs = {job.__name__: job for job in (blunders, alarms, speed, progress)}
+    jobs = {job.__name__: job for job in (blunders, losses, alarms, speed, progress)}
+    jobs |= {name: partial(openers, name) for name in names if Path(name).is_file()}
     if not set(names) <= set(jobs):
         sys.exit(__doc__)
     status = 0

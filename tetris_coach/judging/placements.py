@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
 from tetris import GARBAGE, HELD, Event, Game, Lock, Playback, copy_game, play
+from tetris_bots.position import Place
 
 from .presses import is_key, mark_first_repeats
 from .replay import Replay
@@ -29,6 +30,11 @@ class Placement(NamedTuple):
     def has_held(self) -> bool:
         """Did the player swap the piece that came for another?"""
         return self.spawn is not self.start
+
+    @property
+    def place(self) -> Place:
+        """Give where the piece went, as the bots would say it."""
+        return Place(self.lock.piece, self.lock.cells, self.lock.spin, self.has_held)
 
 
 def walk(replay: Replay) -> Iterator[Placement]:

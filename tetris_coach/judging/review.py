@@ -56,7 +56,7 @@ def report_piece(piece: Piece) -> dict[str, Any]:
 
 def report_mistake(mistake: Mistake) -> dict[str, Any]:
     """Give one mistake, with the better place."""
-    better, reason, loss = mistake.verdict
+    better, reason = mistake.verdict.better, mistake.verdict.reason
     return {
         "number": mistake.number,
         "why": reason.why,
@@ -64,5 +64,5 @@ def report_mistake(mistake: Mistake) -> dict[str, Any]:
         "better_piece": better.piece,
         "hold": better.hold,
         "yours": mistake.yours.cells,
-        "loss": round(loss, 1),
+        "loss": round(mistake.verdict.loss, 1),
     }

@@ -24,7 +24,7 @@ from tetris_bots.position import Place, finish
 
 from ..drawing.card import CoachCard
 from ..drawing.wells import draw_beside, draw_place
-from ..judging.mistakes.reasons import foresee
+from ..judging.mistakes.outcomes import foresee
 from ..judging.mistakes.search import Mistake
 from ..judging.mistakes.weighing import Verdict, judge_retry
 from .common import view_of
@@ -63,10 +63,10 @@ class Retry(Exercise):
         self.answer(self.mistake.yours, self.mistake.verdict)
 
     def landed(self, lock: Lock) -> None:
-        scene = self.mistake.scene
+        scene, named = self.mistake.scene, self.mistake.verdict
         has_held = scene.game.rules.hold and any(action == "hold" for _, action in self.events)
         yours = Place(lock.piece, lock.cells, lock.spin, has_held)
-        verdict = None if yours in self.advised else finish(judge_retry(scene, yours))
+        verdict = None if yours in self.advised else finish(judge_retry(scene, yours, named))
         self.answer(yours, verdict)
 
     def answer(self, yours: Place, verdict: Optional[Verdict]) -> None:

@@ -1,27 +1,23 @@
 """Says why one place is worse than another, in words that can be checked by counting cells."""
 
-from collections.abc import Callable, Iterable
-from copy import copy
+from collections.abc import Callable
 from typing import NamedTuple, Optional
 
-from tetris import EMPTY, Cell, Game, clear_lines, spawn_block, stamp
-from tetris_bots.position import Place
+from tetris import CLEAR_NAMES, FULL_SPIN, Cell, Lock
+from tetris_bots.choosing.bitboard import read_well
 
+from .chances import best_spin
+from .outcomes import Outcome
+from .outcomes import foresee as foresee
+from .plans import READY_SLOT
+from .scenes import PIECES, ROWS_SENT, Scene
+
+ATTACK, DIGGING, STACKING = "attack", "digging", "stacking"
 NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MATTER_OF_TASTE = 0.5  # The weight of a loss on which good players disagree.
-LONG_WAIT = 1.5  # That of a need for one more I, whose cost lies beyond the previews.
+LONG_WAIT = 0.75  # In holes: what it costs to need one more T or I, which is a bag away.
 DEEP = 3  # Only an I fills a gap that is one cell wide and this deep.
-
-
-class Outcome(NamedTuple):
-    """What anyone can see of a place. Its cells are counted before any row is cleared."""
-
-    rows: int  # That it clears.
-    covered: list[Cell]  # Empty cells that were open to the sky, and no longer are.
-    buried: list[Cell]  # The highest holes, where it adds to the pile above them.
-    piled: int  # How many cells it adds there.
-    heights: list[int]  # Of each column, afterwards.
-    is_fatal: bool
+LONG_COMBO = 4  # Clears in a row.
 
 
 class Reason(NamedTuple):
@@ -29,122 +25,165 @@ class Reason(NamedTuple):
 
     harm: str  # A few words on the worse place, which do not give the better one away.
     why: str
+    topic: str = STACKING
     holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
-    is_grave: bool = False  # An ending and a new hole are. The others may be part of a style.
     weight: float = 1  # By how much the bots' figure for the loss is multiplied.
+    unseen: float = 0  # What more is lost after the previews, where the bots cannot see it.
 
 
-def foresee(game: Game, place: Place) -> Outcome:
-    """Look at the well as it would be with a piece in some place."""
-    after = copy(game)
-    after.board = game.board.copy()
-    stamp(after.board, place.cells, place.piece)
-    lasting = {row: line for row, line in after.board.items() if EMPTY in line}
-    old_holes = find_holes(game.board)
-    holes = find_holes(lasting)
-    highest = [hole for hole in old_holes if hole[0] == old_holes[0][0] and hole in holes]
-    pile = [cell for cell in place.cells if cell[0] in lasting and any_below(cell, highest)]
-    rows = clear_lines(after)
-    return Outcome(
-        rows=rows,
-        covered=[hole for hole in holes if hole not in old_holes],
-        buried=[hole for hole in highest if any(any_below(cell, [hole]) for cell in pile)],
-        piled=len(pile),
-        heights=column_heights(after),
-        is_fatal=all(row < 0 for row, _ in place.cells) or blocks_the_next(after, place),
-    )
+# Each kind of fault compares the player's outcome with a better one.
+Fault = Callable[[Scene, Outcome, Outcome], Optional[Reason]]
 
 
-def find_holes(board: dict[int, str]) -> list[Cell]:
-    """List the empty cells that have a filled one somewhere above them, highest first."""
-    holes = []
-    roofed = set()
-    for row, line in board.items():
-        for column, mark in enumerate(line):
-            if mark != EMPTY:
-                roofed.add(column)
-            elif column in roofed:
-                holes.append((row, column))
-    return holes
+# ---- Lost attack ---------------------------------------------------------------------------------
 
 
-def any_below(cell: Cell, others: Iterable[Cell]) -> bool:
-    """Is one of some cells straight below this one?"""
-    return any(column == cell[1] and row > cell[0] for row, column in others)
+def passing_all_clear(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """The well could have been emptied."""
+    if yours.all_clear or not better.all_clear:
+        return None
+    why = f"This is an all clear. {compare_pay(scene, yours, better)}"
+    if rest := better.all_clear[1:]:
+        why = f"This and then the {' and the '.join(rest)} empty the well: an all clear."
+    return Reason("passes up an all clear", why, ATTACK)
 
 
-def column_heights(game: Game) -> list[int]:
-    """Count the rows from the floor to the top of each column."""
-    heights = []
-    for column in range(game.width):
-        filled = (row for row, line in game.board.items() if line[column] != EMPTY)
-        heights.append(game.height - next(filled, game.height))
-    return heights
+def passing_spin(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """A T that could have been spun is gone."""
+    if not is_big_spin(better.lock) or yours.lock.piece != "T" or better.sent < yours.sent + 2:
+        return None
+    name = f"T-spin {CLEAR_NAMES[better.lock.rows].lower()}"
+    why = f"This is a {name}. {compare_pay(scene, yours, better)}"
+    return Reason(f"misses a {name}", why, ATTACK, unseen=LONG_WAIT)
 
 
-def blocks_the_next(after: Game, place: Place) -> bool:
-    """Would the next piece have no room? Only a piece that the player could see counts."""
-    coming = after.queue[1:] if place.hold and not after.held else after.queue
-    return bool(coming) and not spawn_block(copy(after), coming[0])
+def spoiling_slot(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """A slot that was ready is filled or shut."""
+    is_kept = better.slot >= READY_SLOT or is_big_spin(better.lock)
+    if not scene.skills.spins or not is_kept or yours.slot >= READY_SLOT or yours.sent >= 4:
+        return None
+    rows = slot_in(scene)
+    if rows < READY_SLOT:
+        return None
+    why = f"A T-spin was ready to clear {spell(rows, 'row')}. Yours spoils the slot. This does not."
+    return Reason("spoils a T-spin slot", why, ATTACK)
 
 
-# ---- Each kind of reason compares the player's outcome with a better one. ------------------------
+def dropping_combo(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """A long run of clears ends."""
+    if yours.lock.rows or better.lock.combo <= LONG_COMBO:
+        return None
+    run = f"This makes {spell(better.lock.combo, 'clear')} in a row."
+    return Reason("drops a combo", f"{run} {compare_pay(scene, yours, better)}", ATTACK)
 
 
-def ending(yours: Outcome, better: Outcome) -> Optional[Reason]:
-    """The game is over."""
+def passing_four(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """Four rows were ready, and the I is gone or its gap is shut."""
+    is_gone = yours.lock.piece == better.lock.piece or yours.covered
+    if better.lock.rows < 4 or not is_gone or better.sent < yours.sent + 2:
+        return None
+    why = f"This clears four rows at once. {compare_pay(scene, yours, better)}"
+    return Reason("misses four rows", why, ATTACK, unseen=LONG_WAIT / 2)
+
+
+def not_cancelling(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """Garbage that could have been stopped is let in."""
+    waiting = scene.position.waiting
+    cancelled = min(waiting, better.sent)
+    if yours.lock.rows or cancelled < 2:
+        return None
+    why = f"With {spell(waiting, 'row')} waiting, this cancels {spell(cancelled)}."
+    return Reason("lets garbage in", f"{why} Yours cancels none.", ATTACK)
+
+
+def breaking_chain(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """A small clear ends back-to-back, though there was nothing to dig out or to fear."""
+    if not scene.game.back_to_back or yours.back_to_back or not better.back_to_back:
+        return None
+    is_needed = scene.position.waiting or is_high(scene, better)
+    if is_needed or yours.digs or yours.sent > 1:
+        return None
+    why = f"Yours clears only {spell(yours.lock.rows, 'row')}, which ends back-to-back."
+    return Reason("breaks back-to-back", f"{why} This keeps it.", ATTACK)
+
+
+def is_big_spin(lock: Lock) -> bool:
+    """Is this the kind of T-spin that players build for?"""
+    return lock.spin == FULL_SPIN and lock.rows >= READY_SLOT
+
+
+def slot_in(scene: Scene) -> int:
+    """Count the rows that a T-spin could clear, before the piece is placed."""
+    return best_spin(scene.game.rules, *read_well(scene.position.rows)).rows
+
+
+def compare_pay(scene: Scene, yours: Outcome, better: Outcome) -> str:
+    """Say what two locks earn, in the game's own coin."""
+    if scene.coin == ROWS_SENT:
+        return f"It sends {spell(better.sent, 'row')}. Yours sends {spell(yours.sent)}."
+    return f"It scores {spell(better.points, 'point')}. Yours scores {spell(yours.points)}."
+
+
+# ---- A worse stack -------------------------------------------------------------------------------
+
+
+def burying(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """The next hole is harder to dig out."""
+    if yours.piled <= better.piled:
+        return None
+    holes = "the next hole" if len(yours.buried) == 1 else "the next holes"
+    why = f"Yours piles {spell(yours.piled, 'cell')} over {holes}."
+    why += f" This piles {spell(better.piled)}."
+    weight = 1 if scene.game.setup.mode == "dig" else MATTER_OF_TASTE
+    return Reason("buries the next hole", why, DIGGING, tuple(yours.buried), weight)
+
+
+def ending(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """The game is over. That is no exercise, but it does fail a second try."""
     if yours.is_fatal and not better.is_fatal:
-        return Reason("ends the game", "Yours ends the game. This does not.", is_grave=True)
+        return Reason("ends the game", "Yours ends the game. This does not.")
     return None
 
 
-def covering(yours: Outcome, better: Outcome) -> Optional[Reason]:
+def covering(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
     """There are new holes."""
     if len(yours.covered) <= len(better.covered):
         return None
     harm = f"covers {spell(len(yours.covered), 'cell')}"
     why = f"Yours {harm}. This covers {spell(len(better.covered))}"
-    if better.rows > yours.rows:
-        why += f", and clears {spell(better.rows, 'row')}"
-    return Reason(harm, f"{why}.", is_grave=True)
+    if better.lock.rows > yours.lock.rows:
+        why += f", and clears {spell(better.lock.rows, 'row')}"
+    return Reason(harm, f"{why}.")
 
 
-def missing(yours: Outcome, better: Outcome) -> Optional[Reason]:
-    """Rows that were ready stay."""
-    if better.rows < yours.rows + 2:
+def missing(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """Rows that were ready stay, where that matters: in a dig, or under a high stack."""
+    is_urgent = scene.game.setup.mode == "dig" or is_high(scene, yours)
+    if not is_urgent or better.lock.rows < yours.lock.rows + 2:
         return None
-    why = f"This clears {spell(better.rows, 'row')}. Yours clears {spell(yours.rows)}."
+    why = f"This clears {spell(better.lock.rows, 'row')}. Yours clears {spell(yours.lock.rows)}."
     return Reason("misses a clear", why, weight=MATTER_OF_TASTE)
 
 
-def burying(yours: Outcome, better: Outcome) -> Optional[Reason]:
-    """An old hole is harder to dig out."""
-    if yours.piled < better.piled + 2:
-        return None
-    pile = f"{spell(yours.piled, 'cell')} above the highest hole"
-    why = f"Yours piles {pile}. This piles {spell(better.piled)}."
-    return Reason("buries a hole", why, tuple(yours.buried), weight=MATTER_OF_TASTE)
-
-
-def towering(yours: Outcome, better: Outcome) -> Optional[Reason]:
-    """The stack is much higher."""
+def towering(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
+    """The stack is much higher, and not just for want of a clear."""
     high, low = max(yours.heights), max(better.heights)
-    if min(high - low, high + yours.rows - low - better.rows) < 3:  # Not just for want of a clear.
+    if min(high - low, high + yours.lock.rows - low - better.lock.rows) < 3:
         return None
     why = f"After yours the stack is {high} rows high. After this it is {low}."
     return Reason("builds a tower", why)
 
 
-def narrowing(yours: Outcome, better: Outcome) -> Optional[Reason]:
+def narrowing(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
     """The well waits for more I pieces than it need."""
     many, few = count_shafts(yours.heights), count_shafts(better.heights)
     if many <= max(1, few):  # One shaft is how four rows are cleared at once.
         return None
     why = f"Yours leaves {spell(many, 'deep gap')} that only an I can fill."
-    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.", weight=LONG_WAIT)
+    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.")
 
 
-def roughening(yours: Outcome, better: Outcome) -> Optional[Reason]:
+def roughening(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
     """Fewer pieces fit on the stack."""
     rough, smooth = count_steps(yours.heights), count_steps(better.heights)
     if rough < smooth + 6:
@@ -153,18 +192,9 @@ def roughening(yours: Outcome, better: Outcome) -> Optional[Reason]:
     return Reason("leaves a rough top", why, weight=MATTER_OF_TASTE)
 
 
-Comparison = Callable[[Outcome, Outcome], Optional[Reason]]
-LESSER_REASONS: tuple[Comparison, ...] = missing, towering, narrowing, burying, roughening
-
-
-def find_reason(yours: Outcome, better: Outcome) -> Optional[Reason]:
-    """Give the plainest reason, if there is one that a beginner could not answer back to."""
-    if better.is_fatal:
-        return None
-    reasons = [ending(yours, better), covering(yours, better)]
-    if len(better.covered) <= len(yours.covered):
-        reasons += [compare(yours, better) for compare in LESSER_REASONS]
-    return next(filter(None, reasons), None)
+def is_high(scene: Scene, outcome: Outcome) -> bool:
+    """Is a stack so high that any clear is welcome?"""
+    return 5 * max(outcome.heights) > 3 * scene.game.height
 
 
 def count_shafts(heights: list[int]) -> int:
@@ -179,9 +209,31 @@ def count_steps(heights: list[int]) -> int:
     return sum(abs(left - right) for left, right in zip(heights, heights[1:]))
 
 
+# ---- Choosing among them -------------------------------------------------------------------------
+
+ATTACK_FAULTS: list[Fault] = [
+    passing_all_clear,
+    passing_spin,
+    spoiling_slot,
+    dropping_combo,
+    not_cancelling,
+    passing_four,
+    breaking_chain,
+]
+
+
+def list_faults(scene: Scene, is_planned: bool) -> list[Fault]:
+    """List the faults that a piece can have, the plainest first. A plan may look as it likes."""
+    attack = [] if scene.coin == PIECES else ATTACK_FAULTS
+    if is_planned:
+        return attack
+    holes = [burying, covering] if scene.game.setup.mode == "dig" else [covering, burying]
+    return [*attack, *holes, missing, towering, narrowing, roughening]
+
+
 def spell(number: int, unit: str = "") -> str:
     """Write "two cells", "one cell" or "12 cells"; or with no unit, "two" or "none"."""
-    word = NUMBERS[number] if number < len(NUMBERS) else str(number)
+    word = NUMBERS[number] if number < len(NUMBERS) else f"{number:,}"
     if not unit:
         return word
     return f"{word} {unit}" if number == 1 else f"{word} {unit}s"

@@ -1,43 +1,33 @@
 """Weighs one place against the others that a player could have chosen.
 
-The bots say how much worse a place is, in *holes*: 1.0 is as bad as covering one cell. That alone
+A place is a mistake if the position is worth much less after it than after another. That alone
 convicts nobody. The better place must be one that a hand could reach in time, and there must be a
 reason for it that the player can see.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Optional
 
-from tetris import Game
-from tetris_bots.choosing.search import Effort, rank, rate
-from tetris_bots.choosing.weights import Weights as Taste
-from tetris_bots.position import Place, Position, Steps
+from tetris_bots.choosing.places import find_places
+from tetris_bots.choosing.search import Effort
+from tetris_bots.position import Place, Steps
 from tetris_bots.routes import DROPS, TUCKS, find_routes
 
-from .reasons import Reason, find_reason, foresee
+from ..finesse import has_roof
+from .chances import ALL_CLEAR_PIECES, AllClears
+from .outcomes import Outcome, foresee
+from .reasons import ATTACK, LONG_COMBO, STACKING, Fault, Reason, ending, list_faults
+from .scenes import PIECES, Scene
+from .worth import best_worth, worth_at_once
 
 GLANCE = Effort(beam=1, previews=0)
-STUDY = Effort(beam=6, previews=3)
-RIVALS = 4  # So many places, the best at a glance, are studied.
+GLIMPSE = 0.25  # Holes. A place that looks no better than this at once is no rival.
+ALL_CLEAR_LEAD = 2.0  # That of a place which starts an all clear, however plain it looks.
+RIVALS = 6  # So many places, the best at once, are looked at.
 MOST_LOSS = 6.0  # That of a place after which the bots see no way to stay alive.
-NEARLY = 0.5  # A place that loses less than this is nearly as good.
+SLIGHT = 0.3  # A smaller loss may be the bots' own error.
+NEARLY = 0.7  # A place that loses less than this is nearly as good.
 FIRST_KEY, KEY_GAP = 300, 120  # Milliseconds, for an ordinary hand.
-
-
-class Skills(NamedTuple):
-    """What a player has been seen to do in a game. No better place asks for more."""
-
-    holds: bool
-    tucks: bool
-    spins: bool
-
-
-class Scene(NamedTuple):
-    """A moment at which a piece has just come, and what it is judged by."""
-
-    game: Game
-    position: Position  # The part of the game that the player could see. The bots get no more.
-    taste: Taste
-    skills: Skills
 
 
 class Verdict(NamedTuple):
@@ -45,66 +35,144 @@ class Verdict(NamedTuple):
 
     better: Place
     reason: Reason
-    loss: float  # In holes.
+    fault: Fault  # That gave the reason.
+    at_once: float  # How much more it is worth, in holes, before any other piece is played.
+    later: float  # The same, when the pieces in sight have been played well.
+
+    @property
+    def loss(self) -> float:
+        """Give what the player's place lost, in holes: the mean of the two figures, or less."""
+        loss = (self.at_once + self.later) / 2
+        if self.reason.topic == STACKING:
+            # The bots' play is too much a matter of luck to convict a stack that looks sound. And
+            # only perfect play mends a stack so well, so a part of what shows always counts.
+            loss = min(loss, 2 * self.at_once, 2 * self.later + self.at_once / 4)
+        else:
+            loss = min(loss, 2 * self.later)  # An attack that is only put off is not lost.
+        return min(loss * self.reason.weight, MOST_LOSS)
 
 
-def glance(scene: Scene, yours: Place) -> Steps[float]:
-    """Tell quickly how much a place may have lost, without looking at the coming pieces."""
-    ranked = yield from rank(scene.position, scene.taste, GLANCE)
-    value = yield from rate(scene.position, yours, scene.taste, GLANCE)
-    fair = (rated.value for rated in ranked if is_fair(rated.place, scene.skills))
-    return (next(fair, value) - value) / scene.taste.one_hole
+class Rival(NamedTuple):
+    """A place that has a reason on its side."""
+
+    line: list[Place]  # It begins with that place.
+    fault: Fault
+    reason: Reason
+    lead: float  # Over the player's place, at once.
 
 
-def is_fair(place: Place, skills: Skills) -> bool:
+def weigh(
+    scene: Scene, line: Sequence[Place], is_planned: bool = False
+) -> Steps[Optional[Verdict]]:
+    """Find the best place that is plainly better than the first of the player's line, if any."""
+    faults = list_faults(scene, is_planned)
+    if not faults:
+        return None
+    places = [place for place in find_places(scene.position) if is_fair(scene, place)]
+    verdict = yield from study(scene, line, places, faults)
+    if not verdict:
+        return None
+    reachable = []  # To find the keys takes long, so it is left until there is a charge.
+    for place in reachable_places(scene):
+        if place == verdict.better:
+            return verdict
+        if place in places:
+            reachable.append(place)
+        yield
+    return (yield from study(scene, line, reachable, faults))
+
+
+def is_fair(scene: Scene, place: Place) -> bool:
     """Does a place take only what the player knows how to do?"""
-    return (skills.holds or not place.hold) and (skills.spins or not place.spin)
+    holds, tucks, spins = scene.skills
+    if (place.hold and not holds) or (place.spin and not spins):
+        return False
+    return tucks or not has_roof(scene.game, place.cells)
 
 
-def reachable_places(scene: Scene) -> Steps[list[Place]]:
-    """List the places that an ordinary hand could reach, while the piece goes on falling."""
+def reachable_places(scene: Scene) -> Iterator[Place]:
+    """Give the places that an ordinary hand could reach, while the piece goes on falling."""
     game, skills = scene.game, scene.skills
     reach = TUCKS if skills.tucks else DROPS
-    places = []
     for route in find_routes(game, game.time + FIRST_KEY, KEY_GAP, skills.holds, reach):
-        if is_fair(route.place, skills):
-            places.append(route.place)
-        yield
-    return places
+        yield route.place
 
 
-def weigh(scene: Scene, yours: Place, is_plan: bool = False) -> Steps[Optional[Verdict]]:
-    """Find the best place that is plainly better than the player's, if there is one."""
-    position, taste = scene.position, scene.taste
-    places = yield from reachable_places(scene)
-    ranked = yield from rank(position, taste, GLANCE, places)
-    outcome = foresee(scene.game, yours)
-    now = yield from rate(position, yours, taste, GLANCE)
-    study = STUDY._replace(hold=scene.skills.holds, tucks=scene.skills.tucks)
-    later = yield from rate(position, yours, taste, study)
-    verdicts: list[Verdict] = []
-    for place, value in ranked:
-        if value <= now or len(verdicts) == RIVALS:
-            break
-        if reason := find_reason(outcome, foresee(scene.game, place)):
-            future = yield from rate(position, place, taste, study)
-            loss = blend((value - now) / taste.one_hole, (future - later) / taste.one_hole, is_plan)
-            verdicts.append(Verdict(place, reason, min(loss * reason.weight, MOST_LOSS)))
-    return max(verdicts, key=lambda verdict: verdict.loss, default=None)
+def study(
+    scene: Scene, line: Sequence[Place], places: Sequence[Place], faults: Sequence[Fault]
+) -> Steps[Optional[Verdict]]:
+    """Play through the previews, after the player's place and after its rivals among some."""
+    rivals = yield from find_rivals(scene, line[0], places, faults)
+    if not rivals:
+        return None
+    own = yield from best_worth(scene, line[:1], line)
+    firsts = [rival.line[0] for rival in rivals]
+    best = yield from best_worth(scene, firsts, rivals[0].line)
+    _, fault, reason, at_once = rivals[firsts.index(best.place)]
+    later = best.value - own.value + reason.unseen
+    verdict = Verdict(best.place, reason, fault, at_once, later)
+    return verdict if verdict.loss >= SLIGHT else None
 
 
-def judge_retry(scene: Scene, yours: Place) -> Steps[Optional[Verdict]]:
-    """Pass a second try with None, if it is nearly as good as the best place."""
-    verdict = yield from weigh(scene, yours)
+def find_rivals(
+    scene: Scene, yours: Place, places: Sequence[Place], faults: Sequence[Fault]
+) -> Steps[list[Rival]]:
+    """List the few places that look best, or make an attack, and have a reason on their side."""
+    [(_, own_value)] = yield from worth_at_once(scene, [yours])
+    ranked = yield from worth_at_once(scene, places)
+    leads = {place: value - own_value for place, value in ranked}
+    lines = [[place] for place, _ in ranked[:RIVALS] if leads[place] >= GLIMPSE]
+    if scene.position.combo >= LONG_COMBO:  # What keeps a combo going may look bad at once.
+        lines += [[place] for place in leads if foresee(scene.game, place).lock.rows]
+    if all_clear := (yield from find_all_clear(scene, list(leads))):
+        lines.insert(0, all_clear)
+        leads[all_clear[0]] = max(leads[all_clear[0]], ALL_CLEAR_LEAD)
+    if not lines:
+        return []
+    outcome = yield from look_at(scene, yours)
+    rivals = []
+    for line in lines:
+        better = yield from look_at(scene, line[0])
+        for fault in faults:
+            reason = fault(scene, outcome, better)
+            if reason and is_sound(reason, outcome, better):
+                rivals.append(Rival(line, fault, reason, leads[line[0]]))
+                break
+    return rivals
+
+
+def find_all_clear(scene: Scene, places: Sequence[Place]) -> Steps[list[Place]]:
+    """Give the shortest line from one of some places that empties the well, where that pays."""
+    if scene.coin == PIECES or not scene.game.rules.bonuses:
+        return []
+    search = AllClears(scene.position, scene.skills)
+    lines = []
+    for place in places if search.may_empty(search.well, ALL_CLEAR_PIECES) else []:
+        if line := (yield from search.after(place)):
+            lines.append(line)
+    return min(lines, key=len, default=[])
+
+
+def look_at(scene: Scene, place: Place) -> Steps[Outcome]:
+    """Give a place's outcome, with the all clear that it starts."""
+    line = yield from find_all_clear(scene, [place])
+    yield
+    return foresee(scene.game, place)._replace(all_clear="".join(step.piece for step in line))
+
+
+def is_sound(reason: Reason, yours: Outcome, better: Outcome) -> bool:
+    """Could nobody answer back that the other place ends the game, or makes a worse stack?"""
+    if better.is_fatal:
+        return False
+    return reason.topic == ATTACK or len(better.covered) <= len(yours.covered)
+
+
+def judge_retry(scene: Scene, yours: Place, named: Verdict) -> Steps[Optional[Verdict]]:
+    """Pass a second try with None, if it is rid of the named fault and nearly as good as any."""
+    outcome = yield from look_at(scene, yours)
+    better = yield from look_at(scene, named.better)
+    for fault in ending, named.fault:
+        if reason := fault(scene, outcome, better):
+            return named._replace(reason=reason, fault=fault)
+    verdict = yield from weigh(scene, [yours])
     return verdict if verdict and verdict.loss >= NEARLY else None
-
-
-def blend(now: float, later: float, is_plan: bool) -> float:
-    """Make one loss of what a place loses at once, and after the coming pieces.
-
-    The coming pieces may excuse a place: wholly if it was a plan that works, or else by half. They
-    never add to its loss, which must show in the well.
-    """
-    if is_plan and later < NEARLY:
-        return min(now, later)
-    return min(now, (now + later) / 2)
