@@ -23,8 +23,8 @@ if [ ! -e "$python/ready" ]; then
     rm -rf "$python"
     micromamba create -y --platform win-64 -p "$python" -c conda-forge "python=$version"
     rm -rf "${python:?}/lib" # A stray twin of Lib, which would hide it.
-    # Wine 8 lacks CopyFile2, which shutil uses from Python 3.12. Without it, shutil copies as before.
-    echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$python/Lib/sitecustomize.py"
+    # Wine 8 lacks CopyFile2, which shutil uses from Python 3.12. Have it copy in the older way.
+    sed -i 's/hasattr(_winapi, "CopyFile2")/False/' "$python/Lib/shutil.py"
     touch "$python/ready"
 fi
 if [ ! -e "$WINEPREFIX/ready" ]; then

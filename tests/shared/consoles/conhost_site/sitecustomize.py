@@ -12,7 +12,8 @@ ANSI_OUTPUT = 0x4
 
 class Output(io.RawIOBase):
     def __init__(self, number):
-        self.number, self.file = number, io.FileIO(os.environ["WRITTEN"], "a")
+        self.number = number
+        self.file = os.open(os.environ["WRITTEN"], os.O_WRONLY | os.O_APPEND | os.O_BINARY)
 
     def fileno(self):
         return self.number
@@ -28,7 +29,7 @@ class Output(io.RawIOBase):
         ctypes.windll.kernel32.GetConsoleMode(screen, ctypes.byref(mode))
         if not mode.value & ANSI_OUTPUT:  # Then conhost shows an escape, and does not obey it.
             data = bytes(data).replace(b"\x1b", b"?")
-        return self.file.write(data)
+        return os.write(self.file, data)
 
 
 for name, number in ("stdout", 1), ("stderr", 2):
