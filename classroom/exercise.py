@@ -112,7 +112,7 @@ def run_rehearse(options: argparse.Namespace) -> int:
     download, export = folder / rehearsal.DOWNLOAD, folder / rehearsal.EXPORT
     flags = "--week", 1, "--gradebook", export, "--csv", folder / "week1.csv"
     say(f"Wrote {download} and {export}: a made-up class's first week, as from Canvas.")
-    say("Its games are made from the course's own, and the notes will say so. Now run:")
+    say("To grade it, run:")
     say(f"  {environment.exercise_command('grade', BUILD, download, *flags)}")
     return 0
 
@@ -190,9 +190,12 @@ def run_upload(options: argparse.Namespace) -> int:
     """Write the upload from a sheet of marks."""
     if not options.marks and not options.week:
         raise Refusal("give the sheet of marks, or its --week")
-    if options.out_of and options.steps and not options.week:
+    if options.out_of and options.has_steps:
         raise Refusal("--steps and --out-of both say what full marks are: give only one")
-    upload(Sheet(options.marks or sheet_of(options.week)), options, options.csv)
+    sheet = Sheet(options.marks) if options.marks else only_sheet_of(options.week)
+    if options.week in WEEKS and not options.has_steps and not options.out_of:
+        SYLLABUS.check_only_week(sheet, options.week)
+    upload(sheet, options, options.csv)
     return 0
 
 
@@ -200,15 +203,24 @@ def sheet_of(week: int) -> Path:
     return Path(f"week{week}.csv")
 
 
+def only_sheet_of(week: int) -> Sheet:
+    """Read a week's sheet, unless the week was graded again or `grade` doubted the marks."""
+    path = sheet_of(week)
+    if others := grading.other_sheets(path):
+        raise Refusal(f"week {week} was graded again. Name the sheet: {path} or {others[-1]}")
+    sheet = Sheet(path)
+    SYLLABUS.check_right_download(sheet)
+    return sheet
+
+
 def upload(sheet: Sheet, options: argparse.Namespace, path: Path | None = None) -> None:
     scale = scale_of(sheet, options)
-    counted = scale.counted or sheet.filled(SYLLABUS.names)
-    grading.write_upload(sheet, scale, order_from(options, sheet.path, counted), path)
+    grading.write_upload(sheet, scale, order_from(options, sheet.path, scale.counted), path)
 
 
 def order_from(options: argparse.Namespace, sheet: Path, counted: Sequence[str]) -> Order:
     """`counted` are the names of the steps that count, as far as they are known yet."""
-    column = Wanted(options.column, options.week, SYLLABUS.week_of(counted))
+    column = Wanted(options.column, options.week, SYLLABUS.week_of(counted, options.week))
     return Order(
         sheet, options.semicolon, options.gradebook, column, options.roster, options.replace
     )
@@ -217,7 +229,7 @@ def order_from(options: argparse.Namespace, sheet: Path, counted: Sequence[str])
 def scale_of(sheet: Sheet, options: argparse.Namespace) -> Scale:
     """Work out what a sheet's totals are out of, from the flags or from its columns."""
     if options.out_of:
-        return Scale(options.out_of)
+        return Scale(options.out_of, sheet.filled(SYLLABUS.names))
     if sheet.filled(SYLLABUS.names):
         return SYLLABUS.scale(sheet, options.steps)
     if not sheet.has_checkers_points():
@@ -341,6 +353,7 @@ def settle_steps(options: argparse.Namespace) -> None:
         if given := [flag for flag, value in flags.items() if value]:
             raise Refusal(f"only `{BUILD}` has steps: leave out {given[0]}")
         options.steps = ()
+    options.has_steps = bool(options.steps)
     is_judged = options.job == "upload" and options.week not in WEEKS  # As a project is, by eye.
     if options.week and not is_judged:
         options.steps = SYLLABUS.steps_for(options.week, options.steps)

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from common.commands import Refusal
@@ -20,10 +21,10 @@ from teacher.finding.submissions import FEEDBACK, WORK, find_submissions
 from teacher.marking.marker import Graded, mark_all
 from teacher.marking.sheet import make_sheet, write_folders
 from teacher.marking.similarity import Comparer
-from teacher.uploading.columns import Wanted, choose_column
+from teacher.uploading.columns import Wanted, choose_column, weeks_of
 from teacher.uploading.gradebooks import Student, read_gradebook
 from teacher.uploading.matching import Matcher, read_roster
-from teacher.uploading.totals import Scale, Sheet, check_range, check_scale
+from teacher.uploading.totals import Scale, Sheet, check_out_of, check_range, check_scale
 from teacher.uploading.upload import Upload
 
 
@@ -57,7 +58,10 @@ def grade(
     """Mark everyone in some downloads. All that can be refused is refused before the wait."""
     for path in order.sheet, order.beside(FEEDBACK), order.beside(WORK):
         if os.path.lexists(path):
-            raise Refusal(f"{path} already exists: give --csv a new name")
+            advice = "give --csv a new name"
+            if order.column.week:
+                advice = f"is week {order.column.week} the one that you mean? If so, {advice}"
+            raise Refusal(f"{path} already exists: {advice}")
     with scratch_folder() as workplace:
         found = find_submissions(Sought.by(scheme), paths, workplace)
         works = [submission.student for submission in found]
@@ -115,10 +119,14 @@ def say_list(heading: str, lines: Sequence[str]) -> None:
 
 
 def sum_up(scheme: Scheme, everyone: list[Graded], order: Order) -> None:
-    marked = sum(bool(graded.shares) for graded in everyone)
+    totals = [graded.total for graded in everyone if graded.shares]
     most = len(scheme.counted or scheme.columns)
     notes = [f"{graded.submission.student}: {graded.note}" for graded in everyone if graded.note]
-    say_list(f"Marked {marked} of {len(everyone)}, out of {most} point{'s' * (most != 1)}.", notes)
+    heading = f"Marked {len(totals)} of {len(everyone)}, out of {most} point{'s' * (most != 1)}."
+    if len(totals) > 1:
+        zeros = totals.count(0) or "nobody"
+        heading += f" The average is {show_number(fmean(totals))}, and {zeros} got 0."
+    say_list(heading, notes)
     say(
         f"The marks are in {order.sheet}, the feedback in {order.beside(FEEDBACK)}, "
         f"and each student's files in {order.beside(WORK)}."
@@ -126,6 +134,12 @@ def sum_up(scheme: Scheme, everyone: list[Graded], order: Order) -> None:
 
 
 # ---- upload --------------------------------------------------------------------------------------
+
+
+def other_sheets(sheet: Path) -> list[Path]:
+    """Find what `grade` has written under names like this one's: week2b.csv, for week2.csv."""
+    others = sorted(sheet.parent.glob(f"{sheet.stem}[!0-9]*csv"))
+    return [path for path in others if path != sheet and Order(path).beside(FEEDBACK).is_dir()]
 
 
 def prepare(order: Order, works: list[str]) -> Upload:
@@ -148,18 +162,21 @@ def write_upload(sheet: Sheet, scale: Scale, order: Order, path: Path | None = N
     check_range(totals, out_of)
     if not scale.out_of:
         check_scale(totals, out_of)
+    check_out_of(totals, scale)
     upload.fill(totals, out_of)
     book, column = upload.book, upload.column
     if upload.rows:
         write_new(path, upload.to_bytes())
-        marks = f"week {order.column.week}'s marks" if order.column.week else "marks"
         say(
-            f"Import {path} in {book.platform}. It has {marks} for {len(upload.rows)} of "
-            f'{len(book.students)} students in "{one_line(column.title)}". '
+            f"Import {path} in {book.platform}. It has marks from {sheet.path} for "
+            f'{len(upload.rows)} of {len(book.students)} students in "{one_line(column.shown)}". '
             + scaling(scale, upload.maximum)
         )
     else:
-        say(f'No upload was written, as nothing would change in "{one_line(column.title)}".')
+        say(f'No upload was written, as nothing would change in "{one_line(column.shown)}".')
+    week, weeks = order.column.week, weeks_of(column)
+    if week and weeks and week not in weeks:
+        say(f"Take care: these are week {week}'s marks, and that column is for week {weeks[-1]}.")
     if upload.unchanged:
         say(f"{upload.unchanged} of {len(book.students)} students have their mark already.")
     for heading, students in sorted(upload.remarks.items()):

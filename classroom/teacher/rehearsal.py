@@ -24,18 +24,29 @@ Student,ID,SIS User ID,SIS Login ID,Section,Tetris week 1 (71),Tetris week 2 (72
 DOWN_IS_UP = "move_block(1, 0)", "move_block(-1, 0)"
 SHORT_FLOOR = "(COLUMNS + 2)", "COLUMNS"
 NO_NEW_PIECE = "piece = next_piece\n", "piece = 0\n"
+# Without some lines of its own, each game would be noted as a copy of the course's.
+OWN_LINES = """
+def show_box():
+    print("The box:")
+    for row in shape:
+        text = ""
+        for cell in row:
+            text += "#" if cell else "."
+        print(text)
+    print("At", block_row, block_column)
+"""
 
 
 def with_slips(game: str, *slips: tuple[str, str]) -> str:
     for right, wrong in slips:
         game = game.replace(right, wrong)
-    return game
+    return game.replace("\ndef draw_cell(", f"{OWN_LINES}\n\ndef draw_cell(")
 
 
 def submissions(stages: Sequence[str]) -> dict[str, str]:
     """`stages` are the starting file, and then the file after each step."""
     return {
-        "doneada_11_901_game.py": stages[3],
+        "doneada_11_901_game.py": with_slips(stages[3]),
         "slipbo_12_902_game.py": with_slips(stages[3], DOWN_IS_UP),
         "slipscy_13_903_game.py": with_slips(stages[3], DOWN_IS_UP, SHORT_FLOOR, NO_NEW_PIECE),
         "behinddi_14_904_game.py": with_slips(stages[2], SHORT_FLOOR),

@@ -18,10 +18,11 @@ class Syllabus(NamedTuple):
     def names_of(self, steps: Sequence[int]) -> list[str]:
         return [self.names[step - 1] for step in steps]
 
-    def week_of(self, names: Sequence[str]) -> int | None:
-        """Give the week to which some steps have got."""
+    def week_of(self, names: Sequence[str], asked: int | None = None) -> int | None:
+        """Give the week to which some steps have got, or the one asked for if any is its own."""
         steps = {number for number, name in enumerate(self.names, start=1) if name in names}
-        return max((week for week, own in self.weeks.items() if steps & set(own)), default=None)
+        weeks = [week for week, own in self.weeks.items() if steps & set(own)]
+        return asked if asked in weeks else max(weeks, default=None)
 
     def steps_for(self, week: int, steps: Sequence[int]) -> Sequence[int]:
         """Give a week's steps. A class at its own pace may name others, if they overlap those."""
@@ -57,11 +58,23 @@ class Syllabus(NamedTuple):
                 f"{self.week_of(begun) or 1}` with your --gradebook, or give --steps 1-{last}"
             )
 
+    def check_only_week(self, sheet: Sheet, week: int) -> None:
+        """Refuse to change what `grade` gave, where a sheet was marked with --steps of its own."""
+        filled, own = sheet.filled(self.names), self.names_of(self.weeks[week])
+        if set(filled) & set(own) and filled not in (own, list(self.names)):
+            steps = ",".join(str(self.names.index(name) + 1) for name in filled)
+            raise Refusal(
+                f"no upload was written: {sheet.path} has the steps {steps}, which are not just "
+                f"week {week}'s. Add those that count, as in --steps {steps}"
+            )
+
     def check_right_download(self, sheet: Sheet) -> None:
         """Refuse to give a class 0 for this week, because the download is last week's."""
-        marked = [record for record in sheet.records if record.get("total")]
-        if len(marked) > 2 and sheet.filled(self.names) and not sheet.begun(self.names):
+        totals = [total.checked for total in sheet.totals(Scale(None, self.names))]
+        marked = [points for points in totals if points is not None]
+        if len(marked) > 2 and marked.count(0) > len(marked) / 2:
             raise Refusal(
-                f"no upload was written: hardly anyone has a point in {sheet.path}. Is the "
-                "download an earlier week's? If the marks are right, give that sheet to `upload`"
+                f"no upload was written: {marked.count(0)} of {len(marked)} have no point in "
+                f"{sheet.path}. Is the download an earlier week's? If the marks are right, "
+                f"run `upload {quoted(sheet.path)}` with your --week and --gradebook"
             )

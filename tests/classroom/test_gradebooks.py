@@ -100,8 +100,8 @@ def test_all_who_do_not_simply_get_their_mark_are_listed(capsys):
     write({"export.csv": CANVAS})
     grade(CANVAS_WORK, *WEEK_1, "--column", "Week 1 (77)")
     assert capsys.readouterr().out.partition("\n\n")[2].splitlines() == [
-        'Import week-upload.csv in Canvas. It has marks for 1 of 5 students in "Week 1 (77)". '
-        "A total of 3 becomes 10.",
+        'Import week-upload.csv in Canvas. It has marks from week.csv for 1 of 5 students in '
+        '"Week 1 (77)". A total of 3 becomes 10.',
         "A different mark is there, and stays unless you give --replace:",
         "  Wu, Bo (4712): 4.00, not 10",
         "Excused, so left as found:", "  Ng, Cy (4713)",

@@ -12,6 +12,7 @@ import pytest
 from common.records import FailedCheck, Marks
 from course_checker import course
 from course_checker.stages import stage
+from course_checker.steps import WEEKS
 from handing_in import read_sheet, write
 from students import TRUST
 from teacher.finding.file_choice import Submission
@@ -34,6 +35,7 @@ from uploading import (
 WORK = {"leekim_11_901_game.py": "6", "wubo_12_902_game.py": "4.5", "ngcy_13_903_game.py": "3"}
 WEEK_1_MARKS = {"11": "10", "12": "10", "13": "10"}
 WEEK_2_MARKS = {"11": "10", "12": "5", "13": "0"}
+NO_COLUMN = "no column is plainly for week 2"
 FOUR_WEEKS = [f"Tetris week {week} (7{week})" for week in (1, 2, 3, 4)]
 
 
@@ -80,10 +82,16 @@ def test_a_week_is_read_however_it_is_spelt_and_whatever_stands_around_it(spelli
         ("Tetris (2)", []), ("Tetris 2026", []), ("Lab 2", []), ("HW2", []), ("Quiz 2 (77)", []),
         ("Weekly quiz 2", []), ("2 week project", []), ("Week in review (2)", []), ("CS1 W26", []),
         ("Luke 2", []), ("Week of 2 October", []), ("第十二周", []),
+        ("Tetris 2 Oct", []), ("Tetris 2. Oktober", []),
     ],
 )  # fmt: skip
 def test_other_titles(title, weeks):
     assert weeks_in(title) == weeks
+
+
+def test_a_title_may_name_a_weeks_steps():
+    for week, steps in WEEKS.items():
+        assert weeks_in(f"Tetris steps {steps[0]}-{steps[-1]} (77)") == [week]
 
 
 # ---- --week --------------------------------------------------------------------------------------
@@ -95,7 +103,9 @@ def test_the_week_names_the_steps_the_sheet_and_the_column(capsys):
     assert [bo[step] for step in course.STEP_NAMES[2:7]] == ["", "1", "0.5", "0", ""]
     assert cells("week2-upload.csv")[0][-1] == "Tetris week 2 (72)"
     assert canvas_marks("week2-upload.csv") == WEEK_2_MARKS
-    assert "It has week 2's marks for 3 of 3" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "The average is 1.5, and 1 got 0." in said and "from week2.csv for 3 of 3" in said
+    assert "Take care" not in said
 
 
 @pytest.mark.parametrize(
@@ -118,10 +128,13 @@ def test_which_column_a_week_fills(titles, flags, filled):
     "titles, flags, words",
     [
         (["Quiz wk2 (70)", *FOUR_WEEKS], "--week 2", ":\n  Quiz wk2 (70)\n  Tetris week 2 (72)\n"),
-        (["Quiz week 2 (70)", "Tetris week 8 (77)"], "--week 2", "several columns"),
-        (["Week 1 (77)"], "--week 2", "no column's title says week 2"),
+        (["Quiz week 2 (70)", "Tetris week 8 (77)"], "--week 2", NO_COLUMN),
+        (["Reading week 2 (70)", "Tetris part 2 (77)"], "--week 2", NO_COLUMN),
+        (["Quiz week 2 (70)", "Tetris week 1 (77)"], "--week 2 --column tetris", NO_COLUMN),
+        (["Week 1 (77)"], "--week 2", NO_COLUMN),
+        (["Tetris lab 1 (77)"], "--week 2", NO_COLUMN),
         (["Lab 1 (76)", "Lab 2 (77)"], "--week 2", ":\n  Lab 1 (76)\n  Lab 2 (77)\n"),
-        (["Week 5 (76)", "Week 6 (77)"], "--week 2 --column week", "several columns"),
+        (["Week 5 (76)", "Week 6 (77)"], "--week 2 --column week", NO_COLUMN),
         (FOUR_WEEKS, "--week 5", "only the weeks 1 to 4"),
         (FOUR_WEEKS, "--week 2 --steps 1-3", "no step of week 2"),
         (FOUR_WEEKS, "--steps 1-3", "give --week or --csv"),
@@ -195,6 +208,7 @@ def test_last_weeks_steps_are_refused_until_week_insists(title, capsys):
     assert "give --week 1 --column " in capsys.readouterr().err
     assert grade_into(titles, f"{flags} --week 1") == 0
     assert canvas_marks("a-upload.csv") == WEEK_1_MARKS
+    assert "Take care: these are week 1's marks" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("flags", ["", "--steps 1-3", "--steps 2", "--out-of 3"])
@@ -221,12 +235,40 @@ def test_steps_are_of_the_week_to_which_they_have_got(steps, title, status):
     assert len(uploads()) == (status == 0)
 
 
-def test_last_weeks_download_does_not_give_the_class_0(capsys):
-    assert grade_into(FOUR_WEEKS, "--week 2", dict.fromkeys(WORK, "3")) == 2
-    assert "Is the download an earlier week's?" in capsys.readouterr().err
+def test_last_weeks_download_does_not_give_the_class_0_though_a_few_ran_ahead(capsys):
+    last_weeks = {**dict.fromkeys(WORK, "3"), "wubo_12_902_game.py": "6"}
+    assert grade_into(FOUR_WEEKS, "--week 2", last_weeks) == 2
+    assert run("upload", "--week", "2", "--gradebook", "export.csv") == 2
+    assert capsys.readouterr().err.count("Is the download an earlier week's?") == 2
     assert uploads() == []
+    assert run("upload", "week2.csv", "--week", "2", "--gradebook", "export.csv") == 0
+    assert canvas_marks("week2-upload.csv") == {"11": "0", "12": "10", "13": "0"}
+
+
+def test_a_week_that_was_graded_twice_needs_its_sheet_named(capsys):
+    grade_into(FOUR_WEEKS, "--week 2")
     assert run("upload", "--week", "2", "--gradebook", "export.csv") == 0
-    assert set(canvas_marks("week2-upload.csv").values()) == {"0"}
+    assert grade_into(FOUR_WEEKS, "--week 2") == 2
+    assert "is week 2 the one that you mean?" in capsys.readouterr().err
+    grade_into(FOUR_WEEKS, "--week 2 --csv week2b.csv")
+    assert run("upload", "--week", "2", "--gradebook", "export.csv") == 2
+    assert "week2.csv or week2b.csv" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("steps", ["1-6", "5-6", "4-7"])
+def test_upload_never_counts_other_steps_than_grade_did_unasked(steps, capsys):
+    grade_into(FOUR_WEEKS, f"--week 2 --steps {steps}", dict.fromkeys(WORK, "5"))
+    command = "upload", "--week", "2", "--gradebook", "export.csv"
+    assert run(*command) == 2
+    assert run(*command, *capsys.readouterr().err.split()[-2:]) == 0
+    assert canvas_marks("week2-upload-2.csv") == canvas_marks("week2-upload.csv") != {}
+
+
+@pytest.mark.parametrize("total, status", [("3", 2), ("2.5", 2), ("8", 0)])
+def test_out_of_is_for_totals_that_the_teacher_has_added_to(total, status):
+    sheet = f"student,well,block,keys,total,verdict\nKim Lee,1,1,1,{total},pass"
+    assert upload(sheet, canvas(FOUR_WEEKS), "--week", "1", "--out-of", "10") == status
+    assert canvas_marks() == ({} if status else {"11": "8"})
 
 
 # ---- Patterns ------------------------------------------------------------------------------------
@@ -274,4 +316,5 @@ def test_the_rehearsal_runs_as_it_is_printed(capsys):
     assert heading == "What the class found hard:"
     assert re.fullmatch(r"  3 of 5 failed: handle_input .* \(page 03-keys\)", hardest[0])
     assert [path.name for path in Path().iterdir() if path.name != "home"] == ["try"]
+    assert not any("same" in row["note"] for row in read_sheet("try/week1.csv").values())
     assert run("rehearse", "try") == 2

@@ -41,18 +41,32 @@ def choose_column(path: Path, book: Gradebook, wanted: Wanted) -> Column:
 
 def candidates(columns: list[Column], wanted: Wanted) -> list[Column]:
     """--column has the first say. The week chooses among the columns that are left."""
-    named = columns if wanted.title is None else columns_called(wanted.title, columns)
-    if wanted.week is None:
+    title, week = wanted.title, wanted.week
+    named = columns if title is None else columns_called(title, columns)
+    if week is None:
         return named
-    if len(named) == 1 and (wanted.title or not weeks_of(named[0])):
-        return named
-    of_the_week = [column for column in named if weeks_of(column) == [wanted.week]]
-    if wanted.title:
-        return of_the_week or named
-    ours = [column for column in columns if weeks_of(column) and "tetris" in words_of(column)]
-    if ours and len(of_the_week) == 1 and is_other_work(of_the_week[0]):
-        return of_the_week + ours  # "Week 2 quiz" beside "Tetris week 1" is a doubt.
+    of_the_week = [column for column in named if weeks_of(column) == [week]]
+    if title is not None:
+        return of_the_week or [column for column in named if may_override(title, column)]
+    if len(columns) == 1 and not is_numbered(columns[0]):
+        return columns
+    ours = [column for column in columns if "tetris" in words_of(column)]
+    if len(of_the_week) == 1 and ours and is_other_work(of_the_week[0]):
+        return []  # As "Week 2 quiz" is, beside "Tetris week 1".
     return of_the_week
+
+
+def may_override(title: str, column: Column) -> bool:
+    """--column "week 7" insists on another week's column, and --column tetris does not."""
+    is_exact = any(map(str.isdigit, title)) or weeks_in(title) or title == column.title
+    return bool(is_exact) or not weeks_of(column)
+
+
+def is_numbered(column: Column) -> bool:
+    """Is this one of a series, as "Lab 1" is? A worksheet's name has the course's numbers too."""
+    title = re.sub(r"\(\d+\)$|\|\d+$", "", own_title(column))
+    has_number = not column.assignment and re.search(r"(?<!\d)\d\d?(?!\d)", title)
+    return bool(weeks_of(column) or has_number)
 
 
 def is_other_work(column: Column) -> bool:
@@ -66,19 +80,21 @@ def words_of(column: Column) -> list[str]:
 
 def doubt(path: Path, book: Gradebook, wanted: Wanted, found: list[Column]) -> str:
     """Say why no one column was found, and what to give."""
+    titles = "".join(f"\n  {column.title}" for column in found or book.columns)
     if found:
         problem = "several columns could take the marks"
-    elif wanted.title is not None:
-        problem = f"no column is {wanted.title!r}"
-    elif book.columns[0].assignment:
+        return f"in {path}, {problem}. Give --column one of these:{titles}"
+    if wanted.title is not None and not columns_called(wanted.title, book.columns):
+        return f"in {path}, no column is {wanted.title!r}. Give --column one of these:{titles}"
+    if book.columns[0].assignment:
         return (
             f"by its name, {path} is not the worksheet of week {wanted.week}. "
             f"If it is the right one, add --column {quoted(book.columns[0].title)}"
         )
-    else:
-        problem = f"no column's title says week {wanted.week}"
-    titles = "".join(f"\n  {column.title}" for column in found or book.columns)
-    return f"in {path}, {problem}. Give --column one of these:{titles}"
+    return (
+        f"in {path}, no column is plainly for week {wanted.week} of this course. If the assignment "
+        f"is new, export the gradebook again. Or give --column one of these:{titles}"
+    )
 
 
 def check_week(column: Column, wanted: Wanted) -> None:
@@ -87,8 +103,8 @@ def check_week(column: Column, wanted: Wanted) -> None:
     if weeks and marked and marked not in weeks and marked != wanted.week:
         raise Refusal(
             f"no upload was written: the steps that count are week {marked}'s, but "
-            f'"{column.assignment or column.title}" is for week {weeks[-1]}.\n'
-            "Grade with --week, in place of --steps, and the steps and the column will agree.\n"
+            f'"{column.shown}" is for week {weeks[-1]}.\n'
+            "With only --week, and no --steps, --column or sheet, they will agree.\n"
             f"To insist on week {marked}'s marks in this column, give --week {marked} "
             f"--column {quoted(column.title)}"
         )

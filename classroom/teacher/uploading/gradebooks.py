@@ -35,6 +35,10 @@ class Column(NamedTuple):
     in_points: bool = True
     assignment: str = ""  # Where the title does not name it: Moodle's is always "Grade".
 
+    @property
+    def shown(self) -> str:
+        return self.assignment or self.title
+
 
 class Gradebook(NamedTuple):
     """What an export holds. A column's place is counted from 0."""

@@ -148,3 +148,14 @@ def check_scale(totals: list[Total], maximum: float) -> None:
             f"the best total is {show_number(max(points))}, and the gradebook's column is out of "
             f"{show_number(maximum)}. Say with --out-of which total is full marks"
         )
+
+
+def check_out_of(totals: list[Total], scale: Scale) -> None:
+    """Refuse the column's maximum as --out-of, by which a perfect week would get 3 of 10."""
+    most = len(scale.counted)
+    raised = [total for total in totals if (total.points or 0) > (total.checked or most)]
+    if 0 < most < (scale.out_of or 0) and not raised:
+        raise Refusal(
+            f"the totals are out of {most}, so leave out --out-of. "
+            "They are scaled to the gradebook's column without it"
+        )

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 
+from teacher.finding.platforms import MONTHS
+
+STEPS_A_WEEK = 3
 WORDS_FOR_WEEK = """
     week weeks wk wks woche semaine semana setmana settimana astea săptămâna vecka uke uge viikko
     nädal savaitė tydzień týden týždeň teden tjedan hét hafta minggu tuần неделя тиждень седмица
@@ -30,7 +34,8 @@ WEEK = rf"(?<!{LETTER})(?:{'|'.join(simplified(WORDS_FOR_WEEK).split())})"
 GAP = r"(?:-|(?:[\s.:#]|no\b|nr)*)"
 DIGITS = r"(?<!\d)\d\d?(?!\d)"
 NUMBER = rf"{DIGITS}|(?<!{LETTER})(?:{'|'.join(VALUES)})\b"
-NO_OTHER_MEANING = r"(?!\d|[-–./]\d|\s*(?:%|pts|points))"  # As "4-6" and "10 points" have.
+# As "4-6", "10 points" and "2 Oct" have.
+NO_OTHER_MEANING = rf"(?!\d|[-–./]\d|\.?\s*(?:%|pts|points|{'|'.join(MONTHS)}))"
 UP_TO = r"[-–+&/]|\s+(?:[+&]|and|to)\s+"
 
 # The surest come first, so "Tetris 1, week 3" is week 3's. "Lab 2" and "HW2" are no week's.
@@ -38,6 +43,7 @@ WAYS_TO_SAY_IT = [
     rf"{WEEK}{GAP}(?P<first>{NUMBER})(?:(?:{UP_TO})(?P<last>{DIGITS}))?",  # Week 2, weeks 1-2
     rf"(?P<first>{DIGITS})(?:\.|\.?-?{LETTER}{{1,3}}\s)\s*{WEEK}\b",  # 2nd week, 2. Woche
     rf"(?P<first>{DIGITS}|(?<!十)[{''.join(NUMERALS[-1])}])\s*[周週주]",  # 第2周, 2주차
+    rf"\bsteps? ?{DIGITS}(?:{UP_TO})(?P<step>{DIGITS})",  # Steps 4-6
     # W2, Tetris 2, Week - 2. A higher number is something else: W26 is a winter.
     rf"(?<!{LETTER})(?:w|(?:{WEEK}|tetris){GAP}(?:[-–] )?)(?P<first>[01]?\d){NO_OTHER_MEANING}",
 ]
@@ -53,6 +59,9 @@ def weeks_in(title: str) -> list[int]:
 
 
 def weeks_of(match: re.Match[str]) -> range:
+    if step := match.groupdict().get("step"):
+        week = math.ceil(int(step) / STEPS_A_WEEK)
+        return range(week, week + 1)
     first = VALUES.get(match["first"]) or int(match["first"])
     last = int(match.groupdict().get("last") or first)
     return range(first, max(first, last) + 1)
