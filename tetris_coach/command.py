@@ -9,9 +9,9 @@ from tetris import MODERN, Command, Setup, Values, format_setup, one_file, read_
 
 from .judging.placements import walk
 from .judging.replay import Replay
-from .judging.review import Review, report
+from .judging.review import report, review_of
 from .pages.menu import CoachMenu
-from .pages.review import ReviewPage
+from .pages.opening import open_file
 from .training.fumens import Board, board_of, looks_shared, read_fumen, write_fumen
 from .training.pages.fumen import FumenPage
 
@@ -36,8 +36,8 @@ class Coach(Command):
             self.show(flags, lambda app: app.push(FumenPage, boards))
         elif flags["files"]:
             path = one_file(flags["files"][0])
-            review = Review(read_file(path), path)  # Refused, if bad, before the screen changes.
-            self.show(flags, lambda app: app.push(ReviewPage, review))
+            replay = Replay(read_file(path), path)  # Refused, if bad, before the screen changes.
+            self.show(flags, lambda app: app.push(open_file, replay))
         else:
             self.show(flags, lambda app: app.push(CoachMenu))
         return 0
@@ -73,7 +73,7 @@ class Coach(Command):
 
 def print_report(path: str) -> None:
     """Print the review of a replay."""
-    print(json.dumps(report(Review(read_file(path), path), path)), flush=True)
+    print(json.dumps(report(review_of(read_file(path), path), path)), flush=True)
 
 
 def is_fumen(words: list[str]) -> bool:

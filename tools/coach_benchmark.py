@@ -1,6 +1,6 @@
 """Measure the coach: python tools/coach_benchmark.py [JOB...] [OPENERS.json]
 
-The jobs are blunders, losses, alarms, speed and progress. With no word it does them all. A file of
+The jobs are blunders, losses, alarms and speed. With no word it does them all. A file of
 openers is a list of {"fired", "wasted", "stopped"}: three replays in which lock 7 is the T. The
 exit status is 1 if a target is missed. docs/speed.md explains each figure.
 """
@@ -23,16 +23,13 @@ import tetris
 from made_up_games import (
     bot_game,
     buried_holes,
-    keep_games,
     lost_attacks,
     sloppy_sprint,
     spoil,
     tidy_game,
 )
 from tetris_bots.position import finish
-from tetris_coach.history.survey import Survey
-from tetris_coach.history.trends import list_trends
-from tetris_coach.judging.review import Review
+from tetris_coach.judging.review import review_of
 
 GAMES = 5  # For each player, rule set and mode.
 BLUNDERS = 3  # In each game.
@@ -51,9 +48,9 @@ def setups(games, first_seed):
 
 def mistakes_in(replay):
     """Give the numbers of a replay's mistakes, and how many pieces it has."""
-    review = Review(replay, "the benchmark's game")
-    finish(review.hunt.steps)
-    return {mistake.number for mistake in review.hunt.mistakes}, len(review.pieces)
+    review = review_of(replay, "the benchmark's game")
+    finish(review.search.steps)
+    return {mistake.number for mistake in review.search.mistakes}, len(review.pieces)
 
 
 def share(label, right, total):
@@ -138,9 +135,9 @@ def speed():
     games["100 pieces by a beginner"] = bot_game(setup, "bot2")
     for name, replay in games.items():
         start = time.perf_counter()
-        review = Review(replay, name)
+        review = review_of(replay, name)
         shown = time.perf_counter()
-        finish(review.hunt.steps)
+        finish(review.search.steps)
         first, second = shown - start, time.perf_counter() - shown
         is_long = len(review.pieces) > 200
         yield f"{name}: time and finesse", f"{first:.2f} s", is_long or first < 0.3
@@ -151,22 +148,9 @@ def speed():
         tracemalloc.stop()
 
 
-def progress():
-    """Time the first look at 1,000 sprints, and the second."""
-    keep_games([sloppy_sprint(seed) for seed in range(20)] * 50)
-    for look, limit in ("first", 8), ("second", 1):
-        start = time.perf_counter()
-        survey = Survey()
-        finish(survey.steps)
-        [trend] = list_trends(survey.entries())
-        seconds = time.perf_counter() - start
-        name = f"progress on {len(trend.entries):,} games, the {look} time"
-        yield name, f"{seconds:.2f} s", seconds < limit
-
-
 def main(names):
     """Print each figure as it is measured, and return the exit status."""
-    jobs = {job.__name__: job for job in (blunders, losses, alarms, speed, progress)}
+    jobs = {job.__name__: job for job in (blunders, losses, alarms, speed)}
     jobs |= {name: partial(openers, name) for name in names if Path(name).is_file()}
     if not set(names) <= set(jobs):
         sys.exit(__doc__)

@@ -19,7 +19,7 @@ def shoot() -> list[list[tuple[str, ...]]]:
     [best] = keep_games([sloppy_sprint(seed=5, key_gap=85)])
     tetris.add_score(tetris.make_score(tetris.run_replay(best.read_bytes()), str(best)))
     coached = Coached(sloppy_sprint(seed=3, key_gap=100, slow_piece=47, blunders=(28, 61, 70)))
-    worst = coached.think().page.review.hunt.mistakes[0]
+    worst = coached.think().page.review.search.mistakes[0]
     film = Film(coached.choose(f"Piece {worst.number} ", key=""))
     film.press()
     return film.pictures

@@ -1,10 +1,13 @@
 """The coach's real command and pages, on a console and a clock that a test moves by hand."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from player import Player
 from tetris_coach import command
+
+THOROUGH = bool(os.environ.get("THOROUGH"))  # Then the seeded tests try many more games.
 
 
 class Coached(Player):
@@ -24,7 +27,7 @@ class Coached(Player):
 
     def think(self):
         """Let the top page finish whatever it is working out."""
-        while self.page.work():
+        while self.app.work():
             pass
         return self.do()
 

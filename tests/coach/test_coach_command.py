@@ -23,7 +23,7 @@ def test_json_tells_every_piece_and_every_mistake(capsys):
         {"number": 1, "piece": "O", "time_ms": 640, "presses": 0, "fewest": 0, "fewest_keys": []},
         {"number": 2, "piece": "T", "time_ms": 260, "presses": 2, "fewest": 0, "fewest_keys": []},
     ]
-    [mistake] = [it for it in report["mistakes"] if it["number"] == 1]
+    [mistake] = [mistake for mistake in report["mistakes"] if mistake["number"] == 1]
     assert mistake["why"] == "Yours covers two cells. This covers none."
     assert {row for row, _ in mistake["better"]} == {18, 19}
 
@@ -34,8 +34,9 @@ def test_the_presses_of_version_1_are_null(capsys):
     assert json.loads(capsys.readouterr().out)["pieces"][0]["presses"] is None
 
 
-def test_a_bad_file_is_reported_as_check_reports_it_and_the_others_are_reviewed(capsys):
-    Path("bad.txt").write_bytes(typed("100 jump"))
+@pytest.mark.parametrize("lines", ["100 jump", f"gravity none; {10**20} left; {10**21} left"])
+def test_a_bad_file_is_reported_as_check_reports_it_and_the_others_are_reviewed(capsys, lines):
+    Path("bad.txt").write_bytes(typed(lines))
     Path("good.txt").write_bytes(b"\xef\xbb\xbf" + GAME.replace(b"\n", b"\r\n"))
     names = ["bad.txt", "missing.txt", "good.txt"]
     assert tetris.main(["--check", *names]) == 2

@@ -1,18 +1,21 @@
 """Presses, the fewest presses, and all the cases in which a player must not be blamed."""
 
+import random
+import tracemalloc
 from itertools import product
 
 import pytest
 
 import tetris
-from made_up_games import sloppy_sprint, typed
-from tetris_coach.judging import faults
+from coached import THOROUGH
+from made_up_games import sloppy_sprint, typed, write_replay
+from tetris_coach.judging import faults, finesse
 from tetris_coach.judging.finesse import USUAL_KEYS, footprint, open_well_keys
-from tetris_coach.judging.review import Review
+from tetris_coach.judging.review import review_of
 
 
 def pieces_of(text, version=2):
-    return Review(typed(text, version), "test").pieces
+    return review_of(typed(text, version), "test").pieces
 
 
 def counts(text):
@@ -142,12 +145,41 @@ def test_pieces_that_lock_by_themselves_are_each_counted():
 )
 def test_the_habit_is_named(moves, habit):
     events = "; ".join(f"1 {move}" for move in moves.split())
-    assert +faults.count_habits(pieces_of(f"{T}; {events}; 2 drop")) == {habit: 2}
+    assert review_of(typed(f"{T}; {events}; 2 drop"), "test").faults.habits == {habit: 2}
 
 
 def test_faults_are_gathered_by_placement_and_the_costliest_is_first():
-    review = Review(sloppy_sprint(), "test")
-    wasted = [fault.wasted for fault in review.faults]
-    assert wasted == sorted(wasted, reverse=True)
-    assert sum(wasted) == sum(piece.wasted for piece in review.pieces)
-    assert review.faults[0].times > 1
+    review = review_of(sloppy_sprint(), "test")
+    listed = review.faults.worst()
+    assert len(listed) == 3
+    assert listed[0].wasted >= listed[1].wasted >= listed[2].wasted > listed[2].example.wasted
+    for example, wasted in listed:
+        alike = [piece for piece in review.pieces if piece.target == example.target]
+        assert wasted == sum(piece.wasted for piece in alike)
+
+
+@pytest.mark.parametrize("rules", tetris.OUR_RULES, ids=lambda rules: rules.name)
+def test_keys_that_stay_clear_of_the_stack_are_judged_as_if_each_were_tried(rules, monkeypatch):
+    replays = [mashed(rules, seed) for seed in range(300 if THOROUGH else 4)]
+    quickly = [review_of(replay, "test").pieces for replay in replays]
+    monkeypatch.setattr(finesse, "stack_top", lambda game: min(game.board))
+    assert [review_of(replay, "test").pieces for replay in replays] == quickly
+
+
+def mashed(rules, seed):
+    """Press keys by chance, at some level."""
+    chance = random.Random(seed)
+    keys = chance.choices(["left", "right", "rotate", "rotate-back", "drop"], [5, 4, 2, 1, 2], k=90)
+    events = [(70 * number, key) for number, key in enumerate(keys)]
+    return write_replay(tetris.Setup(rules, level=chance.randint(1, 10), seed=seed), events)
+
+
+def test_countless_moves_on_one_piece_are_not_kept_and_not_judged():
+    replay = typed(f"{T}; gravity none; " + "1 left; 1 right; " * 10_000 + "2 drop; 3 left; 4 drop")
+    tracemalloc.start()
+    first, second = review_of(replay, "test").pieces
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1_500_000  # All the events and presses would take five times that.
+    assert not first.is_judged
+    assert second.is_judged

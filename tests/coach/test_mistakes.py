@@ -25,13 +25,13 @@ from tetris_coach.judging.finesse import has_roof
 from tetris_coach.judging.mistakes.outcomes import foresee
 from tetris_coach.judging.mistakes.reasons import NUMBERS
 from tetris_coach.judging.mistakes.weighing import judge_retry
-from tetris_coach.judging.review import Review
+from tetris_coach.judging.review import review_of
 
 SEEDS = range(20 if os.environ.get("THOROUGH") else 1)
 
 
 def hunt_of(replay):
-    hunt = Review(replay, "test").hunt
+    hunt = review_of(replay, "test").search
     finish(hunt.steps)
     return hunt
 

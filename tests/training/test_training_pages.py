@@ -215,7 +215,7 @@ def test_a_fault_shows_the_better_keys_and_the_piece_comes_again_while_the_clock
     trainee = strict_sprint()
     queue = list(trainee.page.game.queue)
     trainee.tap("up up up up left space")
-    assert "YOU PRESSED Up x4, Left THIS WILL DO Left" in trainee.panel
+    assert "YOU PRESSED turn x4, left THIS WILL DO left" in trainee.panel
     assert "TIME 0:06" in trainee.panel and "FAULTS 1" in trainee.panel
     assert (trainee.page.game.locked, trainee.page.game.queue) == (0, queue)
     assert trainee.page.game.row <= 0 and trainee.cells_on("text") == 4

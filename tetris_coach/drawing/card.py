@@ -5,6 +5,7 @@ from textwrap import wrap
 from tetris import PAGE_WIDTH, Card, Line, paint
 
 SMALLEST_WINDOW = PAGE_WIDTH, 16  # For a page with a chart. No game fits in less.
+CHOICE_MARGINS = 3  # For the cursor, and a space at the end.
 
 
 class CoachCard(Card):
@@ -20,18 +21,19 @@ class CoachCard(Card):
     ) -> Line:
         """Write something that can be chosen, for the next line.
 
-        After the text may come some good advice, which is never cut. A note stands at the far end,
-        unless the advice needs its room.
+        After the text may come some good advice, and at the far end a note. Only the text is cut.
         """
-        if len(text + good + note) + 3 > width and good:
-            note = ""
-        room = width - len(note) - len(good) - 3
+        room = width - len(note) - len(good) - CHOICE_MARGINS
         if len(text) > room:
             text = text[: max(1, room - 3)] + "..."
         note = " " * (room - len(text)) + note + " "
         if is_chosen:
             return self.highlight(f"> {text}{good}{note}")
         return self.text(f"  {text}") + self.text(good, "green") + self.text(note, "faint")
+
+    def has_room_for(self, text: str) -> bool:
+        """Does a text fit on a line that can be chosen?"""
+        return len(text) + CHOICE_MARGINS <= self.width
 
     def heading(self, title: str, text: str) -> Line:
         """Write the name of a part, and its main figure."""

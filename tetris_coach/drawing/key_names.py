@@ -1,13 +1,18 @@
-"""Writes presses as the keys that the player has for them."""
+"""Says what presses do, and which keys the player has for them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tetris import MEANINGS, TO_THE_WALL, Keys, name_keys
+from tetris import TO_THE_WALL, Keys, name_keys
 
 from ..judging.pace import SLOW_HOLD, slow_holds
 from ..judging.pieces import Piece
 from ..judging.presses import Press
+
+WORDS = {  # A key's own name would be a riddle, since Z and L are pieces too.
+    "left": "left", "right": "right", "far-left": "left wall", "far-right": "right wall",
+    "rotate": "turn", "rotate-back": "turn back", "rotate-half": "half turn",
+}  # fmt: skip
 
 
 class KeyNames:
@@ -18,29 +23,36 @@ class KeyNames:
         self.holds_arrows = holds_arrows
 
     def name(self, move: str) -> str:
-        """Name the first key for a move, or else the move itself."""
+        """Name the first key for a move, if it has one."""
         if names := name_keys(self.keys, move):
             return names[0]
         if move in TO_THE_WALL:
-            return self.held(TO_THE_WALL[move])
-        return f"({MEANINGS[move].lower()})"
+            return f"{self.name(TO_THE_WALL[move])} held"
+        return "no key"
 
-    def held(self, move: str) -> str:
-        """Name a key that is kept down."""
-        return f"{self.name(move)} held"
+    def key_for(self, move: str) -> str:
+        """Say how this player would make a move."""
+        if move in TO_THE_WALL and self.holds_arrows:
+            return f"{self.name(TO_THE_WALL[move])} held"
+        return self.name(move)
 
     def pressed(self, presses: Iterable[Press]) -> str:
-        """Write what a player pressed."""
-        names = [self.held(move) if held_for else self.name(move) for _, move, held_for in presses]
-        return join_names(names)
+        """Say what a player pressed, such as "turn x3, right held"."""
+        return join_names(WORDS[move] + (" held" if time else "") for _, move, time in presses)
 
     def advised(self, moves: Iterable[str]) -> str:
-        """Write some moves as this player would make them."""
+        """Say what to press, and with which keys, such as "turn back (Z), left"."""
         names = []
         for move in moves:
-            is_held = move in TO_THE_WALL and self.holds_arrows
-            names.append(self.held(TO_THE_WALL[move]) if is_held else self.name(move))
+            key = self.key_for(move)
+            is_plain = key.lower() == WORDS[move]
+            names.append(WORDS[move] if is_plain else f"{WORDS[move]} ({key})")
         return join_names(names)
+
+
+def say_moves(moves: Iterable[str]) -> str:
+    """Say what some moves do, such as "turn back, left x2"."""
+    return join_names(WORDS[move] for move in moves)
 
 
 def holds_arrows(pieces: Sequence[Piece]) -> bool:
@@ -52,6 +64,6 @@ def holds_arrows(pieces: Sequence[Piece]) -> bool:
 
 
 def join_names(names: Iterable[str]) -> str:
-    """Write keys one after another, such as "Left x3, Up"."""
+    """Write presses one after another, such as "left x3, turn"."""
     runs = [(name, len(list(run))) for name, run in groupby(names)]
     return ", ".join(name if times == 1 else f"{name} x{times}" for name, times in runs) or "no key"

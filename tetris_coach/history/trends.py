@@ -1,12 +1,12 @@
 """Whether a player is improving, in one rule set and mode."""
 
-from collections.abc import Iterable, Sequence
-from statistics import mean
+from collections.abc import Iterable
+from statistics import fmean
 from typing import NamedTuple, Optional
 
 from tetris import RACES
 
-from .entries import VERSUS, Entry
+from .summaries import VERSUS, Summary
 
 LATELY = slice(-10, None)
 EARLIER = slice(-20, -10)
@@ -26,13 +26,13 @@ class Figures(NamedTuple):
 class Trend:
     """All the games of one rule set and mode, oldest first."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        self.entries = entries
-        self.rules = entries[0].rules
-        self.mode = entries[0].mode
+    def __init__(self, summaries: list[Summary]) -> None:
+        self.summaries = summaries
+        self.rules = summaries[0].rules
+        self.mode = summaries[0].mode
         self.name = f"{self.rules} {self.mode}"
         # A round has a result even if it was lost. A game that was given up has none.
-        self.results = [entry for entry in entries if entry.success or self.mode == VERSUS]
+        self.results = [summary for summary in summaries if summary.success or self.mode == VERSUS]
 
     def is_better(self, result: float, other: float) -> bool:
         """Does one result beat another?"""
@@ -41,35 +41,37 @@ class Trend:
     def records(self) -> list[int]:
         """List the places in `results` of each one that beat all before it."""
         records: list[int] = []
-        for index, entry in enumerate(self.results):
-            if not records or self.is_better(entry.result, self.results[records[-1]].result):
+        for index, summary in enumerate(self.results):
+            if not records or self.is_better(summary.result, self.results[records[-1]].result):
                 records.append(index)
         return records
 
     def figures(self, span: slice) -> Figures:
         """Sum up some of the games. Pace and finesse are of those with a result, if any has one."""
-        begun = self.entries[span]
+        begun = self.summaries[span]
         results = self.results[span]
         played = results if self.results else begun
+        pieces = sum(summary.locked for summary in played)
+        faults = sum(summary.faults for summary in played)
         return Figures(
-            result=mean(entry.result for entry in results) if results else None,
-            successes=sum(entry.success for entry in begun),
+            result=fmean(summary.result for summary in results) if results else None,
+            successes=sum(summary.success for summary in begun),
             games=len(begun),
-            pace=ratio([1000 * entry.locked for entry in played], [entry.time for entry in played]),
-            faults=ratio([entry.faults for entry in played], [entry.judged for entry in played]),
+            pace=ratio(1000 * pieces, sum(summary.time for summary in played)),
+            faults=ratio(faults, sum(summary.judged for summary in played)),
         )
 
 
-def ratio(parts: Sequence[int], wholes: Sequence[int]) -> Optional[float]:
+def ratio(part: int, whole: int) -> Optional[float]:
     """Divide one total by another, if that can be done."""
-    return sum(parts) / sum(wholes) if sum(wholes) else None
+    return part / whole if whole else None
 
 
-def list_trends(entries: Iterable[Entry]) -> list[Trend]:
-    """Part some entries by rule set and mode, and put the one that was last played first."""
-    kinds: dict[tuple[str, str], list[Entry]] = {}
-    for entry in entries:
-        alike = kinds.pop((entry.rules, entry.mode), [])  # So that its kind goes to the end.
-        alike.append(entry)
-        kinds[entry.rules, entry.mode] = alike
+def list_trends(summaries: Iterable[Summary]) -> list[Trend]:
+    """Part some summaries by rule set and mode, and put the one that was last played first."""
+    kinds: dict[tuple[str, str], list[Summary]] = {}
+    for summary in summaries:
+        alike = kinds.pop((summary.rules, summary.mode), [])  # So that its kind goes to the end.
+        alike.append(summary)
+        kinds[summary.rules, summary.mode] = alike
     return [Trend(alike) for alike in reversed(kinds.values())]

@@ -1,76 +1,112 @@
 """Gathers a game's finesse faults by the placement that they were for, and by their habit."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from tetris import TO_THE_WALL, TURNS
+from tetris import TO_THE_WALL
+from tetris_bots.position import Steps
 
+from .finesse import Keys, count_turns
 from .pieces import Piece, Target
-from .presses import Press
+from .presses import SIDEWAYS, Press
+
+MOST_FAULTS = 3  # That a review lists.
 
 TAPPING = "tapping"  # Column by column, where a move to the wall was shorter.
-WAVERING = "wavering"  # One way and then back.
+WAVERING = "wavering"  # A tap one way and a tap back, which are two presses.
+STRAYING = "straying"  # Any other moves too many.
 LONG_WAY_ROUND = "long way round"  # Three turns, where one the other way would do.
 SPINNING = "spinning"  # Any other turns too many.
-STRAYING = "straying"  # Any other moves too many.
 
 
 class Fault(NamedTuple):
     """A placement on which a game wasted presses, once or more."""
 
-    worst: Piece
-    times: int
+    example: Piece
     wasted: int  # In all.
 
 
-def list_faults(pieces: Iterable[Piece]) -> list[Fault]:
-    """List the faulty placements, from the one that cost most presses down."""
-    by_target: dict[Target, list[Piece]] = {}
-    for piece in pieces:
-        if piece.wasted:
-            by_target.setdefault(piece.target, []).append(piece)
-    faults = []
-    for alike in by_target.values():
-        worst = max(alike, key=lambda piece: piece.wasted)
-        faults.append(Fault(worst, len(alike), sum(piece.wasted for piece in alike)))
+class Faults:
+    """The faults of a game, which are counted as its pieces are added."""
+
+    def __init__(self) -> None:
+        self.judged = 0  # Pieces.
+        self.count = 0  # Those of them that had a fault.
+        self.placements: dict[Target, Fault] = {}
+        self.habits: Counter[str] = Counter()  # The presses that each wasted.
+        self.examples: dict[str, tuple[int, Piece]] = {}  # The most that it wasted on one piece.
+
+    def add(self, piece: Piece) -> None:
+        """Count one more piece."""
+        self.judged += piece.is_judged
+        if not piece.wasted:
+            return
+        self.count += 1
+        example, wasted = self.placements.get(piece.target, Fault(piece, 0))
+        if piece.wasted > example.wasted:
+            example = piece
+        self.placements[piece.target] = Fault(example, wasted + piece.wasted)
+        for habit, wasted in blame_habits(piece).items():
+            self.habits[habit] += wasted
+            if habit not in self.examples or wasted > self.examples[habit][0]:
+                self.examples[habit] = wasted, piece
+
+    def main_habit(self) -> str:
+        """Name the habit that wasted most, if any wasted a press."""
+        return max(self.habits, key=lambda habit: self.habits[habit], default="")
+
+    def example(self) -> Piece:
+        """Give the piece on which the main habit wasted most."""
+        _, piece = self.examples[self.main_habit()]
+        return piece
+
+    def worst(self) -> list[Fault]:
+        """List the placements that wasted most. One of them shows the main habit."""
+        if not self.count:
+            return []
+        example = self.example()
+        others = [fault for target, fault in self.placements.items() if target != example.target]
+        habitual = Fault(example, self.placements[example.target].wasted)
+        return costliest_first([habitual, *costliest_first(others)[: MOST_FAULTS - 1]])
+
+
+def costliest_first(faults: list[Fault]) -> list[Fault]:
+    """Sort some faults."""
     return sorted(faults, key=lambda fault: -fault.wasted)
 
 
-def count_habits(pieces: Iterable[Piece]) -> Counter[str]:
-    """Count the presses that each habit wasted."""
-    habits: Counter[str] = Counter()
+def count_faults(pieces: Sequence[Piece]) -> Steps[Faults]:
+    """Count the faults of some pieces, a step at a time."""
+    faults = Faults()
     for piece in pieces:
-        if piece.wasted and piece.presses and piece.fewest is not None:
-            moves = [press.move for press in piece.presses]
-            spare_turns = count_turns(moves) - count_turns(piece.fewest)
-            on_turns = max(0, min(spare_turns, piece.wasted))
-            habits[turning_habit(moves)] += on_turns
-            habits[moving_habit(piece.presses, piece.fewest)] += piece.wasted - on_turns
-    return habits
+        faults.add(piece)
+        yield
+    return faults
 
 
-def count_turns(moves: Iterable[str]) -> int:
-    """Count the turns among some moves."""
-    return sum(move in TURNS for move in moves)
+def blame_habits(piece: Piece) -> Counter[str]:
+    """Put each press that a piece wasted down to one habit."""
+    presses, fewest = piece.presses or [], piece.fewest or ()
+    moves = [press.move for press in presses]
+    taps = [press.move for press in presses if press.move in SIDEWAYS and not press.held_for]
+    on_turns = max(0, min(piece.wasted, count_turns(moves) - count_turns(fewest)))
+    on_moves = piece.wasted - on_turns
+    back_and_forth = min(on_moves, 2 * min(taps.count("left"), taps.count("right")))
+    habits: Counter[str] = Counter()
+    habits[LONG_WAY_ROUND if went_long_way_round(moves, fewest) else SPINNING] = on_turns
+    habits[WAVERING] = back_and_forth
+    habits[TAPPING if tapped_to_wall(presses, fewest) else STRAYING] = on_moves - back_and_forth
+    return +habits  # The + drops those that wasted none.
 
 
-def turning_habit(moves: Sequence[str]) -> str:
-    """Name the habit that is behind too many turns."""
+def went_long_way_round(moves: Sequence[str], fewest: Keys) -> bool:
+    """Was a piece turned three times one way, where one turn would do?"""
     all_one_way = 3 in (moves.count("rotate"), moves.count("rotate-back"))
-    return LONG_WAY_ROUND if all_one_way and count_turns(moves) == 3 else SPINNING
+    return all_one_way and count_turns(moves) == 3 and count_turns(fewest) == 1
 
 
-def moving_habit(presses: Sequence[Press], fewest: Sequence[str]) -> str:
-    """Name the habit that is behind too many moves sideways."""
-    taps = [press.move for press in presses if not press.held_for]
-    for key in fewest:
-        if key in TO_THE_WALL and taps.count(TO_THE_WALL[key]) > 1 and not turned_back(presses):
-            return TAPPING
-    return WAVERING if turned_back(presses) else STRAYING
-
-
-def turned_back(presses: Iterable[Press]) -> bool:
-    """Did a piece go both left and right?"""
-    directions = {TO_THE_WALL.get(press.move, press.move) for press in presses}
-    return "left" in directions and "right" in directions
+def tapped_to_wall(presses: Sequence[Press], fewest: Keys) -> bool:
+    """Did the short way go by a wall, and the player only by taps?"""
+    only_taps = not any(press.held_for or press.move in TO_THE_WALL for press in presses)
+    return only_taps and any(key in TO_THE_WALL for key in fewest)

@@ -7,7 +7,7 @@ A false fault is worse than a missed one. So keys count against a player only wh
 seen to work in that player's own well, at that player's own pace.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
 from typing import NamedTuple, Optional
@@ -16,6 +16,7 @@ from tetris import (
     ACTIONS,
     EMPTY,
     TO_THE_WALL,
+    TURNS,
     Cell,
     Game,
     Rules,
@@ -35,6 +36,7 @@ Pose = tuple[int, int, int]
 
 USUAL_KEYS = (*TO_THE_WALL, "left", "right", "rotate", "rotate-back")
 MOST_WAYS = 12  # To one pose. In a very wide well, its taps and turns can come in countless orders.
+DEEPEST_KICK = 2  # The rows by which a turn can push a piece down.
 
 # How slow a hand may be, in milliseconds.
 STEP_TIME = 100  # From one column or turn to the next.
@@ -69,17 +71,28 @@ def find_fewest(placement: Placement, presses: Sequence[Press], half: bool) -> O
             return keys
         if was_startled(placement, presses):
             return None
-        if landing(spawn, keys, pull_on(spawn, keys, presses)) == cells:
+        if leads_to(cells, spawn, keys, pull_on(spawn, keys, presses)):
             return keys
     return None
 
 
 def has_roof(game: Game, cells: Cells) -> bool:
     """Does the stack hang over a place, so that it takes a slide or a spin to get there?"""
+    top = stack_top(game)
     for row, column in cells:
-        if any(game.board[above][column] != EMPTY for above in range(row)):
-            return True
+        for above in range(top, row):
+            if game.board[above][column] != EMPTY:
+                return True
     return False
+
+
+def stack_top(game: Game) -> int:
+    """Give the highest row that has anything in it, or the floor's."""
+    air = EMPTY * game.width
+    for row, line in game.board.items():
+        if line != air:
+            return row
+    return game.height
 
 
 def was_startled(placement: Placement, presses: Sequence[Press]) -> bool:
@@ -96,14 +109,26 @@ def pull_on(spawn: Game, keys: Keys, presses: Sequence[Press]) -> Pull:
     return Pull(int(time // fall_time(spawn)), int(STEP_TIME // fall_time(spawn)))
 
 
-def shortest_keys(spawn: Game, cells: Cells, half: bool) -> list[Keys]:
-    """List the shortest ways to some cells, in a well that may have a stack in the way."""
+def shortest_keys(spawn: Game, cells: Cells, half: bool) -> Iterator[Keys]:
+    """Give the shortest ways to some cells, in a well that may have a stack in the way."""
     usual = open_well_keys(spawn.rules, spawn.width, spawn.piece, half).get(footprint(cells), [])
-    working = [keys for keys in usual if landing(spawn, keys) == cells]
-    if working or not usual:
-        return working
-    # A stack may also stop a slide in just the right column, but nobody need have seen that.
-    return [keys for keys in search(spawn, half).get(cells, []) if len(keys) >= len(usual[0])]
+    are_blocked = bool(usual)
+    for keys in usual:
+        if leads_to(cells, spawn, keys):
+            are_blocked = False
+            yield keys
+    if are_blocked:
+        # A stack may also stop a slide in just the right column, but nobody need have seen that.
+        ways = search(spawn, half).get(cells, [])
+        yield from (keys for keys in ways if len(keys) >= len(usual[0]))
+
+
+def leads_to(cells: Cells, spawn: Game, keys: Keys, pull: Pull = NO_PULL) -> bool:
+    """Do some keys still reach a place with no roof, as they would in an empty well?"""
+    slides = len(keys) + spawn.width * count_walls(keys)
+    sinking = pull.before + slides * pull.each_step + DEEPEST_KICK * count_turns(keys)
+    is_clear_of_stack = spawn.row + len(spawn.shape) + sinking < stack_top(spawn)
+    return is_clear_of_stack or landing(spawn, keys, pull) == cells
 
 
 @cache
@@ -150,6 +175,11 @@ def pose(game: Game) -> Pose:
 def count_walls(keys: Keys) -> int:
     """Count the moves to a wall. Where taps are just as few, they are easier to learn."""
     return sum(key in TO_THE_WALL for key in keys)
+
+
+def count_turns(keys: Iterable[str]) -> int:
+    """Count the turns among some keys."""
+    return sum(key in TURNS for key in keys)
 
 
 def footprint(cells: Iterable[Cell]) -> Cells:

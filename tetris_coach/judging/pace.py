@@ -12,6 +12,7 @@ from .presses import SIDEWAYS
 
 SPLITS = 4  # In a sprint, that is one for every ten lines.
 SLOW_HOLD = 450  # Milliseconds. The game's own repeats reach a wall sooner; a system's seldom do.
+LEAST_HESITATION = 500  # Milliseconds beyond the usual pause.
 SMOOTHING = 2  # A part with no more pieces than this takes in its neighbours.
 
 
@@ -39,15 +40,25 @@ def pace_through(game: Game, columns: int) -> list[float]:
     return paces
 
 
+def usual_pause(pieces: Sequence[Piece]) -> float:
+    """Give the milliseconds of thought over a usual piece. To wait for it to land is no thought."""
+    pauses = [piece.pause for piece in pieces if piece.pause > piece.falling or not piece.falling]
+    return median(pauses or [0])
+
+
 def hesitations(pieces: Sequence[Piece]) -> list[Piece]:
-    """List the three pieces over which the player hesitated longest."""
-    return sorted(pieces, key=lambda piece: -piece.hesitation)[:3]
+    """List the pieces over which the player thought far longer than usual, the longest first."""
+    usual = usual_pause(pieces)
+    limit = max(2 * usual, usual + LEAST_HESITATION)
+    slow = [piece for piece in pieces if piece.pause > max(limit, piece.falling)]
+    return sorted(slow, key=lambda piece: -piece.pause)
 
 
 def slow_holds(pieces: Sequence[Piece]) -> list[int]:
     """List the milliseconds of each hold of a key that had to wait long for its repeats."""
     presses = [press for piece in pieces for press in piece.presses or []]
-    return [it.held_for for it in presses if it.move in SIDEWAYS and it.held_for > SLOW_HOLD]
+    times = [press.held_for for press in presses if press.move in SIDEWAYS]
+    return [time for time in times if time > SLOW_HOLD]
 
 
 def usual_time(pieces: Sequence[Piece]) -> float:

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple, Optional
 
+from tetris_bots.position import Steps
+
 from .finesse import Cells, Keys, find_fewest, footprint
-from .placements import Placement, walk, was_dropped
-from .presses import Press, is_key, list_presses
+from .placements import MOST_EVENTS, Placement, copy_well, walk_in_steps, was_dropped
+from .presses import Press, list_presses
 from .replay import Replay
 
 
@@ -22,9 +24,9 @@ class Piece(NamedTuple):
     target: Target
     began: int  # The time of the lock before it.
     ended: int
-    presses: Optional[list[Press]]  # A replay of version 1 does not tell them.
+    presses: Optional[list[Press]]  # None in a replay of version 1, or if there were thousands.
     fewest: Optional[Keys]
-    hesitation: int  # The longest time between two of its keys.
+    pause: int  # The longest time between two of its keys.
     falling: int  # The time that it took to come down, by gravity or by a soft drop.
 
     @property
@@ -45,15 +47,20 @@ class Piece(NamedTuple):
         return max(0, len(self.presses) - len(self.fewest))
 
 
-def list_pieces(replay: Replay) -> list[Piece]:
+def list_pieces(replay: Replay) -> Steps[list[Piece]]:
     """Time and judge every piece of a replay."""
-    return [judge_piece(placement, replay.has_half_turn) for placement in walk(replay)]
+    pieces = []
+    for placement in walk_in_steps(replay, copy_well):
+        if placement:
+            pieces.append(judge_piece(placement, replay.has_half_turn))
+        yield
+    return pieces
 
 
 def judge_piece(placement: Placement, half: bool) -> Piece:
     """Time and judge one piece."""
     lock = placement.lock
-    are_known = placement.start.setup.version > 1
+    are_known = placement.start.setup.version > 1 and len(placement.events) < MOST_EVENTS
     presses = list_presses(placement.events) if are_known else []
     return Piece(
         number=placement.number,
@@ -62,7 +69,7 @@ def judge_piece(placement: Placement, half: bool) -> Piece:
         ended=lock.time,
         presses=presses if are_known else None,
         fewest=find_fewest(placement, presses, half),
-        hesitation=placement.pause,
+        pause=placement.pause,
         falling=time_falling(placement),
     )
 
@@ -71,7 +78,7 @@ def time_falling(placement: Placement) -> int:
     """Give the milliseconds that a hard drop would have saved, after the piece's last move."""
     since = placement.spawn.time
     first_down = None
-    for time, action in filter(is_key, placement.events):
+    for time, action in placement.events:
         if action.startswith("down"):
             first_down = time if first_down is None else first_down
         elif not action.startswith("drop"):

@@ -1,13 +1,19 @@
 """Walks through a replay, and tells how each piece came and where it went."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from copy import copy
 from typing import NamedTuple, Optional
 
-from tetris import GARBAGE, HELD, Event, Game, Lock, Playback, copy_game, play
-from tetris_bots.position import Place
+from tetris import GARBAGE, HELD, Event, Game, Lock, copy_game, play
+from tetris_bots.position import Place, Steps
 
-from .presses import is_key, mark_first_repeats
 from .replay import Replay
+
+MOST_EVENTS = 5000  # That are kept of one piece. That is minutes of moving it to and fro.
+EVENTS_A_STEP = 200
+
+Copier = Callable[[Game], Game]
 
 
 class Placement(NamedTuple):
@@ -15,7 +21,7 @@ class Placement(NamedTuple):
 
     start: Game  # As the piece came, before any hold.
     spawn: Game  # As the piece that locked came. Without a hold, it is the same game.
-    events: list[Event]  # Since that spawn.
+    events: list[Event]  # Since that spawn; or the last MOST_EVENTS of them.
     lock: Lock
     pause: int  # The longest time for which the player did nothing with it.
     after_fall: bool = False  # Whether the piece before it locked by itself.
@@ -37,50 +43,85 @@ class Placement(NamedTuple):
         return Place(self.lock.piece, self.lock.cells, self.lock.spin, self.has_held)
 
 
+class Flight:
+    """A piece that has not locked yet, and what has happened to it so far."""
+
+    def __init__(self, game: Game, copier: Copier, after_fall: bool) -> None:
+        self.copier = copier
+        self.after_fall = after_fall
+        self.start = self.spawn = copier(game)
+        self.events: deque[Event] = deque(maxlen=MOST_EVENTS)
+        self.disturbed = False
+        self.pause = 0
+        self.last_key = game.time
+
+    def note_garbage(self, game: Game, action: str) -> None:
+        """Raise a row in the copies too, so that they have the well in which the piece lands."""
+        self.disturbed = self.disturbed or game.time > self.start.time
+        play(self.start, self.start.time, action)
+        if self.spawn is not self.start:
+            play(self.spawn, self.spawn.time, action)
+
+    def note_key(self, game: Game, action: str) -> None:
+        """Keep a key's event. To wait for a held key to repeat is not to pause."""
+        if not action.endswith(HELD):
+            self.pause = max(self.pause, game.time - self.last_key)
+        self.last_key = game.time
+        if action == "hold" and self.spawn.may_hold and not game.may_hold:
+            self.spawn = self.copier(game)
+            self.events.clear()
+        else:
+            self.events.append((game.time, action))
+
+    def land(self, lock: Lock) -> Placement:
+        """Sum the piece up."""
+        pause = max(self.pause, lock.time - self.last_key)
+        events = list(self.events)
+        return Placement(
+            self.start, self.spawn, events, lock, pause, self.after_fall, self.disturbed
+        )
+
+
 def walk(replay: Replay) -> Iterator[Placement]:
     """Give the placements of a replay one by one, and keep none of them."""
-    playback = Playback(replay.setup, mark_first_repeats(replay.events))
-    after_fall = False
-    while playback.has_more():
-        if placement := follow_piece(playback):
-            yield placement._replace(after_fall=after_fall)
-            after_fall = not was_dropped(placement)
+    return filter(None, walk_in_steps(replay))
 
 
-def follow_piece(playback: Playback) -> Optional[Placement]:
-    """Play on to the next lock, and give its placement, unless the replay ends first."""
-    game = playback.game
-    start = spawn = copy_game(game)
-    events: list[Event] = []
-    disturbed = False
-    first_event = playback.position
-    while playback.has_more() and game.locked == start.locked:
-        action = playback.advance()
+def walk_in_steps(replay: Replay, copier: Copier = copy_game) -> Iterator[Optional[Placement]]:
+    """Do as `walk` does, but give None now and then, so that no piece keeps a page waiting."""
+    stops = replay.follow()
+    game, _ = next(stops)
+    flight = Flight(game, copier, after_fall=False)
+    for count, (game, action) in enumerate(stops, start=1):
         if action.startswith(GARBAGE):
-            disturbed = disturbed or game.time > start.time
-            play(start, start.time, action)
-            if spawn is not start:
-                play(spawn, spawn.time, action)
-        elif action == "hold" and spawn.may_hold and not game.may_hold:
-            spawn = copy_game(game)
-            events = []
-        elif action:
-            events.append((game.time, action))
-    if game.locked == start.locked:
-        return None
-    lock = game.locks[start.locked]
-    pause = longest_pause(start.time, playback.events[first_event : playback.position], lock.time)
-    return Placement(start, spawn, events, lock, pause, disturbed=disturbed)
+            flight.note_garbage(game, action)
+        elif action not in ("", "end"):
+            flight.note_key(game, action)
+        if game.locked > flight.start.locked:
+            placement = flight.land(game.locks[flight.start.locked])
+            flight = Flight(game, copier, after_fall=not was_dropped(placement))
+            yield placement
+        elif count % EVENTS_A_STEP == 0:
+            yield None
 
 
-def longest_pause(began: int, events: list[Event], ended: int) -> int:
-    """Find the longest time between two keys. To wait for a held key to repeat is not to pause."""
-    longest = 0
-    for time, action in [*filter(is_key, events), (ended, "")]:
-        if not action.endswith(HELD):
-            longest = max(longest, time - began)
-        began = time
-    return longest
+def find_starts(replay: Replay, numbers: Collection[int]) -> Steps[dict[int, Game]]:
+    """Give the game as each of some pieces came, by its number."""
+    starts: dict[int, Game] = {}
+    for placement in walk_in_steps(replay):
+        if len(starts) == len(numbers):
+            break
+        if placement and placement.number in numbers:
+            starts[placement.number] = placement.start
+        yield
+    return starts
+
+
+def copy_well(game: Game) -> Game:
+    """Copy only the well and its block. That is quick, but no piece may lock in such a copy."""
+    twin = copy(game)
+    twin.board = game.board.copy()
+    return twin
 
 
 def was_dropped(placement: Placement) -> bool:

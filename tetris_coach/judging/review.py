@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from tetris_bots.position import finish
+from tetris_bots.position import Steps, finish
 
-from .faults import list_faults
-from .mistakes.search import Mistake, MistakeSearch
+from .faults import Faults, count_faults
+from .mistakes.causes import Mistake
+from .mistakes.search import MistakeSearch
 from .pieces import Piece, list_pieces
 from .replay import Replay
 
@@ -13,21 +14,31 @@ FORMAT = 1
 
 
 class Review:
-    """Time and finesse are known at once. The mistakes follow, as the hunt is given time."""
+    """Time and finesse are known at once. The mistakes follow, as their search is given time."""
 
-    def __init__(self, data: bytes, name: str) -> None:
-        self.replay = Replay(data, name)
-        self.game = self.replay.game
-        self.pieces = list_pieces(self.replay)
-        self.faults = list_faults(self.pieces)
-        self.judged = sum(piece.is_judged for piece in self.pieces)
-        self.fault_count = sum(fault.times for fault in self.faults)
-        self.hunt = MistakeSearch(self.replay)
+    def __init__(self, replay: Replay, pieces: list[Piece], faults: Faults) -> None:
+        self.replay = replay
+        self.game = replay.game
+        self.pieces = pieces
+        self.faults = faults
+        self.search = MistakeSearch(replay)
+
+
+def make_review(replay: Replay) -> Steps[Review]:
+    """Time and judge a replay's pieces, a step at a time."""
+    pieces = yield from list_pieces(replay)
+    faults = yield from count_faults(pieces)
+    return Review(replay, pieces, faults)
+
+
+def review_of(data: bytes, name: str) -> Review:
+    """Make a review at once, where no page is waiting."""
+    return finish(make_review(Replay(data, name)))
 
 
 def report(review: Review, name: str) -> dict[str, Any]:
     """Finish a review, and give what --json prints."""
-    finish(review.hunt.steps)
+    finish(review.search.steps)
     game = review.game
     return {
         "format": FORMAT,
@@ -35,10 +46,10 @@ def report(review: Review, name: str) -> dict[str, Any]:
         "rules": game.rules.name,
         "mode": game.setup.mode,
         "time_ms": game.time,
-        "judged": review.judged,
-        "faults": review.fault_count,
+        "judged": review.faults.judged,
+        "faults": review.faults.count,
         "pieces": [report_piece(piece) for piece in review.pieces],
-        "mistakes": [report_mistake(mistake) for mistake in review.hunt.mistakes],
+        "mistakes": [report_mistake(mistake) for mistake in review.search.mistakes],
     }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Optional
 
 from tetris import App, Frame, Lock, Phrase, Rules, Setup, Stat, draw_game, format_help, init_game
 
-from ..drawing.key_names import KeyNames
+from ..drawing.key_names import WORDS, KeyNames
 from ..drawing.wells import stamped
 from ..judging.finesse import Keys, footprint, landing, open_well_keys
 from ..judging.pieces import Target
@@ -82,9 +82,21 @@ class Drill(Exercise):
             self.target = self.draw_target(self.target)
         self.restart()
 
+    def list_keys(self, names: KeyNames) -> tuple[Stat, ...]:
+        """List every move that an answer may have, with its key."""
+        moves = [move for move in WORDS if move != "rotate-half" or self.course.half]
+        keys = [Stat(WORDS[move].capitalize(), names.key_for(move)) for move in moves]
+        return (*keys, Stat("Drop", names.name("drop")))
+
+    def list_help(self) -> list[str]:
+        """Write the help line, which begins with what a narrow window can best do without."""
+        half = " rotate-half" if self.course.half else ""
+        help = format_help(self.keys, f"drop move wall rotate rotate-back{half} answer")
+        return [item.replace("rotate half", "half turn").replace("rotate", "turn") for item in help]
+
     def draw(self) -> Frame:
         names = KeyNames(self.play_keys(), holds_arrows=self.app.keyboard.has_releases)
-        stats = [Stat("Right", f"{self.passes} of {self.tries}")]
+        stats = [Stat("Passed", f"{self.passes} of {self.tries}")]
         stats.append(Stat("In a row", str(self.streak)))
         news = Phrase("Put the piece on its ghost, in the fewest presses.")
         if self.miss:
@@ -94,7 +106,7 @@ class Drill(Exercise):
             news = Phrase("Right!", "green", bold=True)
         if self.shows_keys:
             stats.append(Stat("This will do", names.advised(self.fewest())))
-        view = view_of(self, *format_help(self.keys, "move rotate drop answer"))
+        view = view_of(self, *self.list_help())._replace(notes=self.list_keys(names))
         picture = stamped(self.game, self.goal, self.target.piece.lower())
         view = view._replace(title="finesse drill", stats=tuple(stats), news=(news,))
         return draw_game(picture, view)

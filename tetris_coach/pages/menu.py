@@ -1,22 +1,38 @@
 """The coach's menu, and its two lists: of games to review, and of mistakes to try again."""
 
-from contextlib import suppress
 from functools import partial
 
-from tetris import App, BadInput, Listed, ListPage, Row, Rules, Score, list_games, list_rules
+from tetris import (
+    App,
+    BadInput,
+    Listed,
+    ListPage,
+    Page,
+    Problems,
+    Row,
+    Rules,
+    Score,
+    list_rules,
+    make_score,
+    text_rows,
+)
 from tetris_bots.position import Steps
 
-from ..history.kept_files import latest_first, recent_games
-from ..history.targets import knows_half_turn, weigh_targets
-from ..judging.mistakes.search import Mistake, MistakeSearch
-from ..judging.review import Review
-from .common import work_on
+from ..history.drill_targets import knows_half_turn, weigh_targets
+from ..history.kept_files import kept_games, latest_first, recent_games, replay_of
+from ..judging.mistakes.causes import Mistake
+from ..judging.mistakes.search import MistakeSearch
+from ..judging.replay import Replay
+from ..training.pages.menu import TrainMenu
+from .common import tell_problems, work_on
 from .drill import Course, Drill
+from .opening import open_review
 from .progress import ProgressPage
 from .retry import Retry
-from .review import ReviewPage
+from .waiting import open_page
 
 LISTED_GAMES = 30
+LONG_GAME = 50_000  # Bytes. To play a longer one at once would keep the keys waiting.
 
 
 class CoachMenu(ListPage):
@@ -27,7 +43,7 @@ class CoachMenu(ListPage):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.subject: Rules = app.settings.rules  # Of the drills.
-        if latest := next(latest_first(), None):
+        if latest := next(latest_first(app.problems), None):
             setup, _ = latest
             self.subject = setup.rules
 
@@ -38,6 +54,8 @@ class CoachMenu(ListPage):
             Row("Review a game", "", partial(push, GameList),
                 "Why you were slow, and what you should have played."),
             Row("Progress", "", partial(push, ProgressPage), "Whether you are improving."),
+            Row("Train", "", partial(push, TrainMenu),
+                "Puzzles, openers, a strict sprint, and boards that players share."),
             Row(),
             Row("Drill finesse", "", self.drill_finesse, finesse),
             Row("Drill mistakes", "", partial(push, MistakeList, self.subject),
@@ -54,9 +72,13 @@ class CoachMenu(ListPage):
 
     def drill_finesse(self) -> None:
         """Open the drill."""
-        rules = self.subject
-        course = Course(rules, rules.size, weigh_targets(rules), knows_half_turn(rules))
-        self.app.push(Drill, course)
+        self.app.push(open_page, "FINESSE DRILL", self.make_drill())
+
+    def make_drill(self) -> Steps[Page]:
+        """Learn from the recent games what to ask for."""
+        rules, problems = self.subject, self.app.problems
+        chances = yield from weigh_targets(rules, problems)
+        return Drill(self.app, Course(rules, rules.size, chances, knows_half_turn(rules, problems)))
 
 
 class GameList(ListPage):
@@ -67,23 +89,52 @@ class GameList(ListPage):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        self.files = kept_games(app.problems)[:LISTED_GAMES]
         self.scores: dict[Listed, Score] = {}
-        for file in list_games()[:LISTED_GAMES]:
-            with suppress(BadInput):
-                self.scores[file] = file.score()
+        self.troubles: dict[Listed, str] = {}  # Why a game cannot be read.
+        self.steps = self.read_games()
+        self.work()
+
+    def read_games(self) -> Steps[None]:
+        """Sum up each game, and the long ones last."""
+        for file in sorted(self.files, key=lambda file: file.size > LONG_GAME):
+            try:
+                self.scores[file] = yield from score_of(file)
+            except BadInput as error:
+                self.troubles[file] = tell_problems([str(error)])
+            yield
+
+    def work(self) -> bool:
+        return work_on(self.steps)
 
     def rows(self) -> list[Row]:
-        rows = []
-        for file, score in self.scores.items():
-            label = f"{score.rules} {score.mode}"[:16]
-            when = score.when() if self.app.window[0] > self.width else score.date
-            value = f"{score.result():>14} {when}"
-            rows.append(Row(label, value, partial(self.review, file), score.about()))
+        rows = [self.game_row(file) for file in self.files]
         return rows or [Row("No games yet. Play one, and come back.")]
+
+    def game_row(self, file: Listed) -> Row:
+        """Make a game's row, with as much as is known by now."""
+        review = partial(self.review, file)
+        if file in self.troubles:
+            return Row("This game cannot be read", "", review, self.troubles[file])
+        if file not in self.scores:
+            return Row("...", "", review, file.name)
+        score = self.scores[file]
+        label = f"{score.rules} {score.mode}"[:16]
+        when = score.when() if self.app.window[0] > self.width else score.date
+        return Row(label, f"{score.result():>14} {when}", review, score.about())
 
     def review(self, file: Listed) -> None:
         """Open a game's review."""
-        self.app.push(ReviewPage, Review(file.read(), file.path))
+        self.app.push(open_review, replay_of(file))
+
+
+def score_of(file: Listed) -> Steps[Score]:
+    """Sum up a kept game. Some have to be played for that, so a long one is done in steps."""
+    if file.size <= LONG_GAME:
+        return file.score()
+    game = yield from replay_of(file).play_through()
+    score = make_score(game, file.path, file.changed)
+    return score._replace(date=file.name[:10]) if file.name[:4].isdigit() else score
 
 
 class MistakeList(ListPage):
@@ -94,18 +145,30 @@ class MistakeList(ListPage):
         self.title = f"YOUR MISTAKES  {rules.name}"
         self.mistakes: list[Mistake] = []
         self.games = 0  # That have been searched.
+        self.problems = Problems()
         self.is_done = False
         self.steps = self.search(rules)
 
     def search(self, rules: Rules) -> Steps[None]:
         """Look through each recent game. Practice is a copy, and has its mistakes too."""
-        for replay in recent_games(rules):
-            hunt = MistakeSearch(replay)
-            yield from hunt.steps
-            seen = {mistake.scene.position for mistake in self.mistakes}
-            self.mistakes += [it for it in hunt.mistakes if it.scene.position not in seen]
+        for file in recent_games(rules, self.problems):
+            with self.problems.noting():
+                yield from self.add_mistakes(replay_of(file))
             self.games += 1
         self.is_done = True
+
+    def add_mistakes(self, replay: Replay) -> Steps[None]:
+        """Add those of one game that are not listed yet."""
+        yield from replay.play_through()
+        search = MistakeSearch(replay)
+        yield from search.steps
+        seen = {mistake.scene.position for mistake in self.mistakes}
+        for mistake in search.mistakes:
+            if mistake.scene.position not in seen:
+                self.mistakes.append(mistake)
+
+    def close(self) -> None:
+        self.app.problems += self.problems
 
     def work(self) -> bool:
         if self.is_done:
@@ -124,4 +187,6 @@ class MistakeList(ListPage):
             rows.append(Row(f"Looking through game {self.games + 1}..."))
         elif not rows:
             rows.append(Row("Your recent games have none." if self.games else "No games yet."))
+        if self.problems:
+            rows += [Row(), *text_rows(tell_problems(self.problems))]
         return rows

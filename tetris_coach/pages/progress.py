@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from statistics import mean, median
+from statistics import fmean, median
 from typing import Optional
 
 from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_seconds, format_time
 
 from ..drawing.card import SMALLEST_WINDOW, CoachCard
 from ..drawing.charts import Chart, share_out
-from ..history.entries import VERSUS, counts_lines
-from ..history.survey import Survey
-from ..history.trends import ALWAYS, EARLIER, LATELY, Trend, list_trends
-from .common import view_of, work_on
+from ..history.scan import HistoryScan
+from ..history.summaries import VERSUS, counts_lines
+from ..history.trends import ALWAYS, EARLIER, LATELY, Figures, Trend, list_trends
+from .common import tell_problems, view_of, work_on
 
 WIDEST, TALLEST_CHART = 110, 21
 OTHER_LINES = 12  # Of the page, besides the chart.
@@ -29,8 +29,8 @@ class ProgressPage(ListPage):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.survey = Survey()
-        self.trends = list_trends(self.survey.entries())
+        self.scan = HistoryScan()
+        self.trends = list_trends(self.scan.summaries())
         self.shown = ""  # A trend's name. The list may change while the games are being read.
         self.commands |= {"less": partial(self.turn, -1), "more": partial(self.turn, 1)}
         self.commands |= {"previous": partial(self.turn, -1), "next": partial(self.turn, 1)}
@@ -42,14 +42,15 @@ class ProgressPage(ListPage):
         return SMALLEST_WINDOW
 
     def work(self) -> bool:
-        if not self.survey.unread:
+        if not self.scan.unread:
             return False
-        work_on(self.survey.steps)
-        self.trends = list_trends(self.survey.entries())
+        work_on(self.scan.steps)
+        self.trends = list_trends(self.scan.summaries())
         return True
 
     def close(self) -> None:
-        self.survey.remember()
+        self.scan.remember()
+        self.app.problems += self.scan.problems
 
     def place(self) -> int:
         """Give the index of the trend that is showing."""
@@ -70,10 +71,11 @@ class ProgressPage(ListPage):
             name = f"Showing < {trend.name} >" if self.trends[1:] else trend.name
             note = f"{self.place() + 1} of {len(self.trends)}" if self.trends[1:] else ""
             card.add(card.choice(name, True, card.width, note))
-            add_chart(card, trend, max(3, min(TALLEST_CHART, height - OTHER_LINES)))
+            room = height - OTHER_LINES - bool(self.scan.problems)
+            add_chart(card, trend, max(3, min(TALLEST_CHART, room)))
             card.add()
             add_table(card, trend)
-        elif not self.survey.unread:
+        elif not self.scan.unread:
             card.add_words("There is nothing to show yet. Play a game, and come back.")
             card.add()
         self.add_footnote(card)
@@ -81,19 +83,19 @@ class ProgressPage(ListPage):
 
     def add_footnote(self, card: CoachCard) -> None:
         """Say how far the reading has come, or what it has passed over."""
-        survey = self.survey
-        if survey.unread:
-            share = 1 - len(survey.unread) / survey.total
+        scan = self.scan
+        if scan.unread:
+            share = 1 - len(scan.unread) / scan.total
             card.add(
                 card.text(" Reading your games  ", "faint"), card.meter(share, card.width - 23)
             )
             return
-        notes = []
-        if survey.unreadable:
-            notes.append(f"{counted(survey.unreadable, 'game')} could not be read.")
-        if left_out := survey.left_out():
-            notes.append(f"{counted(left_out, 'unranked game')} left out.")
-        card.add_words(" ".join(notes), "faint", lines=1)
+        if scan.problems:
+            card.add_words(tell_problems(scan.problems), "faint")
+        elif left_out := scan.left_out():
+            card.add_words(f"{counted(left_out, 'unranked game')} left out.", "faint")
+        else:
+            card.add()
 
 
 def result_format(trend: Trend) -> tuple[str, Callable[[float], str]]:
@@ -107,7 +109,7 @@ def result_format(trend: Trend) -> tuple[str, Callable[[float], str]]:
 
 def add_chart(card: CoachCard, trend: Trend, height: int) -> None:
     """Add the results from the first to the latest, with a star on each record."""
-    results = [entry.result for entry in trend.results]
+    results = [summary.result for summary in trend.results]
     if not results:
         card.add()
         card.add_words("Finish a game, and its result will be charted here.", "faint", lines=height)
@@ -116,7 +118,7 @@ def add_chart(card: CoachCard, trend: Trend, height: int) -> None:
     _, write = result_format(trend)
     room = card.width - LABEL_WIDTH - 4
     groups = share_out(len(results), room)
-    bars = [mean(results[index] for index in group) for group in groups]
+    bars = [fmean(results[index] for index in group) for group in groups]
     records = trend.records()
     best = results[records[-1]]
     low, high = chart_limits(trend, [*bars, best], height)
@@ -177,15 +179,14 @@ def add_table(card: CoachCard, trend: Trend) -> None:
     if card.width >= WIDE_TABLE:
         spans["All"] = ALWAYS
     columns = [trend.figures(span) for span in spans.values()]
+    successes = "Wins" if trend.mode == VERSUS else "Finished"
     table = {
-        title: [show(it.result, write) for it in columns],
-        "Wins" if trend.mode == VERSUS else "Finished": [
-            f"{it.successes:,} of {it.games:,}" if it.games else "-" for it in columns
-        ],
-        "Pieces a second": [show(it.pace, "{:.2f}".format) for it in columns],
+        title: [show(column.result, write) for column in columns],
+        successes: [show_successes(column) for column in columns],
+        "Pieces a second": [show(column.pace, "{:.2f}".format) for column in columns],
     }
     if trend.mode != VERSUS:
-        table["Finesse faults"] = [show(it.faults, "{:.0%}".format) for it in columns]
+        table["Finesse faults"] = [show(column.faults, "{:.0%}".format) for column in columns]
     width = min(16, (card.width - 18) // len(spans))
     headings = (f"{text:>{width}}" for text in spans)
     card.add(card.text(" " * 17 + "".join(headings), "faint"))
@@ -195,6 +196,11 @@ def add_table(card: CoachCard, trend: Trend) -> None:
             card.text(f"{lately:>{width}}", bold=True),
             card.text("".join(f"{text:>{width}}" for text in others)),
         )
+
+
+def show_successes(figures: Figures) -> str:
+    """Write how many games were finished, or rounds won."""
+    return f"{figures.successes:,} of {figures.games:,}" if figures.games else "-"
 
 
 def show(figure: Optional[float], write: Callable[[float], str]) -> str:

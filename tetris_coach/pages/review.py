@@ -12,35 +12,52 @@ from tetris import (
     Game,
     Line,
     ListPage,
+    Page,
     Row,
     View,
-    check_rules,
     counted,
+    format_help,
     format_pace,
     layout_for,
     make_score,
 )
+from tetris_bots.position import Steps
 
-from ..drawing.advice import advise
 from ..drawing.card import SMALLEST_WINDOW, CoachCard
 from ..drawing.charts import Chart
+from ..drawing.fault_lines import add_in_brief, add_in_full
+from ..drawing.first_sentence import advise
 from ..drawing.key_names import KeyNames, holds_arrows
 from ..drawing.wells import draw_beside, draw_place
-from ..history.kept_files import find_rival
-from ..judging.faults import Fault
-from ..judging.mistakes.reasons import foresee
+from ..history.kept_files import Rival, find_rival
+from ..judging.faults import MOST_FAULTS, Fault
 from ..judging.mistakes.search import MOST_MISTAKES
 from ..judging.pace import Split, hesitations, list_splits, pace_through, worst_split
-from ..judging.placements import walk
+from ..judging.placements import find_starts
 from ..judging.review import Review
+from ..training.links import share
 from .common import view_of, work_on
 from .drill import Course, Drill
 from .retry import Retry
-from .viewer import Viewer
+from .viewer import open_viewer
 
-MOST_FAULTS = 3
+MOST_HESITATIONS = 3
 WIDEST = 70
 HESITATION_WIDTH = 21  # Beside the chart.
+
+
+def make_review_page(app: App, review: Review) -> Steps[Page]:
+    """Play the best game to compare with, and find the few positions that the well will show."""
+    game = review.game
+    best = None
+    if not review.replay.is_match:
+        app.read_scores()
+        table = app.scores.best(game.rules, game.setup.mode)
+        best = yield from find_rival(table, game, app.problems)
+    page = ReviewPage(app, review, best)
+    numbers = {choice.number for choice in page.choices().values()}
+    page.starts = yield from find_starts(review.replay, numbers)
+    return page
 
 
 class Choice(NamedTuple):
@@ -56,26 +73,28 @@ class ReviewPage(ListPage):
 
     can_pause = False
 
-    def __init__(self, app: App, review: Review) -> None:
+    def __init__(self, app: App, review: Review, best: Optional[Rival]) -> None:
         super().__init__(app)
         game = review.game
-        check_rules(game.setup)
         self.review = review
         self.rules = game.rules
         self.bind()
         self.title = f"REVIEW  {game.rules.name} {game.setup.mode}  {make_score(game).result()}"
         if review.replay.is_match:
-            self.title = f"REVIEW  {game.rules.name} versus"
+            self.title = f"YOUR PIECES  {game.rules.name} versus"
         self.names = KeyNames(self.play_keys(), holds_arrows(review.pieces))
-        app.read_scores()
-        table = app.scores.best(game.rules, game.setup.mode)
-        self.best = None if review.replay.is_match else find_rival(table, game)
-        self.splits = list_splits(game, self.best.game if self.best else None)
-        self.hesitations = hesitations(review.pieces)
-        self.faults = review.faults[:MOST_FAULTS]
+        self.best = best
+        self.splits = list_splits(game, best.game if best else None)
+        self.hesitations = hesitations(review.pieces)[:MOST_HESITATIONS]
+        self.faults = review.faults.worst()
+        self.starts: dict[int, Game] = {}  # The game as each piece came that the well can show.
         self.has_steered = False
+        self.commands["link"] = self.give_link
         self.update_advice()
-        self.starts = self.find_starts()
+
+    def bind(self) -> None:
+        super().bind()
+        self.keys.setdefault("f", "link")
 
     def update_advice(self) -> None:
         """Work out the first sentence. The cursor goes to its line, unless the player has it."""
@@ -88,23 +107,17 @@ class ReviewPage(ListPage):
         self.has_steered = True
         super().obey(command)
 
-    def find_starts(self) -> dict[int, Game]:
-        """Walk through the game once more, for the few positions that the well will show."""
-        numbers = {choice.number for choice in self.choices().values()}
-        placements = walk(self.review.replay)
-        return {it.number: it.start for it in placements if it.number in numbers}
-
     def window_needed(self) -> tuple[int, int]:
         return SMALLEST_WINDOW
 
     def work(self) -> bool:
-        hunt = self.review.hunt
-        if hunt.is_done:
+        search = self.review.search
+        if search.is_done:
             return False
-        work_on(hunt.steps)
-        if hunt.is_done:
+        work_on(search.steps)
+        if search.is_done:
             self.update_advice()
-            self.starts |= {mistake.number: mistake.scene.game for mistake in hunt.mistakes}
+            self.starts |= {mistake.number: mistake.scene.game for mistake in search.mistakes}
         return True
 
     # ---- What can be chosen ----------------------------------------------------------------------
@@ -114,27 +127,38 @@ class ReviewPage(ListPage):
         push, review = self.app.push, self.review
         choices = {}
         for index, piece in enumerate(self.hesitations):
-            choices["time", index] = self.watching(piece.number)
+            choices["hesitation", index] = self.watching(piece.number)
         if self.splits:
             choices["splits", 0] = self.watching(worst_split(self.splits).first_piece)
         for index, fault in enumerate(self.faults):
             drill = partial(self.drill, fault)
-            choices["fault", index] = Choice(fault.worst.number, "drill", drill)
-        for index, mistake in enumerate(review.hunt.mistakes):
-            retry = partial(push, Retry, review.hunt.mistakes, index)
+            choices["fault", index] = Choice(fault.example.number, "drill", drill)
+        for index, mistake in enumerate(review.search.mistakes):
+            retry = partial(push, Retry, review.search.mistakes, index)
             choices["mistake", index] = Choice(mistake.number, "try again", retry)
         return choices
 
     def watching(self, number: int) -> Choice:
         """Make the choice that opens the viewer at a piece."""
-        return Choice(number, "watch", partial(self.app.push, Viewer, self.review.replay, number))
+        watch = partial(self.app.push, open_viewer, self.review.replay, number)
+        return Choice(number, "watch", watch)
 
     def drill(self, fault: Fault) -> None:
         """Open a drill of one placement."""
         game = self.review.game
         half = self.review.replay.has_half_turn
         size = game.width, game.height
-        self.app.push(Drill, Course(game.rules, size, {fault.worst.target: 1}, half))
+        self.app.push(Drill, Course(game.rules, size, {fault.example.target: 1}, half))
+
+    def give_link(self) -> None:
+        """Share the position that the well shows."""
+        if choice := self.choice():
+            self.message = share(self.app, self.starts[choice.number])
+
+    def choice(self) -> Optional[Choice]:
+        """Give what the cursor is on, if anything can be chosen."""
+        choices = list(self.choices().values())
+        return choices[self.cursor] if choices else None
 
     def rows(self) -> list[Row]:
         return [Row(choose=choice.open) for choice in self.choices().values()] or [Row()]
@@ -146,9 +170,11 @@ class ReviewPage(ListPage):
     # ---- Drawing ---------------------------------------------------------------------------------
 
     def draw(self) -> Frame:
-        choices = list(self.choices().values())
-        choice = choices[self.cursor] if choices else None
-        view = view_of(self, "Arrows choose", f"Enter {choice.verb}") if choice else view_of(self)
+        choice = self.choice()
+        view = view_of(self)
+        if choice:
+            link = format_help(self.keys, "link")
+            view = view_of(self, "Arrows choose", f"Enter {choice.verb}", *link)
         well = self.draw_well(view, choice)
         room = view.window[0] - (len(well[0]) + 3 if well else 1)
         card = CoachCard(view, min(WIDEST, room))
@@ -167,9 +193,9 @@ class ReviewPage(ListPage):
         start = self.starts[choice.number]
         lock = self.review.game.locks[choice.number - 1]
         crossed: list[Cell] = []
-        for mistake in self.review.hunt.mistakes:
+        for mistake in self.review.search.mistakes:
             if mistake.number == choice.number:
-                crossed = foresee(start, mistake.yours).covered + list(mistake.verdict.reason.holes)
+                crossed = mistake.crossed
         return draw_place(start, view, lock.cells, f"PIECE {choice.number}", crossed)
 
     def add_time(self, card: CoachCard) -> None:
@@ -180,19 +206,23 @@ class ReviewPage(ListPage):
         card.add(heading)
         height = 4 if card.view.window[1] < 30 else 8
         chart = self.draw_chart(card, card.width - HESITATION_WIDTH - 6, height)
-        for index, line in enumerate(chart, start=-1):
-            line += card.text(" " * (card.width - HESITATION_WIDTH - len(line)))
-            if index == -1:
-                line += card.text("  Hesitations", "faint")
-            elif index < len(self.hesitations):
-                piece = self.hesitations[index]
-                text = f"Piece {piece.number}"
-                note = f"{piece.hesitation / 1000:.1f} s"
-                line += card.choice(text, self.is_chosen("time", index), HESITATION_WIDTH, note)
-            card.add(line)
+        for index, line in enumerate(chart):
+            gap = card.text(" " * (card.width - HESITATION_WIDTH - len(line)))
+            card.add(line, gap, self.beside_chart(card, index))
         if self.splits:
             text = self.describe_splits(card.width)
             card.add(card.choice(text, self.is_chosen("splits", 0), card.width))
+
+    def beside_chart(self, card: CoachCard, line: int) -> Line:
+        """Write one line of the list of hesitations."""
+        if line == 0:
+            return card.text("  Hesitations" if self.hesitations else "  No hesitations", "faint")
+        if line > len(self.hesitations):
+            return ()
+        piece = self.hesitations[line - 1]
+        is_chosen = self.is_chosen("hesitation", line - 1)
+        pause = f"{piece.pause / 1000:.1f} s"
+        return card.choice(f"Piece {piece.number}", is_chosen, HESITATION_WIDTH, pause)
 
     def draw_chart(self, card: CoachCard, columns: int, height: int) -> list[Line]:
         """Draw the pace through the game as bars, and that through the best game as a line."""
@@ -218,33 +248,36 @@ class ReviewPage(ListPage):
         if review.game.setup.version == 1:
             card.add(card.heading("FINESSE", "not judged"))
             text = "This replay is of version 1, so its presses are not known."
-            card.add_words(text, "faint", lines=MOST_FAULTS)
+            card.add_words(text, "faint", lines=MOST_FAULTS + 1)
             return
-        faults = counted(review.fault_count, "fault")
-        summary = f"{faults} in {counted(review.judged, 'piece')} judged"
+        faults = counted(review.faults.count, "fault")
+        summary = f"{faults} in {counted(review.faults.judged, 'piece')} judged"
         card.add(card.heading("FINESSE", summary))
+        chosen = [index for index in range(len(self.faults)) if self.is_chosen("fault", index)]
         for index, fault in enumerate(self.faults):
-            note = f" {fault.wasted} wasted"
-            worst = fault.worst
-            text = f"{worst.target.piece}  {self.names.pressed(worst.presses or [])}"
-            advised = f" -> {self.names.advised(worst.fewest or ())}"
-            card.add(card.choice(text, self.is_chosen("fault", index), card.width, note, advised))
-        card.add_room(MOST_FAULTS - len(self.faults))
+            if index in (chosen or [0]):
+                add_in_full(card, fault, self.names, is_chosen=bool(chosen))
+            else:
+                add_in_brief(card, fault, self.names)
+        card.add_room(MOST_FAULTS - len(self.faults) if self.faults else MOST_FAULTS + 1)
 
     def add_mistakes(self, card: CoachCard) -> None:
         """Add the mistakes, or a bar that shows how far the search for them has come."""
-        hunt = self.review.hunt
-        if not hunt.is_done:
-            card.add(card.heading("MISTAKES", ""), card.meter(hunt.progress, card.width - 13))
-        elif hunt.mistakes:
+        search = self.review.search
+        if not search.is_done:
+            card.add(card.heading("MISTAKES", ""), card.meter(search.progress, card.width - 13))
+        elif search.par is not None:
+            used = counted(self.review.game.locked, "piece")
+            card.add(card.heading("DIGGING", f"{used}; the bot needs {search.par}"))
+        elif search.mistakes:
             card.add(card.heading("MISTAKES", "the costliest first"))
         else:
             card.add(card.heading("MISTAKES", "none worth naming"))
-        for index, mistake in enumerate(hunt.mistakes):
+        for index, mistake in enumerate(search.mistakes):
             piece = f"Piece {mistake.number}"
             text = f"{piece:10} {mistake.yours.piece} {mistake.verdict.reason.harm}"
             card.add(card.choice(text, self.is_chosen("mistake", index), card.width))
-        card.add_room(MOST_MISTAKES - len(hunt.mistakes))
+        card.add_room(MOST_MISTAKES - len(search.mistakes))
 
 
 def write_split(split: Split, decimals: int) -> str:

@@ -5,7 +5,7 @@ from typing import Optional
 from tetris import OVER, WON
 from tetris_bots.position import Steps, see
 
-from ..placements import Placement, walk
+from ..placements import Placement, walk_in_steps
 from ..replay import Replay
 from .causes import Mistake as Mistake
 from .causes import Run, find_collapse, find_first_cause, name_slips
@@ -37,8 +37,9 @@ class MistakeSearch:
 
     def run(self) -> Steps[None]:
         """Go through the game once to learn what the player built, and again to judge it."""
-        for placement in walk(self.replay):
-            self.plans.add(placement)
+        for placement in walk_in_steps(self.replay):
+            if placement:
+                self.plans.add(placement)
             yield
         self.skills = self.plans.skills
         slips = name_slips((yield from self.find_runs()))
@@ -54,9 +55,11 @@ class MistakeSearch:
         """Sort the mistakes into runs. Once a game is past saving, one more mistake is enough."""
         runs: list[Run] = []
         collapse = find_collapse(self.plans.played, self.end.height)
-        for placement in walk(self.replay):
-            self.progress = placement.number / (self.end.locked + 1)
+        for placement in walk_in_steps(self.replay):
             yield
+            if not placement:
+                continue
+            self.progress = placement.number / (self.end.locked + 1)
             mistake = yield from self.judge(placement)
             if not mistake:
                 continue

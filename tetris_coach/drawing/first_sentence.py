@@ -3,25 +3,36 @@
 Each kind of loss is priced in milliseconds, at the player's own speed, and the dearest is named.
 """
 
+import math
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from tetris import OVER, RACES, name_keys
+from tetris import OVER, RACES, counted, name_keys
 
-from ..judging.faults import LONG_WAY_ROUND, SPINNING, STRAYING, TAPPING, WAVERING, count_habits
-from ..judging.pace import slow_holds, usual_time
+from ..judging.faults import LONG_WAY_ROUND, SPINNING, STRAYING, TAPPING, WAVERING
+from ..judging.mistakes.reasons import ATTACK, DIGGING, STACKING
+from ..judging.pace import hesitations, slow_holds, usual_pause, usual_time
 from ..judging.pieces import Piece
-from ..judging.presses import is_key
 from ..judging.review import Review
 from .key_names import KeyNames
+from .round_sentence import tell_first_cause
 
 USUAL_PRESS = 150  # Milliseconds, for a player who never pressed two keys for one piece.
 PIECES_FOR_A_HOLE = 2.5  # It spoils a row, and that many pieces make a new one.
 QUICK_THOUGHT = 500  # Milliseconds. A player who pauses no longer than this has little to gain.
-LAST_STRETCH = 60  # Pieces. An earlier mistake is too long ago to be blamed for a game over.
 ENOUGH_LINES = 8  # To tell a habit of small clears.
-HESITATION = 3  # A piece that takes so many times the usual is one, if that is a second more.
+SPARE_PIECES = 2  # Beyond the bot's. A dig within so many is as good as it gets.
+LONG_DIG = 1.5  # Times the bot's pieces. In such a dig, no speed of hand is worth speaking of.
+COUNTED_WITH = {  # The sentences for these habits speak of all the needless turns, or moves.
+    SPINNING: [SPINNING, LONG_WAY_ROUND],
+    STRAYING: [STRAYING, TAPPING, WAVERING],
+}
+LESSONS = {  # For each topic of a mistake.
+    ATTACK: "Look for the bigger clear.",
+    DIGGING: "Keep the next hole open.",
+    STACKING: "Look before you drop.",
+}
 
 
 class Advice(NamedTuple):
@@ -29,7 +40,7 @@ class Advice(NamedTuple):
 
     saving: float
     text: str
-    line: tuple[str, int] = ("time", 0)  # The part of the review, and its line, that tells more.
+    line: tuple[str, int] = ("", 0)  # The part of the review and its line, if one tells more.
 
 
 def advise(review: Review, names: KeyNames) -> Advice:
@@ -37,12 +48,12 @@ def advise(review: Review, names: KeyNames) -> Advice:
     pieces = review.pieces
     if not pieces:
         return Advice(0, "No piece locked in this game, so there is nothing to review.")
-    if not any(is_key(event) for event in review.replay.events):
+    if not review.game.presses:
         keys = f"{names.name('left')} and {names.name('right')}"
         return Advice(0, f"No key was pressed. Move each piece with {keys}, to fill whole rows.")
-    on_mistakes = advise_on_mistakes(review)
+    on_mistakes = advise_on_digging(review) or advise_on_mistakes(review)
     on_clears = advise_on_clears(review)
-    on_finesse = advise_on_finesse(pieces, names)
+    on_finesse = advise_on_finesse(review, names)
     is_timed = review.replay.is_match or review.game.setup.mode != "marathon"
     if review.game.state == OVER or not is_timed:  # To stay alive comes before speed.
         advice = on_mistakes or on_clears + on_finesse
@@ -51,26 +62,46 @@ def advise(review: Review, names: KeyNames) -> Advice:
         advice = on_mistakes + on_clears + on_finesse + on_time
     if advice:
         return max(advice)
-    if not review.hunt.is_done:
+    if not review.search.is_done:
         return Advice(0, "Looking at where each piece went...")
     return Advice(0, "Nothing stands out. To go faster, plan each piece before it comes.")
 
 
 def advise_on_mistakes(review: Review) -> list[Advice]:
     """Price the mistakes by the pieces that it takes to mend them."""
-    mistakes = review.hunt.mistakes
+    mistakes = review.search.mistakes
     if not mistakes:
         return []
     holes = sum(min(mistake.verdict.loss, 4) for mistake in mistakes)
     saving = holes * PIECES_FOR_A_HOLE * usual_time(review.pieces)
-    named = mistakes[0]
-    text = f"Piece {named.number} cost most"
-    lately = [it for it in mistakes if it.number > review.game.locked - LAST_STRETCH]
-    if review.game.state == OVER and lately:
-        named = min(lately, key=lambda mistake: mistake.number)
-        text = f"It began to go wrong at piece {named.number}"
-    text = f"Look before you drop. {text}: it {named.verdict.reason.harm}."
+    named = review.search.first_cause or mistakes[0]
+    text = f"{LESSONS[named.verdict.reason.topic]} {tell_mistake(review)}"
     return [Advice(saving, text, ("mistake", mistakes.index(named)))]
+
+
+def tell_mistake(review: Review) -> str:
+    """Name the slip that lost the game, or else the one that cost most."""
+    if review.search.first_cause:
+        return tell_first_cause(review.search.first_cause)
+    worst = review.search.mistakes[0]
+    return f"Piece {worst.number} cost most: it {worst.verdict.reason.harm}."
+
+
+def advise_on_digging(review: Review) -> list[Advice]:
+    """Price the pieces of a dig beyond those that the bot needs."""
+    game, search = review.game, review.search
+    if search.par is None or game.locked <= search.par + SPARE_PIECES:
+        return []
+    saving = (game.locked - search.par) * usual_time(review.pieces)
+    if game.locked >= LONG_DIG * search.par:
+        saving = math.inf
+    used = f"You used {counted(game.locked, 'piece')}"
+    text = f"{used}, and the bot needs {search.par}."
+    if left := game.locks[-1].rows_left:
+        text = f"{used} and left {counted(left, 'row')}. The bot finishes in {search.par}."
+    if on_mistakes := advise_on_mistakes(review):
+        return [Advice(saving, f"{text} {tell_mistake(review)}", on_mistakes[0].line)]
+    return [Advice(saving, f"{text} Stay low, and keep the next hole open.")]
 
 
 def advise_on_clears(review: Review) -> list[Advice]:
@@ -89,16 +120,16 @@ def advise_on_clears(review: Review) -> list[Advice]:
     return [Advice(saving, f"Four rows at once pay best: keep a column open. {count}")]
 
 
-def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
+def advise_on_finesse(review: Review, names: KeyNames) -> list[Advice]:
     """Price all the wasted presses, and name the habit that wasted most."""
-    habits = +count_habits(pieces)  # The + drops those that wasted none.
-    if not habits:
+    habits, habit = review.faults.habits, review.faults.main_habit()
+    if not habit:
         return []
-    [(habit, wasted)] = habits.most_common(1)
+    wasted = sum(habits[kind] for kind in COUNTED_WITH.get(habit, [habit]))
     cost = "1 press" if wasted == 1 else f"{wasted:,} presses"
     turns = f"{names.name('rotate')} and {names.name('rotate-back')}"
     keys = wall_keys(names)
-    to_wall = f"use {keys}" if keys and not names.holds_arrows else "keep the key down"
+    to_wall = f"use {keys}" if keys and not names.holds_arrows else "keep the arrow down"
     texts = {
         TAPPING: f"Go to the wall in one press: {to_wall}. Tapping wasted {cost}.",
         WAVERING: f"Choose the place before you move. Going back and forth wasted {cost}.",
@@ -106,7 +137,9 @@ def advise_on_finesse(pieces: Sequence[Piece], names: KeyNames) -> list[Advice]:
         SPINNING: f"Choose which way up before you turn. Needless turns wasted {cost}.",
         STRAYING: f"Drill the short ways to each place. Needless moves wasted {cost}.",
     }
-    return [Advice(sum(habits.values()) * press_time(pieces), texts[habit], ("fault", 0))]
+    saving = sum(habits.values()) * press_time(review.pieces)
+    examples = [fault.example for fault in review.faults.worst()]
+    return [Advice(saving, texts[habit], ("fault", examples.index(review.faults.example())))]
 
 
 def wall_keys(names: KeyNames) -> str:
@@ -126,23 +159,18 @@ def press_time(pieces: Sequence[Piece]) -> float:
 
 def advise_on_hesitating(pieces: Sequence[Piece]) -> list[Advice]:
     """Price the thinking over every piece, and that over the few which took far longer."""
-    # A pause that only ended when the piece landed was a wait, and is priced as one.
-    thinking = [0 if it.falling >= it.hesitation else it.hesitation for it in pieces]
-    usual = median(thinking)
+    usual = usual_pause(pieces)
     advice = []
     if usual > QUICK_THOUGHT:
-        text = (
-            f"You pause {seconds(usual)} over a usual piece, and {seconds(sum(thinking))} in all."
-        )
-        saving = (sum(thinking) - QUICK_THOUGHT * len(pieces)) / 2  # Nobody saves it all at once.
+        thought = sum(piece.pause for piece in pieces if piece.pause > piece.falling)
+        saving = (thought - QUICK_THOUGHT * len(pieces)) / 2  # Nobody saves it all at once.
+        text = f"You pause {seconds(usual)} over a usual piece."
         advice.append(Advice(saving, f"Decide sooner. {text}"))
-    limit = max(HESITATION * usual, usual + 1000)
-    slow = {piece.number: time for piece, time in zip(pieces, thinking) if time > limit}
-    if slow:
-        lost = sum(slow.values()) - usual * len(slow)
-        who = f"piece {min(slow)}" if len(slow) == 1 else f"{len(slow)} pieces"
+    if slow := hesitations(pieces):
+        lost = sum(piece.pause - usual for piece in slow)
+        who = f"piece {slow[0].number}" if len(slow) == 1 else f"{len(slow):,} pieces"
         text = f"Hesitating over {who} cost you {seconds(lost)}."
-        advice.append(Advice(lost, f"Decide sooner. {text}"))
+        advice.append(Advice(lost, f"Decide sooner. {text}", ("hesitation", 0)))
     return advice
 
 
