@@ -114,15 +114,17 @@ def test_ctrl_c_and_a_decided_match_ask_nothing():
 @pytest.mark.parametrize("flags, keys, side", [
     ("--left bot1 --right human", [], RIGHT), (DUO, [], LEFT), (DUO, ["right"], RIGHT),
 ])  # fmt: skip
-def test_review_it_is_given_the_replay_of_a_humans_side(monkeypatch, flags, keys, side):
+def test_review_it_is_given_the_round_as_a_humans_side_saw_it(monkeypatch, flags, keys, side):
     reviewed = []
 
-    def coach_rows(app, label, replay):
-        return [tetris.Row(label, "", lambda: reviewed.append(replay))]
+    def coach_rows(app, label, *details):
+        return [tetris.Row(label, "", lambda: reviewed.extend(details))]
 
     monkeypatch.setattr(results, "companion_rows", coach_rows)
     versus = Versus(flags).lose().choose("Review it", "").do(*keys, "enter")
-    assert reviewed == [versus.round.sides[side].replay]
+    own, other, outcome, own_side = reviewed
+    assert (own, other) == (versus.round.sides[side].replay, versus.round.sides[1 - side].replay)
+    assert (outcome.winner, own_side) == (versus.round.verdict.winner, side)
 
 
 def test_review_and_watch_stand_as_they_do_on_a_solo_games_results():

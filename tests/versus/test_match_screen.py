@@ -49,6 +49,12 @@ def test_with_room_hold_is_left_of_each_well_and_next_right_of_it(window):
     assert re.search(r"HOLD-* +\|.*\| +-*NEXT.*HOLD-* +\|.*\| +-*NEXT", text)
 
 
+@pytest.mark.parametrize("window", [(74, 23), (80, 24)])
+def test_in_a_narrow_window_hold_stands_over_next_so_that_it_is_no_sixth_preview(window):
+    text = playing(window=window, palette=0).text
+    assert re.findall("HOLD|NEXT", text) == ["HOLD", "HOLD", "NEXT", "NEXT"]
+
+
 def test_a_window_that_is_too_small_pauses_both_wells():
     versus = playing()
     versus.window = 60, 20

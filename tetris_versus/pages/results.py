@@ -51,6 +51,7 @@ class Results(ListPage):
         self.match = match
         self.referee = match.referee
         self.round = self.referee.round
+        self.outcome = parse_outcome(self.referee.outcome())
         self.played_keys = played_keys  # A late one must not end the match.
         self.leaving: Optional[Action] = None  # What a yes would do, while that is asked.
         self.reviewed = self.referee.humans()  # "Review it" is about the first of these.
@@ -127,7 +128,7 @@ class Results(ListPage):
     def watch(self) -> None:
         """Show the round again. That needs no file, so it works on a full disk too."""
         recordings = [parse_recording(bytes(side.replay)) for side in self.round.sides]
-        past = PastRound(recordings, parse_outcome(self.referee.outcome()))
+        past = PastRound(recordings, self.outcome)
         self.app.push(Viewer, past, None, self.leave)
 
     # The clock.
@@ -173,8 +174,9 @@ class Results(ListPage):
         if not self.reviewed:
             return []
         index = self.reviewed[0]
+        own, other = (bytes(self.round.sides[side].replay) for side in (index, 1 - index))
         rows = []
-        for row in companion_rows(self.app, "Review it", bytes(self.round.sides[index].replay)):
+        for row in companion_rows(self.app, "Review it", own, other, self.outcome, index):
             row = row._replace(choose=partial(self.go_away, row.choose))
             if len(self.reviewed) > 1:
                 row = row._replace(value=self.names()[index][:10], change=self.review_the_other)
