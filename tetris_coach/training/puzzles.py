@@ -38,6 +38,7 @@ SPINNING_GREEDILY = Style(beam=1)
 STACKING = Style(beam=1, tucks=False, blur=100)
 # A bot that hardly minds an overhang leaves positions in which the tidy move is the wrong one.
 DARING = Weights(hole=30, roof=30, cover=30, split=300, step=10, cliff=0, clear=(0,))
+HEEDLESS = DARING._replace(hole=0, roof=0, cover=60, split=100, step=0)
 
 
 class BotGame(NamedTuple):
@@ -71,9 +72,9 @@ def chaining(length: int, chance: random.Random) -> BotGame:
 
 
 def digging(length: int, chance: random.Random) -> BotGame:
-    """Make a small mess on some grey rows, and then dig them out."""
-    style = Style(8, DARING, choice=7, blur=300)
-    return BotGame(Goal(count_dug, 0), style, grey_rows=3 if length == 1 else 4, stacked=2)
+    """Dig some grey rows out, with no care for the stack that is left on them meanwhile."""
+    style = Style(12 if length <= 3 else 4, HEEDLESS, choice=7, blur=300)
+    return BotGame(Goal(count_dug, 0), style, grey_rows=2 + length // 3, stacked=length // 4)
 
 
 class Kind(NamedTuple):

@@ -79,7 +79,7 @@ class CoursePage(TaskPage):
     def list_stats(self) -> list[Stat]:
         stats = super().list_stats()
         if self.attempt.is_solved:
-            stats.append(Stat("Next", self.course.levels[self.course.level(self.count)]))
+            stats.append(Stat("Level", self.course.levels[self.course.level(self.count)]))
         return stats
 
     def tell_state(self) -> list[Phrase]:
