@@ -21,6 +21,7 @@ from .tasks import ANY_PIECE, HEIGHT, PIECES, WIDTH, Goal, Locks, Rows, Task
 GRID = make_grid(WIDTH, HEIGHT)
 MOVERS = {piece: make_mover(MODERN, GRID, piece) for piece in PIECES}
 EVERYWHERE = {ANY_PIECE: -1}  # All bits, however many rows are cleared.
+TUCK_EFFORT = 10
 unpack = lru_cache(maxsize=None)(GRID.unpack)  # A piece has only a few thousand places.
 
 
@@ -48,7 +49,7 @@ class Plan(NamedTuple):
     grey: int = 0  # The left cell of each row that is still to be dug out.
     locks: Locks = ()
     back_to_back: bool = False
-    tucks: int = 0  # How many of its pieces went under something, which takes more keys.
+    effort: int = 0  # One for each piece out of its turn, and more for each tuck.
 
     def room_for(self, piece: str) -> int:
         """Give the cells that a piece may cover."""
@@ -72,7 +73,8 @@ class Plan(NamedTuple):
                 all_clear=not well,
             )
         pieces = self.pieces.replace(piece, "", 1)
-        return Plan(well, pieces, room, grey, (*self.locks, lock), back_to_back, self.tucks)
+        effort = self.effort + (piece != self.pieces[0])
+        return Plan(well, pieces, room, grey, (*self.locks, lock), back_to_back, effort)
 
 
 def cells_marked(rows: Rows, marks: str) -> int:
@@ -113,7 +115,7 @@ def next_plans(plan: Plan, goal: Goal, style: Style) -> Iterator[Plan]:
                 continue
             later = plan.after(piece, cells, spin)
             if cells & roofed:
-                yield later._replace(tucks=plan.tucks + 1)
+                yield later._replace(effort=later.effort + TUCK_EFFORT)
             elif not (style.ends_in_tuck and goal.is_met(later.locks)):
                 yield later
 
@@ -129,7 +131,7 @@ def go_deeper(
         for later in next_plans(plan, goal, style):
             progress = goal.measure(later.locks)
             ending = progress, later.well, later.pieces, *later.room.values()
-            if ending not in easiest or later.tucks < easiest[ending].tucks:
+            if ending not in easiest or later.effort < easiest[ending].effort:
                 lock = later.locks[-1]
                 pay = forecaster.pay(lock.piece, lock.rows, lock.spin)
                 error = chance.random() * style.blur

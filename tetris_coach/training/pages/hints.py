@@ -48,7 +48,8 @@ def mark_ghosts(attempt: Attempt, way: Locks) -> Marks:
 def with_marks(game: Game, view: View, marks: Marks) -> tuple[Game, View]:
     """Give a copy of a game with some marks in it, and the view in which to draw that.
 
-    The block's own ghost is grey, to tell it from the others, and hides behind its own place.
+    The block's own ghost is grey, to tell it from the others. It never hides the block's own
+    place, and until the block is moved it hides nothing, so that a shape is first seen whole.
     """
     picture = stamped(game, (), EMPTY)
     if not marks or view.flash:
@@ -56,9 +57,11 @@ def with_marks(game: Game, view: View, marks: Marks) -> tuple[Game, View]:
     for cell, mark in marks.items():
         stamp(picture.board, [cell], mark)
     if view.ghost and view.colors():
-        own = game.piece.lower(), LIT
-        astray = [cell for cell in landing(game, ()) if marks.get(cell) not in own]
-        stamp(picture.board, astray, GREY_GHOST)
+        spawn_column = game.rules.spawn_column(game.width, game.shape)
+        is_moved = game.turn != 0 or game.column != spawn_column
+        on_top = {game.piece.lower(), LIT} if is_moved else set(marks.values())
+        shadow = [cell for cell in landing(game, ()) if marks.get(cell) not in on_top]
+        stamp(picture.board, shadow, GREY_GHOST)
     return picture, view._replace(ghost=False)
 
 

@@ -167,6 +167,8 @@ class TaskPage(Exercise):
         if self.attempt.is_over:
             cause = "No room is left." if self.attempt.pieces_left else "No pieces are left."
             return [Phrase(cause, "red", bold=True), Phrase("Take one back, or restart.")]
+        if self.task.has_ghosts and self.game.may_hold and self.way[0].piece != self.game.piece:
+            return [Phrase(f"Hold the {self.game.piece}, and play the {self.way[0].piece}.")]
         return [Phrase(self.task.lesson, "orange")]
 
     def list_marks(self, view: View) -> Marks:
