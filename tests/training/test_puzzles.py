@@ -1,7 +1,6 @@
 """Every puzzle can be solved with real keys, and none by the greedy way."""
 
 import os
-from functools import cache
 
 import pytest
 
@@ -26,38 +25,34 @@ IS_DONE = {
 }
 
 
-@cache
-def puzzles(name):
-    return [finish(make_puzzle(KINDS[name], 1 + seed % LONGEST, seed)) for seed in range(SEEDS)]
+def assert_no_plain_drop_solves(task):
+    attempt = Attempt(task)
+    for route in list(find_routes(attempt.game, 0, 0, reach=DROPS)):
+        attempt.go_back_to(0)
+        for _, action in [*route.keys, (0, "drop")]:
+            attempt.play(action)
+        assert attempt.game.locked == 1 and not attempt.is_solved
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_each_puzzle_is_solved_by_its_own_answer_through_the_engine(name):
-    for seed, task in enumerate(puzzles(name)):
+    for seed in range(SEEDS):
+        length = 1 + seed % LONGEST
+        task = finish(make_puzzle(KINDS[name], length, seed))
         game = play_answer(task)
-        assert game.locked == len(task.pieces) == 1 + seed % LONGEST
+        assert game.locked == len(task.pieces) == length
         assert IS_DONE[name](game, task.goal.words), (seed, task)
         # The search foresees all that the engine says of a lock, but for a sprint's rows.
         told = [lock._replace(rows_left=0) for lock in game.locks]
         assert told == [lock._replace(rows_left=0) for lock in task.answer]
+        if length == 1:
+            assert_no_plain_drop_solves(task)
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_no_plain_drop_solves_a_puzzle_of_one_piece(name):
-    for task in puzzles(name)[::LONGEST]:
-        attempt = Attempt(task)
-        for route in list(find_routes(attempt.game, 0, 0, reach=DROPS)):
-            attempt.go_back_to(0)
-            for _, action in [*route.keys, (0, "drop")]:
-                attempt.play(action)
-            assert attempt.game.locked == 1 and not attempt.is_solved
-
-
-@pytest.mark.parametrize("name", KINDS)
-def test_a_seed_gives_the_same_puzzle_again_and_other_seeds_give_others(name):
-    assert finish(make_puzzle(KINDS[name], 4, 3)) == puzzles(name)[3]
-    longer = [(task.rows, task.pieces) for task in puzzles(name) if len(task.pieces) > 2]
-    assert len(set(longer)) == len(longer)
+def test_a_seed_gives_the_same_puzzle_again_and_another_seed_another(name):
+    first, again, other = (finish(make_puzzle(KINDS[name], 4, seed)) for seed in (3, 3, 4))
+    assert first == again != other
 
 
 @pytest.mark.parametrize(

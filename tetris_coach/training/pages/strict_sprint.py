@@ -62,7 +62,7 @@ class StrictSprint(GamePage):
 
     def bind(self) -> None:
         self.keys = self.play_keys() | {"esc": "back"}
-        help = view_with_help(self, "wall move rotate drop hold", "pause restart").help
+        help = view_with_help(self, "wall move rotate drop", "hold", "pause restart").help
         self.help = dict.fromkeys((READY, PAUSED, RUNNING, WON, OVER), help)
 
     def restart(self) -> None:
