@@ -56,7 +56,7 @@ if TYPE_CHECKING:  # When the game runs, only a player who gives flags waits for
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("tetris: the game needs Python 3.9 or newer")
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 __all__ = [
     "RULES", "Rules", "Look", "read_shapes", "rotate_clockwise", "filled_cells",
     "ACTIONS", "Setup", "Game", "init_game", "play", "spawn_block", "move_block", "rotate_block",
@@ -456,16 +456,16 @@ def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
     if game.state == RUNNING:
         stamp(board, block_cells(game), game.piece)
     lines = []
-    for row in range(layout.first_row, game.height):
-        lines += draw_row(layout, row, board[row], view.feat)
-    return add_floor_and_banner(lines, board, view.state or game.state, view, layout)
+    for row in range(game.height):
+        lines += draw_row(layout, board[row])
+    return add_top_and_floor(lines, board, view.state or game.state, view, layout)
 
 
 @lru_cache(maxsize=256)  # So a move draws anew only the rows that it touches.
-def draw_row(layout: Layout, row: int, marks: str, feat: str) -> list[Line]:
-    """Draw a wall, a cell for each mark of one row, and a wall. A large cell has several lines."""
-    wall = draw_wall(layout, row, feat)
-    return [wall + line + wall for line in draw_marks(layout, shade_row(row, marks))]
+def draw_row(layout: Layout, marks: str) -> list[Line]:
+    """Draw a wall, a cell for each letter of a row, and a wall. A large cell takes many lines."""
+    wall = draw_edge(layout, layout.look.wall)
+    return [wall + line + wall for line in draw_marks(layout, marks)]
 
 
 # ---- The loop ------------------------------------------------------------------------------------
@@ -590,6 +590,7 @@ def decode_getch(data: bytes) -> list[Key]:
 TERMINAL_ARROWS = {b"\x1b[A": "up", b"\x1b[B": "down", b"\x1b[C": "right", b"\x1b[D": "left"}
 
 
+@lru_cache(maxsize=32)  # The same few keys come again and again.
 def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...], bytes]:
     """Decode a terminal's bytes. An arrow is three bytes: Left is Esc (1b), then [, then D.
 
@@ -1526,8 +1527,11 @@ class Effects:
 
     def add_to(self, view: View, now: float) -> View:
         """Give a view with what is showing."""
-        feat = self.feat if now < self.feat_until else ""
-        return view._replace(flash=now < self.flash_until, feat=feat)
+        if now < self.flash_until:
+            view = view._replace(flash=True)
+        if now < self.feat_until:
+            view = view._replace(feat=self.feat)
+        return view
 
 
 class Layout:
@@ -1541,7 +1545,6 @@ class Layout:
         self.palette = palette
         self.dark = rules.look.dark and palette == 256
         self.sky = max(0, -rules.spawn_row)  # The rows above the well in which a block appears.
-        self.first_row = -self.sky
         self.measure(3)
         while self.too_small and self.scale > 1:  # Take the largest cells that fit.
             self.measure(self.scale - 1)
@@ -1595,12 +1598,6 @@ def draw_panels(game: Game, view: View, layout: Layout) -> tuple[list[Line], lis
     return left, draw_right(layout, tuple(game.queue), notes, "" if layout.has_left else held)
 
 
-def draw_columns(game: Game, view: View, layout: Layout) -> tuple[list[Line], ...]:
-    """Draw the left panel, the well and the right panel."""
-    left, right = draw_panels(game, view, layout)
-    return left, draw_well(game, view, layout), right
-
-
 def fill_window(game: Game, view: View, layout: Layout, rows: Frame) -> Frame:
     """Put a game's rows in the middle of the window, over the help; or else ask for room."""
     if layout.too_small:
@@ -1621,10 +1618,10 @@ def draw_above(game: Game, layout: Layout) -> Frame:
 def draw_below(view: View, layout: Layout) -> Frame:
     """Draw the help line and the hint, as far as there is room for them."""
     width = layout.window[0]
-    lines = [draw_help(layout.palette, view.help, width)]
+    rows: Frame = [(draw_help(layout.palette, view.help, width),)]
     if view.hint:
-        lines.append(draw_help(layout.palette, (view.hint,), width))
-    return [(line,) for line in lines[: layout.spare_rows]]
+        rows.append((draw_help(layout.palette, (view.hint,), width),))
+    return rows[: layout.spare_rows]
 
 
 def draw_too_small(needed: tuple[int, int], window: tuple[int, int], paused: bool = True) -> Frame:
@@ -1647,7 +1644,7 @@ class Tile(NamedTuple):
 
 
 def add_effects(board: dict[int, str], game: Game, view: View) -> None:
-    """Mark a copy of the board with the rows that were just cleared, or else with the ghost."""
+    """Mark a copy of the board with the flash or the ghost, and stripe its grey rows."""
     if view.flash and game.before_clear:
         for row, line in game.before_clear.items():
             board[row] = line if EMPTY in line else FLASH * game.width
@@ -1655,41 +1652,49 @@ def add_effects(board: dict[int, str], game: Game, view: View) -> None:
         fall = drop_distance(game)
         cells = [(row + fall, column) for row, column in block_cells(game)]
         stamp(board, cells, game.piece.lower())
+    if RUBBLE in "".join(board.values()):
+        for row in range(1 - HIDDEN_ROWS, game.height, 2):
+            board[row] = board[row].replace(RUBBLE, STRIPE)
 
 
-def add_floor_and_banner(
+def add_top_and_floor(
     rows: list[Line], board: dict[int, str], state: str, view: View, layout: Layout
 ) -> list[Line]:
-    """Finish a well. A banner such as PAUSED never hides any part of the board."""
-    floor = draw_floor(layout)
+    """Give a well its sky or its roof, and its floor. No banner hides a part of the board."""
     width = layout.well_width
-    lines = rows if layout.sky else [floor, *rows]
+    floor = draw_floor(layout)
+    lines = [] if layout.sky else [floor]
+    for row in range(-layout.sky, 0):
+        lines += draw_sky(layout, board[row])
     if view.feat:
+        lines += add_sparkle(layout, rows)
         lines.append(draw_bar(layout.palette, view.feat, width, "banner"))
     else:
+        lines += rows
         lines.append(add_plate(layout, floor, view.plate) if view.plate else floor)
     if word := BANNERS.get(state):
-        top_is_taken = layout.sky and board[layout.first_row].strip(EMPTY)
+        top_is_taken = layout.sky and board[-layout.sky].strip(EMPTY)
         lines[-1 if top_is_taken else 0] = draw_bar(layout.palette, word, width, "banner")
     return lines + [(BLANK,) * width] * (layout.height - len(lines))
 
 
-def shade_row(row: int, marks: str) -> str:
-    """Leave the dots out of the sky, and make every second grey row darker."""
-    if row < 0:
-        marks = marks.replace(EMPTY, SKY)
-    return marks.replace(RUBBLE, STRIPE) if row % 2 else marks
+@lru_cache(maxsize=64)
+def draw_sky(layout: Layout, marks: str) -> list[Line]:
+    """Draw a row above the well, where there are no walls and no dots."""
+    no_wall = (BLANK,) * len(layout.look.wall)
+    return [no_wall + line + no_wall for line in draw_marks(layout, marks.replace(EMPTY, SKY))]
 
 
-def draw_wall(layout: Layout, row: int, feat: str) -> Line:
-    """Draw one row's part of a wall, which sparkles after a feat. The sky has no walls."""
+def add_sparkle(layout: Layout, lines: list[Line]) -> list[Line]:
+    """Put stars in all the colours in place of the walls."""
     width = len(layout.look.wall)
-    if row < 0:
-        return (BLANK,) * width
-    if feat:
-        paper = "walls" if layout.dark else ""
-        return paint(layout.palette, "*" * width, RAINBOW[row % len(RAINBOW)], paper, bold=True)
-    return draw_edge(layout, layout.look.wall)
+    paper = "walls" if layout.dark else ""
+    sparkling = []
+    for index, line in enumerate(lines):
+        color = RAINBOW[index // layout.scale % len(RAINBOW)]
+        stars = paint(layout.palette, "*" * width, color, paper, bold=True)
+        sparkling.append(stars + line[width : len(line) - width] + stars)
+    return sparkling
 
 
 @lru_cache(maxsize=4)
@@ -1845,10 +1850,10 @@ def read_stat(text: str) -> Stat:
     return Stat(*text.split(": ", maxsplit=1))
 
 
-def fill_in(game: Game, template: str) -> Stat:
-    """Put a game's numbers into one of a Look's texts."""
-    label, value = read_stat(template)
-    return Stat(describe(game, label), describe(game, value))
+def fill_in(game: Game, templates: Iterable[str]) -> list[Stat]:
+    """Put a game's numbers into some of a Look's texts."""
+    texts = describe(game, "\n".join(templates)).splitlines()
+    return list(map(read_stat, texts))
 
 
 def list_stats(game: Game, best: str) -> tuple[Stat, ...]:
@@ -1862,7 +1867,7 @@ def list_stats(game: Game, best: str) -> tuple[Stat, ...]:
     elif game.setup.mode in RACES:
         stats = list_race(game)
         templates = tuple(text for text in templates if text not in Look().stats)
-    stats += [fill_in(game, line) for text in templates for line in text.splitlines()]
+    stats += fill_in(game, templates)
     if best:
         stats.append(Stat("Best", best))
     return tuple(stats)
@@ -1886,8 +1891,9 @@ def list_news(game: Game, lead: int | None) -> tuple[Phrase, ...]:
         news.append(Phrase(f"Ahead {abs(lead) / 1000:.2f}", "green", bold=True))
     elif lead is not None:
         news.append(Phrase(f"Behind {abs(lead) / 1000:.2f}", "red", bold=True))
-    for name in latest_awards(game.locks[-2:]):
-        news.append(Phrase(name, "blue" if name in CLEAR_NAMES else "orange", bold=True))
+    if game.rules.bonuses:
+        for name in latest_awards(game.locks[-2:]):
+            news.append(Phrase(name, "blue" if name in CLEAR_NAMES else "orange", bold=True))
     return tuple(news)
 
 
@@ -1906,8 +1912,7 @@ def list_notes(game: Game, view: View, spare_rows: int) -> tuple[str | Stat, ...
 def list_debug(game: Game, view: View) -> list[Stat]:
     """List the original's debug panel."""
     texts = "Debug", "score: {score}", "level: {level}", "piece: {piece}", *game.rules.look.debug
-    stats = [fill_in(game, text) for text in texts]
-    return [*stats, Stat("state", view.state or game.state)]
+    return [*fill_in(game, texts), Stat("state", view.state or game.state)]
 
 
 def describe(game: Game, template: str) -> str:
@@ -3375,8 +3380,10 @@ class Settings(NamedTuple):
 
     def has_ghost(self, rules: Rules) -> bool:
         """Is the ghost on under these rules?"""
-        answers = [answer for name, answer in self.ghost if name in ("", plain_name(rules.name))]
-        return answers[-1] if answers else rules.ghost
+        for name, answer in reversed(self.ghost):
+            if name in ("", plain_name(rules.name)):
+                return answer
+        return rules.ghost
 
 
 PLAYER_FLAGS = {  # About the player's hands and console, and so of use in any kind of game.
@@ -4302,6 +4309,7 @@ class Journal:
         self.record_path = record_path
         self.record = Transcript(problems)
         self.is_first = True
+        self.troubles: list[str] = []  # Why games are not being kept just now.
 
     def begin(self, kept: KeptGame, folder: str) -> None:
         """Put the last game away in a folder, and follow another."""
@@ -4325,7 +4333,8 @@ class Journal:
 
     def add(self, kept: KeptGame, time: int, action: str) -> None:
         """Add an event. It is written after its frame, or before the next event at the latest."""
-        self.save()
+        if kept.behind:
+            self.save()
         line = format_event(time, action).encode()
         kept.history.note((time, action))
         kept.add(line)
@@ -4358,29 +4367,32 @@ class Journal:
 
     def save(self) -> None:
         """Write all that the disk lacks: a copy first, so that a kill leaves one to continue."""
+        self.troubles = []
         for kept in sorted(self.games.values(), key=lambda kept: kept.folder != PLAYING):
+            kept.trouble = ""
             try:
                 if kept.behind:
                     kept.save()
-                kept.trouble = ""
             except BadInput as error:
                 kept.trouble = str(error)
             must_retry = kept.trouble and (kept.path or kept.game.locked)
             if kept.folder != PLAYING and not must_retry:
-                del self.games[kept.name]
-                if kept.path:
-                    note_played(kept.path)
+                self.let_go(kept)
+            elif kept.trouble:
+                self.troubles.append(kept.trouble)
 
-    def troubles(self) -> list[str]:
-        """Say why games are not being kept just now."""
-        return [kept.trouble for kept in self.games.values() if kept.trouble]
+    def let_go(self, kept: KeptGame) -> None:
+        """Forget a game that has been put away."""
+        del self.games[kept.name]
+        if kept.path:
+            note_played(kept.path)
 
     def close(self) -> None:
         """Put the last game away, and note whatever cannot be written even at a second try."""
         self.put_away(UNFINISHED)
         self.save()
         self.save()
-        self.problems += self.troubles()
+        self.problems += self.troubles
         for kept in self.games.values():
             kept.release()
 
@@ -4391,6 +4403,11 @@ class Journal:
             return self.games[name]
         path = whereabouts(path)
         return open_replay(read_stored(path), name, true_place(path))
+
+    def replay_of(self, path: str) -> bytes:
+        """Give a game's replay, without playing it through."""
+        ours = self.games.get(os.path.basename(path))
+        return bytes(ours.replay) if ours else read_stored(whereabouts(path))
 
     def reopen(self, path: str) -> KeptGame:
         """Open a game that was unfinished when it was listed, to go on with it."""
@@ -4694,9 +4711,10 @@ class App:
         """Give the page that is on top."""
         return self.pages[-1]
 
-    def view(self, help: tuple[str, ...]) -> View:
-        """Say how any page is drawn in this window, with its own help line."""
-        return View(self.window, not self.settings.no_color, palette=self.palette, help=help)
+    def view(self, help: tuple[str, ...], **details: Any) -> View:
+        """Say how a page is drawn in this window, with its help line and any other details."""
+        color = not self.settings.no_color
+        return View(self.window, color, palette=self.palette, help=help, **details)
 
     # The stack.
 
@@ -4834,12 +4852,12 @@ class App:
 
     def work(self) -> bool:
         """Use the disk, now that the frame is out. True if there may be something new to show."""
-        troubles = self.journal.troubles()
+        troubles = self.journal.troubles
         self.journal.save()
         if self.must_settle:
             self.must_settle = False
             settle_games(Problems(), ours=self.journal.games)
-        return self.page.work() or troubles != self.journal.troubles()
+        return self.page.work() or troubles != self.journal.troubles
 
     def read_scores(self) -> None:
         """Bring the tables of scores up to date."""
@@ -4848,9 +4866,10 @@ class App:
 
     def wait(self) -> float:
         """Give the real milliseconds until something happens without a key; perhaps infinity."""
-        repeats = [keyboard.next_due() - self.now for keyboard in self.page.keyboards]
-        retry = RETRY_TIME if self.journal.troubles() else math.inf
-        return max(0, min(self.page.wait(), retry, *repeats))
+        wait = min(self.page.wait(), RETRY_TIME if self.journal.troubles else math.inf)
+        for keyboard in self.page.keyboards:
+            wait = min(wait, keyboard.next_due() - self.now)
+        return max(0, wait)
 
 
 def same_pieces(setup: Setup) -> Challenge:
@@ -4927,6 +4946,7 @@ class GamePage(Page):
         check_rules(game.setup)
         self.game = game
         self.rules = game.rules
+        self.least_window = layout_for(game, View(window=(0, 0))).needed
         self.paused = False
         self.speed = 1.0
         self.clock = float(game.time)  # The time of play, which stands still during a pause.
@@ -4945,28 +4965,36 @@ class GamePage(Page):
         return PAUSED if self.paused and self.game.state == RUNNING else self.game.state
 
     def window_needed(self) -> tuple[int, int]:
-        size = self.game.width, self.game.height
-        return make_layout(self.rules, size, self.app.window, 0).needed
+        return self.least_window
 
     def view(self) -> View:
         """Say how the game is to be drawn."""
+        return self.view_with()
+
+    def view_with(self, **details: Any) -> View:
+        """Say so, with some details of this kind of page."""
         app = self.app
         state = self.state()
         ghost = app.settings.has_ghost(self.rules)
-        view = app.view(self.help[state])._replace(ghost=ghost, debug=app.debug, state=state)
+        view = app.view(self.help[state], ghost=ghost, debug=app.debug, state=state, **details)
         return self.effects.add_to(view, app.now)
 
     def draw(self) -> Frame:
         return draw_game(self.game, self.view())
 
     def obey(self, command: str) -> None:
-        self.app.log.note(self.game, self.state(), command)
+        self.log(command)
         with self.app.problems.noting():
             super().obey(command)
 
     def pause(self, paused: bool = True) -> None:
         self.paused = paused
-        self.app.log.note(self.game, self.state(), "")
+        self.log("")
+
+    def log(self, meaning: str) -> None:
+        """Write a line in the log, if the player has asked for one."""
+        if self.app.log.path:
+            self.app.log.note(self.game, self.state(), meaning)
 
     def toggle_debug(self) -> None:
         """Show or hide the debug panel."""
@@ -4974,7 +5002,7 @@ class GamePage(Page):
 
     def notice(self, action: str) -> None:
         """Log what `play` has just done, and show off any clear or feat."""
-        self.app.log.note(self.game, self.state(), "" if action == "end" else action)
+        self.log("" if action == "end" else action)
         for lock in self.game.new_locks:
             self.effects.notice(lock, self.app.now)
 
@@ -5068,7 +5096,7 @@ class PlayPage(GamePage):
             notes.append("> Game not being kept")
         if self.warning and self.paused:
             notes.append(self.warning)
-        return super().view()._replace(
+        return self.view_with(
             notes=tuple(notes),
             hint=self.hint,
             practice=PRACTICE in self.kept.name,
@@ -5084,21 +5112,21 @@ class PlayPage(GamePage):
         return f"{keys[0]} for today's modern rules, sprints and more" if keys else ""
 
     def fall(self, elapsed: float) -> None:
-        if self.state() == RUNNING:
+        if self.live_game() and not self.ready:
             self.clock += elapsed
             play(self.game, int(self.clock))
-            self.keyboard.note_locks(self.game, self.app.now, by_itself=True)
-            self.follow_up("end")
+            self.log("")
+            if self.game.new_locks or self.game.state != RUNNING:  # A replay has no other falls.
+                self.keyboard.note_locks(self.game, self.app.now, by_itself=True)
+                self.follow_up("end")
 
     def live_game(self) -> Game | None:
         return self.game if self.game.state == RUNNING and not self.paused else None
 
     def follow_up(self, action: str) -> None:
-        """Keep what `play` has done. A fall is kept only if it locks, so that none is lost."""
         self.ready = False
         self.notice(action)
-        if action != "end" or self.game.new_locks or self.game.state != RUNNING:
-            self.app.journal.add(self.kept, int(self.clock), action)
+        self.app.journal.add(self.kept, int(self.clock), action)
         self.show_results()
 
     def show_results(self) -> None:
@@ -5178,7 +5206,7 @@ class WatchPage(GamePage):
             tenths = int(10 * self.game.time / self.end.time) if self.end.time else 10
             bar = [("#" * tenths).ljust(10, "-")]
         stats = Stat("Speed", f"x{self.speed:g}"), Stat("Pieces", pieces), Stat("Time", time)
-        return super().view()._replace(notes=(*stats, *bar))
+        return self.view_with(notes=(*stats, *bar))
 
     def next_time(self) -> float:
         due = min(next_due(self.game), self.playback.next_event(), next_second(self.clock))
@@ -5219,10 +5247,11 @@ def watch_replay(app: App, kept: KeptGame) -> WatchPage:
 
 # ---- Companions: packages that may stand beside this file, and add pages to it -------------------
 
-COMPANIONS = {  # A row's label; the package; what makes the page, in its companion.py; and why.
+COMPANIONS = {  # A row's label; the package; a function in its companion.py; and why.
     "Versus": ("tetris_versus", "menu_page", "Play the computer, or a friend."),
     "Coach": ("tetris_coach", "menu_page", "Reviews of your games, drills, and your progress."),
     "Review it": ("tetris_coach", "review_page", ""),
+    "Finesse": ("tetris_coach", "result_rows", ""),
 }
 
 
@@ -5231,28 +5260,33 @@ def own_folder() -> str:
     return os.path.dirname(os.path.realpath(__file__))
 
 
-def companion_rows(app: App, label: str, *details: object) -> list[Row]:
-    """List a companion's row, if its package is here. One elsewhere may be of another version."""
+def has_companion(label: str) -> bool:
+    """Is a row's package here? One that is elsewhere may be of another version."""
     from importlib.machinery import PathFinder  # Here, so that no start waits for it.
 
-    package, _, about = COMPANIONS[label]
+    package, _, _ = COMPANIONS[label]
     found = PathFinder.find_spec(package, [own_folder()])
-    if not found or not found.origin:
-        return []
-    return [Row(label, "", partial(app.push, companion_page, label, *details), about)]
+    return bool(found and found.origin)
 
 
-def companion_page(app: App, label: str, *details: object) -> Page:
-    """Import a companion, and make its page."""
+def companion_rows(app: App, label: str, *details: object) -> list[Row]:
+    """List the row that opens a companion's page, if its package is here."""
+    _, _, about = COMPANIONS[label]
+    row = Row(label, "", lambda: app.push(import_companion(label), *details), about)
+    return [row] if has_companion(label) else []
+
+
+def import_companion(label: str) -> Callable[..., Any]:
+    """Import a row's package, and give the function that serves the row."""
     from importlib import import_module
 
-    package, function, _ = COMPANIONS[label]
+    package, name, _ = COMPANIONS[label]
     # Run as a script, this file is "__main__". Importing it again would make a second BadInput.
     sys.modules.setdefault("tetris", sys.modules[__name__])
     if own_folder() not in sys.path:
         sys.path.insert(0, own_folder())
-    make_page: PageMaker = getattr(import_module(f"{package}.companion"), function)
-    return make_page(app, *details)
+    function: Callable[..., Any] = getattr(import_module(f"{package}.companion"), name)
+    return function
 
 
 # ---- Lists ---------------------------------------------------------------------------------------
@@ -5538,7 +5572,7 @@ class Menu(ListPage):
         self.app.new_game(self.next_setup())
 
 
-def list_figures(game: Game) -> list[Row]:
+def list_figures(game: Game, finesse: list[Row]) -> list[Row]:
     """List a game's figures, for its results."""
     clears = [min(lock.rows, 4) for lock in game.locks]
     single, double, triple, tetris = (clears.count(rows) for rows in (1, 2, 3, 4))
@@ -5547,6 +5581,7 @@ def list_figures(game: Game) -> list[Row]:
         Row("Lines", f"{game.lines} in {format_time(game.time)}"),
         Row("Pieces", f"{game.locked}, at {format_pace(game.locked, game.time)} a second"),
         Row("Keys a piece", format_presses(game)),
+        *finesse,
         Row("Clears", f"single {single:<5} double {double}"),
         Row("", f"triple {triple:<5} tetris {tetris}"),
     ]
@@ -5578,6 +5613,18 @@ class Results(ListPage):
         self.title = f"{BANNERS.get(self.score.state, 'UNFINISHED')}  {self.score.result()}"
         self.verdict = "This game has not ended." if self.score.state == RUNNING else self.judge()
         self.commands["undo"] = self.undo
+        self.finesse = [Row("Finesse", "...")] if has_companion("Finesse") else []
+        self.coaching = self.ask_coach()
+
+    def ask_coach(self) -> Iterator[list[Row]]:
+        """Have the coach count the faults of finesse, a little at a time, if there is a coach."""
+        if self.finesse:
+            yield from import_companion("Finesse")(bytes(self.shown.replay))
+
+    def work(self) -> bool:
+        rows = next(self.coaching, None)
+        self.finesse = rows or self.finesse
+        return rows is not None
 
     def undo(self) -> None:
         """Practise from before the last piece. If this is the game in play, it is given up."""
@@ -5612,7 +5659,7 @@ class Results(ListPage):
             rows.append(Row("This game is not being kept."))
         elif len(rows) == 1:  # A gap, in place of a second line.
             rows.append(Row())
-        return [*rows, *list_figures(self.shown.game), Row(), *self.choices()]
+        return [*rows, *list_figures(self.shown.game, self.finesse), Row(), *self.choices()]
 
     def choices(self) -> list[Row]:
         """List what can be done next."""
@@ -5779,8 +5826,8 @@ class KeptPage(ListPage):
         app = self.app
         return [
             *rows,
-            Row("Watch it", "", lambda: app.push(watch_replay, self.look())),
             *[row._replace(choose=self.review) for row in companion_rows(app, "Review it")],
+            Row("Watch it", "", lambda: app.push(watch_replay, self.look())),
             Row("Results", "", lambda: app.push(Results, self.look())),
             Row("Same pieces again", "", lambda: app.attempt(same_pieces(self.look().game.setup))),
             Row("Its file, to send to a friend", "", self.show_path, true_path),
@@ -5792,7 +5839,7 @@ class KeptPage(ListPage):
 
     def review(self) -> None:
         """Hand the game to the coach."""
-        self.app.push(companion_page, "Review it", bytes(self.look().replay))
+        self.app.push(import_companion("Review it"), self.app.journal.replay_of(self.path))
 
     def show_path(self) -> None:
         """Have the path printed whole, on one line, where the mouse can copy it."""

@@ -57,7 +57,7 @@ def test_help_and_version_return_a_status(capsys):
     assert tetris.main(["--help"]) == 0
     text = capsys.readouterr().out
     assert all(f"--{name}" in text for name in [*tetris.FLAGS, "resume", "replay", "check"])
-    assert tetris.main(["--version"]) == 0 and capsys.readouterr().out == "tetris 1.3.0\n"
+    assert tetris.main(["--version"]) == 0 and capsys.readouterr().out == "tetris 1.4.0\n"
 
 
 @pytest.mark.parametrize("flags", ["--check a", "--scores", "--help", "--version"])

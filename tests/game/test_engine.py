@@ -101,7 +101,9 @@ def test_ultra_stops_at_two_minutes_in_every_rule_set(rules):
     ],
 )
 def test_feats_are_named_on_the_screen(name, awards):
-    game = tetris.run_replay(next(it for it in CASES if it["name"] == name)["replay"].encode())
+    game = tetris.run_replay(
+        next(case for case in CASES if case["name"] == name)["replay"].encode()
+    )
     assert game.awards == awards
     assert all(award in tetris.frame_text(tetris.draw_game(game)) for award in awards)
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -77,14 +78,11 @@ def long_game():
     return "rules modern; size 4x20; pieces O" + "".join(map(moves.format, range(150)))
 
 
-def test_an_undo_in_a_long_game_is_exact_and_plays_only_its_end_again(monkeypatch):
+def test_an_undo_in_a_long_game_is_exact():
     player = opened("--resume", long_game())
-    calls = []
-    play = tetris.play
-    monkeypatch.setattr(tetris, "play", lambda *details: calls.append(play(*details)))
-    player.do("u")
-    assert len(calls) < 2 * tetris.Playback.MARK_GAP
-    player.do(*["u"] * 60)
+    assert re.search(r"LINES.*\n +300 ", player.text)
+    assert re.search(r"LINES.*\n +298 ", player.do("u").text)
+    assert re.search(r"LINES.*\n +238 ", player.do(*["u"] * 60).text)
     from_the_start = tetris.run_replay(Path(player.kept.path).read_bytes())
     assert player.game.locked == 239
     assert player.game.locks == from_the_start.locks

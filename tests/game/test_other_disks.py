@@ -258,18 +258,18 @@ def test_what_a_later_version_remembered_is_not_overwritten(home):
 # ---- Large files ---------------------------------------------------------------------------------
 
 
-def test_files_are_read_after_the_first_frame_and_each_score_only_once(home, monkeypatch):
+def test_files_are_read_after_the_first_frame_and_new_scores_are_found(home, monkeypatch):
     (home / "games" / "playing").mkdir(parents=True)
     (home / "games" / "playing" / "killed.txt").write_bytes(replay("0 drop"))
     entries = (f"tetris-score 1 classic marathon {n} 0 9000 12 2026-01-01\n" for n in range(3000))
     (home / "scores.txt").write_text("".join(entries))
-    read = []
-    enter = tetris.Scores.enter
-    monkeypatch.setattr(tetris.Scores, "enter", lambda *details: read.append(enter(*details)))
     player = Player().do("left")
     assert "BEST" not in player.written[0]
     assert "2,999" in player.text
     assert folders(home) == ["unfinished"]
     player.do(*LOSE, "r")
     assert "2,999" in player.text
-    assert len(read) == 3001
+    with open(home / "scores.txt", "a") as scores:  # As another window would.
+        scores.write("tetris-score 1 classic marathon 5000 0 9000 12 2026-01-01\n")
+    assert "5,000" in player.do("r").text
+    assert player.do("m").choose("Games").words.count("2,999 points") == 1

@@ -219,7 +219,7 @@ def test_a_race_shows_its_lead_at_each_ten_lines_or_grey_row(home, mode, step, p
         assert wanted in player.text and (word in player.text) == bool(wanted)
     assert wanted
     Path(best.kept.path).unlink()
-    assert not any(word in it.text for it in race(Player(flags), pace, pieces=40))
+    assert not any(word in player.text for player in race(Player(flags), pace, pieces=40))
 
 
 def test_a_quicker_race_is_a_record_by_the_difference_and_a_puzzle_is_no_race():

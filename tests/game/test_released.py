@@ -71,7 +71,9 @@ def test_arguments_keep_their_names_places_and_defaults_and_new_ones_may_be_left
     released = eval(f"(lambda {(FUNCTIONS | TUPLES)[name]}: 0)", vars(tetris))
     old = list(inspect.signature(released).parameters.values())
     new = list(inspect.signature(getattr(tetris, name)).parameters.values())
-    assert [(it.name, it.kind) for it in new[: len(old)]] == [(it.name, it.kind) for it in old]
+    assert [(one.name, one.kind) for one in new[: len(old)]] == [
+        (one.name, one.kind) for one in old
+    ]
     for before, now in zip(old, new):
         assert now.default == before.default or (before.default is ... and now.default != now.empty)
     assert all(added.default is not added.empty for added in new[len(old) :])
@@ -99,7 +101,7 @@ def test_every_flag_is_still_taken(program):
     script, *words = program.split()
     text = command(*words, "--help", script=ROOT / script).stdout
     flags = re.split(r",\s+", FLAGS[program])
-    assert [it for it in flags if not re.search(rf"(?m)^ +{re.escape(it)}(\s|$)", text)] == []
+    assert [flag for flag in flags if not re.search(rf"(?m)^ +{re.escape(flag)}(\s|$)", text)] == []
 
 
 def drawn(view=tetris.View(), **look):

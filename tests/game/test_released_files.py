@@ -50,14 +50,16 @@ def home_1_1(home):
 def test_every_game_of_version_1_1_is_listed_and_stays_whole(home_1_1):
     words = Player(window=(80, 40)).do("m").choose("Games").words
     listed = ["modern dig", "tiny marathon", "classic marathon", "Best of ascii ultra", "308 point"]
-    assert [it for it in listed if it not in words] == [] and "cannot be read" not in words
-    games = {it.name: tetris.run_replay(it.read_bytes()) for it in kept_files(home_1_1)}
+    assert [text for text in listed if text not in words] == [] and "cannot be read" not in words
+    games = {file.name: tetris.run_replay(file.read_bytes()) for file in kept_files(home_1_1)}
     wanted = {Path(path).name: facts for path, facts in GAMES_1_1.items()}
     assert {name: tetris.summarize(game) for name, game in games.items()} == wanted
     assert score_entries(home_1_1) == score_entries(SAMPLES / "home-1.1.0")
 
 
-@pytest.mark.parametrize("path", [it for it in GAMES_1_1 if it.startswith(("unf", "playing"))])
+@pytest.mark.parametrize(
+    "path", [path for path in GAMES_1_1 if path.startswith(("unf", "playing"))]
+)
 def test_an_unfinished_game_of_version_1_1_goes_on_and_ranks_unless_it_is_a_copy(home_1_1, path):
     for other in set(GAMES_1_1) - {path}:
         (home_1_1 / "games" / other).unlink()
@@ -85,13 +87,15 @@ def home_1_2(home):
 def test_every_game_of_version_1_2_is_listed_and_stays_whole(home_1_2):
     words = Player(window=(80, 40)).do("m").choose("Games").words
     listed = ["modern dig", "tiny marathon", "PRACTICE", "Best of modern marathon", "192 points"]
-    assert [it for it in listed if it not in words] == []
-    games = {it.name: tetris.run_replay(it.read_bytes()) for it in kept_files(home_1_2)}
+    assert [text for text in listed if text not in words] == []
+    games = {file.name: tetris.run_replay(file.read_bytes()) for file in kept_files(home_1_2)}
     wanted = {Path(path).name: facts for path, facts in GAMES_1_2.items()}
     assert {name: tetris.summarize(game) for name, game in games.items()} == wanted
 
 
-@pytest.mark.parametrize("path", [it for it in GAMES_1_2 if it.startswith(("unf", "playing"))])
+@pytest.mark.parametrize(
+    "path", [path for path in GAMES_1_2 if path.startswith(("unf", "playing"))]
+)
 def test_an_unfinished_game_of_version_1_2_goes_on(home_1_2, path):
     for other in set(GAMES_1_2) - {path}:
         (home_1_2 / "games" / other).unlink()

@@ -140,7 +140,9 @@ def test_the_log_has_every_action_and_change_of_state():
 
 def test_garbage_is_an_event_but_no_action_and_is_read_however_it_is_typed():
     game = played("size 5x6; pieces O; 0 GARBAGE \t 4; 10 garbage 0")
-    assert stack(game) == ["XXXX.", ".XXXX"] and not [it for it in tetris.ACTIONS if "garb" in it]
+    assert stack(game) == ["XXXX.", ".XXXX"] and not [
+        name for name in tetris.ACTIONS if "garb" in name
+    ]
 
 
 @pytest.mark.parametrize("column", ["10", "-1", "", "x", "1 2"])

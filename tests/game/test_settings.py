@@ -202,7 +202,7 @@ def has_ghost(flags):
 def test_the_ghost_is_remembered_for_each_rule_set():
     Player().type("g f g")
     Player("--rules tiny").do("g")
-    assert [has_ghost(f"--rules {it}") for it in ("classic", "modern", "tiny")] == [0, 1, 1]
+    assert [has_ghost(f"--rules {name}") for name in ("classic", "modern", "tiny")] == [0, 1, 1]
 
 
 def test_a_ghost_for_all_rule_sets_gives_way_to_a_later_one_and_to_a_flag(home):

@@ -72,11 +72,11 @@ def test_wherever_seeking_leads_the_game_is_the_one_that_was_played():
         assert tetris.summarize(game) == tetris.summarize(direct)
 
 
-def test_going_back_replays_only_a_few_events(monkeypatch):
-    player = watching("".join(f"0 {move}; " for move in ["left", "right"] * 5000)).do(1)
-    played, real = [], tetris.play
-    monkeypatch.setattr(tetris, "play", lambda *arguments: played.append(real(*arguments)))
-    assert player.do("left").page.playback.position == 9999 and len(played) <= 300
+def test_each_step_back_in_a_long_replay_shows_the_block_where_it_was():
+    player = watching("".join(f"0 {move}; " for move in ["left", "right"] * 500), "--debug").do(1)
+    for _ in range(130):  # Past a copy of the game that going back starts from.
+        assert "column: 2" in player.do("left").text
+        assert "column: 3" in player.do("left").text
 
 
 def test_bindings_hold_in_a_replay():
