@@ -6336,12 +6336,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return Tetris("tetris").main(arguments)
 
 
-def guard(command: Callable[[Sequence[str]], int], arguments: Sequence[str], program: str) -> int:
-    """Run a function as a command."""
-    runner = Command(program)
-    runner.execute = command  # type: ignore
-    return runner.main(arguments)
-
-
 if __name__ == "__main__":
     sys.exit(main())
