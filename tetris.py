@@ -6163,6 +6163,8 @@ class Command:
         for pattern in patterns:
             for path in expand(pattern):
                 try:
+                    if path != pattern:  # Only a pipe that is named outright is waited for.
+                        refuse_odd_file(path)
                     job(path)
                 except BadInput as error:
                     status = self.fail(str(error))

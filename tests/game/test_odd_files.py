@@ -64,6 +64,15 @@ def test_a_pattern_names_its_files_unless_it_is_itself_a_name(capsys):
     assert status == 2 and "*.none: cannot read it" in said
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
+def test_a_pipe_that_a_pattern_happens_to_name_is_not_waited_for(capsys):
+    os.mkfifo("a.txt")
+    Path("b.txt").write_bytes(replay("0 drop"))
+    status, files, said = checked(capsys, "*.txt")
+    assert (status, files) == (2, ["b.txt"])
+    assert "a.txt: cannot read it: it is not a file" in said
+
+
 def test_a_pattern_for_one_file_must_name_just_one():
     Path("a.txt").write_bytes(replay("0 drop; 1 drop"))
     assert Player("--resume a*").game.locked == 2
