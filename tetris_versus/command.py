@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from time import perf_counter, sleep
 from typing import Optional
 
-from tetris import App, BadInput, Command, one_file
+from tetris import App, BadInput, Command, expand
 from tetris_bots.round_files import paths_beside
 
 from .match.kept_rounds import Keeper
@@ -40,6 +40,14 @@ def call_host(options: Options) -> Guest:
     return guest
 
 
+def one_round(pattern: str) -> str:
+    """Expand a pattern, which may name several files of a round, and give the first."""
+    first, *others = expand(pattern)
+    if any(paths_beside(path)[0] != paths_beside(first)[0] for path in others):
+        raise BadInput(f"{pattern} names the files of several rounds: give one of them")
+    return first
+
+
 class Screen:
     """One run of the command on the screen."""
 
@@ -51,7 +59,7 @@ class Screen:
         """Make the first pages. Whatever can be refused is refused before the screen changes."""
         options = self.options
         if options.command == "watch":
-            path = one_file(options.words[0])
+            path = one_round(options.words[0])
             past = read_round(path, app.problems)
             _, side = paths_beside(path)
             app.push(Viewer, past, side)

@@ -114,10 +114,21 @@ def test_who_waits_in_vain_for_a_suspended_game_does_not_lose_when_that_wakes(ne
     assert winners(network) == [None, None]
 
 
+@pytest.mark.parametrize("awake", [0, 100, 200, 1000])
+def test_who_suspends_their_own_game_and_then_leaves_has_quit(network, awake):
+    network.guest.is_frozen = True
+    network.run_for(4000)
+    network.guest.is_frozen = False
+    network.run_for(awake)
+    network.leave(network.guest)
+    assert winners(network) == [LEFT, LEFT]
+
+
 def test_a_quit_that_is_heard_but_not_answered_is_known_only_to_the_winner(network):
     network.relay.lose_all_from([FROM_HOST])
     network.leave(network.guest)
     assert winners(network) == [LEFT, None]
+    assert "the other machine may keep a win" in network.guest.verdict.cause
 
 
 def test_of_two_quits_that_cross_the_earlier_loses_on_both_machines(network):

@@ -189,6 +189,15 @@ def test_an_odd_side_is_named_and_spoils_no_page(home, spoil):
     assert right.name in Versus().choose("Watch a round").do("enter").words
 
 
+def test_several_odd_outcomes_are_counted_on_the_menu_and_all_named_at_the_end(home):
+    (home / "versus").mkdir(parents=True)
+    for name in "abc":
+        (home / "versus" / f"{name}-outcome.json").write_text("[")
+    versus = Versus().do(1, 1)
+    assert "(and 2 more)" in versus.words
+    assert versus.quit().count("-outcome.json: this is not") == 3
+
+
 def test_an_outcome_that_an_editor_has_laid_out_is_read(home):
     Versus("--right bot1").lose()
     _, outcome, _ = kept_files(home)
@@ -269,11 +278,13 @@ def test_a_record_is_watched_from_either_file_and_a_wrong_one_is_refused():
     assert "WINNER" in text
     assert "play on as bot2" in text
     assert "play on as bot2" in Versus("watch o*/2-r*.txt").text
+    assert "play on as bot1" in Versus("watch out/2-*").text
     os.replace("out/2-right.txt", "out/1-right.txt")
     Path("out/copy.txt").write_bytes(Path("out/1-left.txt").read_bytes())
     causes = {
         "1-left.txt": "same round",
         "2-left.txt": "2-right.txt is missing.*--replay",
+        "*-left.txt": "several rounds",
         "a.txt": "a.txt: cannot read",
         "copy.txt": "must end in -left.txt",
     }

@@ -158,18 +158,18 @@ def test_a_stall_shows_on_both_and_ends_in_a_countdown(pair):
     pair.join().until_play().relay.stall(4000)
     pair.until_shown("WAITING")
     assert "nothing is lost" in pair.host.words
-    assert "nobody wins" in pair.host.do("q").words
-    pair.host.do("n")
-    pair.until_shown("READY").until_play()
+    assert "to leave is no loss" in pair.host.do("q").words
+    pair.until_shown("READY").do(pair.host, "y")  # The question has gone, since it was untrue.
+    pair.until_play()
 
 
 def test_who_tops_out_on_a_dead_line_is_told_so_and_may_leave_with_no_winner(pair):
     pair.join().until_play().relay.stall(math.inf)
     pair.run_for(500).do(pair.guest, ["space"] * 30)
     pair.until_shown("WAITING")
-    assert "You are out. If Ada is not heard from, nobody wins." in pair.guest.words
+    assert "You are out. If Ada is not heard from, this machine keeps no" in pair.guest.words
     assert "nothing is lost" not in pair.guest.words
-    assert "The line is down, so nobody wins if you leave." in pair.host.do("q").words
+    assert "The line is down, so to leave is no loss." in pair.host.do("q").words
     pair.do(pair.host, "m")
     assert "no winner: the line was down" in pair.host.screen.menu.failure()
 

@@ -229,9 +229,11 @@ def test_one_that_misbehaves_forfeits_with_the_cause(script, cause):
     ("tbp:.", "cannot start '.'"),
     (tbp("lowets.py"), "check 'lowets.py' in the bot's command"),
     (tbp("-m", "tetris_bot"), "No module named tetris_bot"),
-], ids=range(6))  # fmt: skip
+    (tbp("folder"), "check 'folder' in the bot's command"),
+], ids=range(7))  # fmt: skip
 def test_a_mistyped_command_is_bad_input_and_no_round_is_recorded(player, cause, capsys):
     Path("notes.txt").write_text("no program")
+    Path("folder").mkdir()
     assert main(["--headless", "--left", "bot1", "--right", player, "--record", "out"]) == 2
     printed = capsys.readouterr()
     assert cause in printed.err

@@ -7,7 +7,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any, Optional
 
-from tetris import EMPTY, HIDDEN_ROWS, MODERN, BadInput, Command, __version__, complain, stamp
+from tetris import (
+    EMPTY,
+    HIDDEN_ROWS,
+    MODERN,
+    BadInput,
+    Command,
+    __version__,
+    complain,
+    quote,
+    stamp,
+)
 
 from ..levels import LEVELS, choose
 from ..position import Place, Position, Steps, finish
@@ -209,9 +219,11 @@ class BotServer(Command):
     """Serves a referee."""
 
     def execute(self, arguments: Sequence[str]) -> int:
-        if arguments:
+        if "-h" in arguments or "--help" in arguments:
             print(USAGE)
-            return 0 if arguments[0] in ("-h", "--help") else 2
+            return 0
+        if arguments:
+            raise BadInput(f"it takes no flags, not {quote(arguments[0])} (see --help)")
         if not sys.stdout:
             raise BadInput("its output is closed, so no referee could hear it")
         lines: queue.Queue[bytes] = queue.Queue(LINES_AHEAD)

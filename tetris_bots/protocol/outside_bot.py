@@ -83,8 +83,8 @@ class OutsideChooser(Chooser):
         try:
             return (yield from self.process.receive("info"))
         except Forfeit as error:
-            for word in self.process.launch.arguments():
-                if not os.path.exists(word) and self.process.has_complained_of(word):
+            for word in reversed(self.process.launch.arguments()):
+                if not os.path.isfile(word) and self.process.has_complained_of(word):
                     raise BadInput(f"check {quote(word)} in the bot's command: {error}") from None
             raise
 

@@ -28,6 +28,10 @@ class LiveMatch:
         """Are the blocks falling?"""
         return self.referee.is_open and not self.countdown and not self.is_stopped()
 
+    def is_line_down(self) -> bool:
+        """Is another machine out of reach? Here there is none."""
+        return False
+
     def is_undecided(self) -> bool:
         """Has the match begun, with more of it to be played?"""
         match = self.referee.match

@@ -18,6 +18,7 @@ class Standing:
         self.lost: Counter[str] = Counter()
         self.seen: set[str] = set()
         self.unread: list[str] = []
+        self.problems = Problems()  # Of all the outcomes that could not be read.
 
     def look_for_rounds(self) -> None:
         """Find the outcomes that have not been counted."""
@@ -32,6 +33,7 @@ class Standing:
             with problems.noting():
                 self.count(read_outcome(path))
         del self.unread[:AT_A_TIME]
+        self.problems += problems
         return problems
 
     def count(self, outcome: RoundOutcome) -> None:

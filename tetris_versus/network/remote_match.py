@@ -26,10 +26,13 @@ LINE = "line"  # A cause to wait, beside those that a page can give.
 LOOK_GAP = 15  # Milliseconds between looks at the network.
 QUIET_IN_PLAY = 2000  # Milliseconds of silence after which the game stops.
 QUIET_AT_REST = 1000  # Shorter, since a stall in a countdown would give one side a head start.
+WAKING_TIME = 3000  # After our game was suspended, the other's wait is for so long our own doing.
 SLACK = 250  # By so much a game may be ahead of the other when it goes on.
 LEAVING_WAIT = 8000  # For the answer to a quit, on a line that is slow but not down.
 PATIENCE_IN_A_ROUND = 60_000
 PATIENCE_BETWEEN_ROUNDS = 600_000
+LEFT_UNHEARD = "the line was down when the round was left"
+QUIT_UNANSWERED = "the round was left, and no answer came: the other machine may keep a win"
 
 
 class RemoteMatch(LiveMatch):
@@ -44,6 +47,7 @@ class RemoteMatch(LiveMatch):
         self.own = 1 - self.other
         self.now = now
         self.moved_at = now  # When the round's clock or its countdown last moved.
+        self.woke_at = -math.inf  # When our game last went on, after Ctrl-Z or a laptop's sleep.
         self.ready = [False, False]  # For the next round.
         self.waits = ["", ""]  # Each side's cause to wait, as it has been told.
         self.told_name = ""
@@ -59,8 +63,9 @@ class RemoteMatch(LiveMatch):
         return self.is_stopped() or self.now > self.moved_at + QUIET_IN_PLAY
 
     def is_line_down(self) -> bool:
-        """Does either machine hear nothing of the other?"""
-        return LINE in self.waits
+        """Does either machine hear nothing of the other, though our game has been running?"""
+        was_suspended = self.now < self.woke_at + WAKING_TIME
+        return self.waits[self.own] == LINE or (LINE in self.waits and not was_suspended)
 
     def hold(self, cause: str) -> None:
         """Nobody can pause, so a page's cause counts only while the blocks are not yet falling."""
@@ -80,6 +85,8 @@ class RemoteMatch(LiveMatch):
     def attend(self, now: float, elapsed: float) -> None:
         if self.parting:
             return
+        if now > self.now + QUIET_AT_REST:
+            self.woke_at = now
         self.now = now
         super().attend(now, elapsed)
         try:
@@ -208,7 +215,7 @@ class RemoteMatch(LiveMatch):
             self.await_verdict()
         if not self.parting:
             self.parting = "you left"
-            self.referee.close("the line was down when the round was left")
+            self.referee.close(LEFT_UNHEARD if self.is_line_down() else QUIT_UNANSWERED)
             self.link.hang_up("bye")
         self.link.end.close()
         super().close()

@@ -59,9 +59,15 @@ class VersusMenu(ListPage):
         if not self.standing.unread:
             return False
         if problems := self.standing.read_some():
-            self.message = shorten_problem(problems[0])
             self.app.problems += problems
+            self.message = self.tell_passed_over()
         return True
+
+    def tell_passed_over(self) -> str:
+        """Name the latest outcome that could not be counted. The others are named at the end."""
+        first, *others = self.standing.problems
+        more = f" (and {len(others)} more)" if others else ""
+        return shorten_problem(first) + more
 
     # The rows.
 

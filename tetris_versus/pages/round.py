@@ -166,7 +166,10 @@ class RoundPage(Page):
 
     def fall(self, elapsed: float) -> None:
         self.hold_match()
+        was_line_down = self.match.is_line_down()
         self.match.attend(self.app.now, elapsed)
+        if was_line_down and not self.match.is_line_down():
+            self.stay()  # A player who has read that leaving is no loss must be asked afresh.
         for seat in self.seats:
             seat.notice(by_itself=True)
         if self.round.verdict:

@@ -45,7 +45,10 @@ class RoundList(ListPage):
         outcome = outcome_beside(file.path, problems)
         left, right = (plain_letters(name)[:8] for name in outcome.names)
         text = f"{left} {VERBS[outcome.winner]} {right}"
-        about = shorten_problem(problems[0]) if problems else os.path.realpath(file.path)
+        about = os.path.realpath(file.path)
+        if problems:
+            text = "outcome unreadable"
+            about = shorten_problem(problems[0])
         return Row(tell_when(file.name), text, partial(self.watch, file.path), about)
 
     def watch(self, path: str) -> None:

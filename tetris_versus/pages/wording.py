@@ -58,7 +58,7 @@ def tell_prospects(match: RemoteMatch) -> str:
         return f"{name} is out. If you leave now, you win."
     if round.is_certain():
         return "You were out first, so this round is lost."
-    return f"You are out. If {name} is not heard from, nobody wins."
+    return f"You are out. If {name} is not heard from, this machine keeps no winner."
 
 
 def tell_stakes(match: RemoteMatch) -> str:
@@ -66,7 +66,7 @@ def tell_stakes(match: RemoteMatch) -> str:
     if match.round.losses:
         return tell_prospects(match)
     if match.is_line_down():
-        return "The line is down, so nobody wins if you leave."
+        return "The line is down, so to leave is no loss."
     if match.is_stopped():
         return "To leave is to lose it. If you wait in vain, nobody wins."
     return "It is not paused, and to leave is to lose it."
