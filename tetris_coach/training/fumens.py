@@ -5,9 +5,12 @@ its rows up from the floor, as y, and its columns as x.
 """
 
 import re
+import site
 import sys
+import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -48,8 +51,17 @@ def load_library() -> Any:
     try:
         return import_module("py_fumen_py")
     except ImportError:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise BadInput(f"fumens need a package. Run: {python} -m pip install py-fumen-py") from None
+        raise BadInput(f"fumens need a package. Run: {install_command()}") from None
+
+
+def install_command() -> str:
+    """Write the command that gives the library to the very Python that is running."""
+    words = [sys.executable, "-m", "pip", "install", "py-fumen-py"]
+    # Debian's and Homebrew's Pythons keep pip out of their own folders, but read the user's.
+    is_managed = Path(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED").exists()
+    if is_managed and sys.prefix == sys.base_prefix:
+        words += ["--target", site.getusersitepackages()]
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
 def unwrap(text: str) -> str:

@@ -60,8 +60,11 @@ def spinning(length: int, chance: random.Random) -> BotGame:
 
 def clearing_all(length: int, chance: random.Random) -> BotGame:
     """Fill two rows or four, and nothing above them."""
-    ceiling = 2 if length <= 2 else 4
-    return BotGame(Goal(count_all_clears, 1), Style(6, DARING, choice=7, blur=200), ceiling=ceiling)
+    style = Style(6, DARING, choice=7, blur=200)
+    if length == 1:  # Its last piece must spin in, under an overhang that a careful bot avoids.
+        style = Style(10, DARING._replace(hole=0, roof=0, cover=0), choice=7, blur=100)
+    ceiling = chance.choice([2, 2, 4]) if length <= 2 else 4  # Two rows are filled far sooner.
+    return BotGame(Goal(count_all_clears, 1), style, ceiling=ceiling)
 
 
 def chaining(length: int, chance: random.Random) -> BotGame:
