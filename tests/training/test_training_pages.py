@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import tetris
 from helpers import ROOT
 from test_fumens import ESCAPES, QUIZ, TKI, TOO_HIGH
 from tetris_bots.position import finish
@@ -40,9 +41,10 @@ def tki(pieces, has_ghosts=True):
 
 
 def press_shown_keys(trainee):
-    shown = re.search(r"KEYS FOR THE . (.*?Space)", trainee.panel)[1]
-    for name in shown.lower().replace("all the way", "x20").split(", "):
-        key, _, times = name.partition(" x")
+    shown = re.search(r"KEYS FOR THE . (.*?drop)", trainee.panel)[1]
+    for name in shown.lower().replace("all the way", "x20").replace("drop", "space").split(", "):
+        move, _, times = name.partition(" x")
+        key = move.rstrip(")").rpartition("(")[2]
         trainee.tap(f"{key} " * int(times or 1))
 
 
@@ -51,6 +53,7 @@ def test_the_first_t_spin_teaches_the_spin_and_counts(home):
     assert "Send 4 rows with this piece" in trainee.panel and "turn it in" in trainee.panel
     assert trainee.tap("space").page.game.locked == 0
     press_shown_keys(trainee)
+    assert "SENT 4" in trainee.panel
     assert "Solved! Enter for the next one" in trainee.panel
     assert (home / "training.txt").read_text() == "tetris-training 1\npuzzle-t-spin 1\n"
     assert "KEYS" not in trainee.tap("enter").panel
@@ -93,7 +96,7 @@ def test_a_way_that_is_not_the_answer_passes_and_a_hint_follows_it():
     plan = finish(search(begin_plan(rows, "OO", ("......OO..",) * 2), Goal(len, 1), THOROUGH))[0]
     answer = finish(search(plan._replace(room=begin_plan((), "").room), goal, THOROUGH))[0].locks
     trainee = playing(Task(rows, "OO", goal, answer)).tap("] space ?")
-    assert "Right x2, Space" in trainee.panel
+    assert "right x2, drop" in trainee.panel
     assert "Solved" in trainee.tap("right right space").panel
 
 
@@ -144,7 +147,7 @@ def test_after_three_successes_the_ghosts_go_away(home):
         (b"tetris-training 1\n\xff\x00puzzle-combo x\npuzzle-dig 999\npuzz", "6 pieces"),
         (b"tetris-training 1\npuzzle-dig " + b"9" * 5000 + b"\n", "1 piece"),
         (b"\x00" * 100, "1 piece"),
-        (b"", "1 piece"),
+        (b"tetris-training 1\npuzzle-dig 3", "2 pieces"),
     ],
     ids=range(5),
 )
@@ -220,6 +223,21 @@ def test_a_fault_shows_the_better_keys_and_the_piece_comes_again_while_the_clock
     assert (trainee.page.game.locked, trainee.page.game.queue) == (0, queue)
     assert trainee.page.game.row <= 0 and trainee.cells_on("text") == 4
     assert "YOU PRESSED" not in trainee.tap("left space").panel and trainee.page.game.locked == 1
+
+
+def test_keys_that_were_meant_for_the_piece_after_a_fault_do_nothing():
+    trainee = strict_sprint().do("left", 1000, "right", 1000, "space", 100, "[", 250, "space")
+    assert trainee.page.game.locked == 0 and "FAULTS 1" in trainee.panel
+
+
+def test_a_strict_sprint_is_won_at_forty_lines_even_if_its_last_piece_comes_twice():
+    trainee = strict_sprint()
+    game = trainee.page.game = tetris.init_game(tetris.Setup(tetris.MODERN, "sprint", pieces="I"))
+    tetris.set_board(game, ["XXX....XXX"])
+    game.lines = 39
+    trainee.page.note_spawn()
+    assert "LINES LEFT 1" in trainee.tap("left right space").panel
+    assert "FINISHED" in trainee.tap("space").text and "TIME 0:04.00" in trainee.panel
 
 
 def test_a_hold_and_a_held_key_are_no_faults_and_a_strict_sprint_is_not_kept(home):

@@ -23,7 +23,7 @@ MOST_PAGES = 5000
 FUMEN_HEIGHT = 23
 FUMEN = re.compile(r"(?ai)[vmd](\d{3})@([a-z0-9+/?]*)")
 LINK = re.compile(r"(?i)\w+://|[\w-]+(\.[\w-]+)*\.[a-z]{2,}/")
-QUIZ = re.compile(rf"(?i)#Q= *\[([{PIECES}]?)\] *\(([{PIECES}]?)\)([{PIECES} ]*);?")
+QUIZ = re.compile(rf"(?ai)#Q= *\[([{PIECES}]?)\] *\(([{PIECES}]?)\)([{PIECES} ]*);?")
 
 
 class Board(NamedTuple):

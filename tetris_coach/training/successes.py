@@ -7,10 +7,11 @@
 That is all that training stores. Without the file, everything begins again at its easiest.
 """
 
+import os
 import re
 from contextlib import suppress
 
-from tetris import BadInput, make_folder, read_stored, replace_file, stored_path
+from tetris import BadInput, make_folder, read_file, replace_file, stored_path
 
 FILE = "training.txt"
 HEADING = "tetris-training"
@@ -21,8 +22,10 @@ LINE = re.compile(r"(?m)^\W*([a-z-]+)[ \t]+([0-9]{1,9})[ \t\r]*$")
 def read_lines() -> dict[str, int]:
     """Give each name's number, the heading's too. A damaged line is passed over."""
     with suppress(BadInput):
-        text = read_stored(stored_path(FILE)).decode(errors="replace")
-        return {name: int(number) for name, number in LINE.findall(text)}
+        path = stored_path(FILE)
+        if os.path.isfile(path):  # To read a pipe would be to wait for ever.
+            text = read_file(path).decode(errors="replace")
+            return {name: int(number) for name, number in LINE.findall(text)}
     return {}
 
 

@@ -52,8 +52,9 @@ class CoursePage(TaskPage):
 
     def make_next(self) -> Steps[None]:
         """Make a task that is as hard as the player has earned."""
+        count = 1 if self.task.lesson else self.count  # A lesson that is skipped stays away.
         try:
-            self.next_task = yield from self.course.make(self.count, random.randrange(10**9))
+            self.next_task = yield from self.course.make(count, random.randrange(10**9))
         except BadInput as error:
             self.news = [Phrase(str(error), "red", bold=True)]
             self.is_waiting = False

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tetris import EMPTY, FLASH, Cell, Game, Lock, View, stamp
 from tetris_bots.routes import ANYWHERE
 
-from ...drawing.key_names import KeyNames, join_names
+from ...drawing.key_names import WORDS, KeyNames, join_names
 from ...drawing.wells import stamped
 from ...judging.finesse import Cells, landing
 from ..tasks import PIECES, Attempt, Locks, find_actions
@@ -66,14 +66,18 @@ def with_marks(game: Game, view: View, marks: Marks) -> tuple[Game, View]:
 
 
 def name_keys_for(game: Game, lock: Lock, keys: KeyNames) -> str:
-    """Write the keys that make a lock, such as "Left, Up, Down all the way, Up, Space"."""
+    """Say how to make a lock, such as "left, turn (Up), down all the way, turn (Up), drop"."""
     actions = find_actions(game, lock)
-    if actions is None:  # The piece has to stop in the air, so each row down is counted.
-        return join_names(map(keys.name, find_actions(game, lock, ANYWHERE) or []))
+    stops_in_the_air = actions is None  # Then each row down has to be counted.
+    actions = actions or find_actions(game, lock, ANYWHERE) or []
     names = []
     for before, action in zip(["", *actions], actions):
-        if action != "down":
-            names.append(keys.name(action))
+        if action == "hold":
+            names.append(f"hold ({keys.name(action)})")
+        elif action in WORDS:
+            names.append(keys.advised([action]))
+        elif action == "drop" or stops_in_the_air:
+            names.append(action)
         elif before != "down":
-            names.append(f"{keys.name(action)} all the way")
+            names.append("down all the way")
     return join_names(names)

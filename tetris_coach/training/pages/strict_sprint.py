@@ -34,6 +34,8 @@ from ...judging.presses import Press, list_presses, mark_first_repeats
 from .hints import LIT, with_marks
 from .task import view_with_help
 
+SURPRISE_TIME = 500  # After a fault, keys that come this soon were meant for the next piece.
+
 
 class Fault(NamedTuple):
     """A piece that went to its place in more presses than it needed."""
@@ -86,6 +88,8 @@ class StrictSprint(GamePage):
         return READY if self.is_ready and not self.paused else super().state()
 
     def live_game(self) -> Optional[Game]:
+        if self.fault and self.game.time < self.spawn.time + SURPRISE_TIME:
+            return None
         return self.game if self.state() in (READY, RUNNING) else None
 
     def fall(self, elapsed: float) -> None:

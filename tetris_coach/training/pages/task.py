@@ -11,7 +11,7 @@ from ...drawing.wells import STILL
 from ...pages.exercise import Exercise
 from ..links import share
 from ..search import find_way_on, follow_shapes
-from ..tasks import Attempt, Locks, Task
+from ..tasks import Attempt, Locks, Task, count_sent
 from .hints import LIT, Marks, mark_ghosts, name_keys_for, with_marks
 
 NO_HINT, NEXT_MOVE, WHOLE_ANSWER = range(3)
@@ -153,6 +153,8 @@ class TaskPage(Exercise):
     def list_stats(self) -> list[Stat]:
         """List the goal, and as much of the answer as was asked for."""
         stats = [Stat("Goal", self.task.goal.words)] if self.task.goal.words else []
+        if self.task.goal.measure is count_sent and (sent := count_sent(self.game.locks)):
+            stats.append(Stat("Sent", str(sent)))
         if self.hint == WHOLE_ANSWER and len(self.way) > 1:
             stats.append(Stat("In this order", "".join(lock.piece for lock in self.way)))
         if self.next_keys:
