@@ -130,7 +130,7 @@ BURIED = "size 4x20; pieces I; " + "1200 garbage 0; " * 30 + "1200 end"
 def test_attacks_are_marked_under_the_chart_and_a_run_of_back_to_backs_is_counted():
     record([side(TETRISES), side(IDLE)], None)
     words = review().words
-    assert "Sent + + +" in words  # Each tetris leaves the well empty, which sends ten.
+    assert "Rows sent + + +" in words  # Each tetris leaves the well empty, which sends ten.
     assert "Back-to-back run 2 0" in words
     assert "Nobody won this round. You sent 30 rows, and Opponent sent 0." in words
 
@@ -162,7 +162,7 @@ def test_one_side_alone_shows_its_own_figures_and_the_rows_that_came():
     )
     words = review().words
     assert "The other side's replay is not here." in words
-    assert "Received 3 2" in words
+    assert "received 3 2" in words
 
 
 def test_a_forfeit_is_not_put_down_to_the_play():
@@ -203,5 +203,5 @@ def test_versus_hands_over_both_sides_and_the_pieces_are_one_key_away():
 def test_the_whole_page_is_in_sight(window):
     record(*played(0))
     coached = Coached(flags="1-left.txt", window=window)
-    for text in "You ", "STACKS", "seconds a row", "Watch the end", "Q quit":
+    for text in "You ", "STACK", "seconds a row", "Watch the end", "Q quit":
         assert text in coached.words

@@ -1,6 +1,7 @@
 """The chart and the table in the review of a round."""
 
 from collections.abc import Sequence
+from typing import Optional
 
 from tetris import Line, format_pace
 
@@ -11,30 +12,46 @@ from .charts import Chart
 NAME_WIDTH = 8
 LABEL_WIDTH, FIGURE_WIDTH = 18, 9
 MARGIN = 12  # Left of the chart, for "Opponent" and the scale.
+TWO_CHARTS = 11  # With so many lines, each side has a chart of its own.
 GAP = 2  # Between the two halves of the table.
 
 
 def add_stacks(card: CoachCard, round: Round, height: int) -> None:
-    """Add the own stack as bars and the other as a line, with each side's attacks beneath."""
+    """Add both stacks' heights, with the attacks beneath. With little room, they share a chart."""
     own, other = round.own, round.other
-    heading = card.heading("STACKS", f"{short_name(own)} in bars")
+    if other and height >= TWO_CHARTS:
+        for side, ink in (own, "cyan"), (other, "yellow"):
+            card.add(card.heading("STACK", side.name))
+            add_chart(card, round, side, None, (height - 1) // 2)
+            add_attacks(card, round, "Rows sent", side.attacks(), ink)
+        return
+    heading = card.heading("STACK", f"{short_name(own)} in bars")
+    card.add(heading, card.text(f"  -- {short_name(other)}" if other else "", "yellow"))
+    add_chart(card, round, own, other, height)
+    add_attacks(card, round, "Rows sent", own.attacks(), "cyan")
     if other:
-        heading += card.text(f"  -- {short_name(other)}", "yellow")
-    card.add(heading)
-    columns = card.width - MARGIN - 2
-    chart = Chart(card, 0, own.game.height, height)
-    for rows in heights_through(own, round.time, columns):
+        add_attacks(card, round, f"by {short_name(other)}", other.attacks(), "yellow")
+    else:
+        add_attacks(card, round, "received", own.arrivals(), "yellow")
+
+
+def add_chart(
+    card: CoachCard, round: Round, side: Side, rival: Optional[Side], height: int
+) -> None:
+    """Add one stack as bars, and perhaps another as a line."""
+    columns = count_columns(card)
+    chart = Chart(card, 0, side.game.height, height)
+    for rows in heights_through(side, round.time, columns):
         chart.add_bar(rows)
-    for column, rows in enumerate(heights_through(other, round.time, columns) if other else []):
+    for column, rows in enumerate(heights_through(rival, round.time, columns) if rival else []):
         chart.add_dash(column, rows)
     for line in chart.lines(lambda rows: f"{rows:{MARGIN - 2}.0f}"):
         card.add(line)
-    add_attacks(card, "Sent", mark_attacks(own.attacks(), round.time, columns), "cyan")
-    if other:
-        marks = mark_attacks(other.attacks(), round.time, columns)
-        add_attacks(card, f"By {short_name(other)}", marks, "yellow")
-    else:
-        add_attacks(card, "Received", mark_attacks(own.arrivals(), round.time, columns), "yellow")
+
+
+def count_columns(card: CoachCard) -> int:
+    """Give the chart's width, in which each attack has two columns."""
+    return (card.width - MARGIN - 2) // 2 * 2
 
 
 def short_name(side: Side) -> str:
@@ -59,16 +76,14 @@ def heights_through(side: Side, end: int, columns: int) -> list[int]:
     return highest + [standing] * (columns - len(highest))
 
 
-def mark_attacks(attacks: Sequence[Moment], end: int, columns: int) -> str:
-    """Write the rows that were sent in each column as one digit, or as a + if they are more."""
-    totals = [0] * columns
+def add_attacks(
+    card: CoachCard, round: Round, label: str, attacks: Sequence[Moment], ink: str
+) -> None:
+    """Add a line with the rows of each attack as one digit, or as a + if they are more."""
+    totals = [0] * (count_columns(card) // 2)
     for time, rows in attacks:
-        totals[column_of(time, end, columns)] += rows
-    return "".join("+" if rows > 9 else str(rows or " ") for rows in totals)
-
-
-def add_attacks(card: CoachCard, label: str, marks: str, ink: str) -> None:
-    """Add one side's line of attacks."""
+        totals[column_of(time, round.time, len(totals))] += rows
+    marks = " ".join("+" if rows > 9 else str(rows or " ") for rows in totals)
     card.add(card.text(f"{label:>{MARGIN - 1}} ", "faint"), card.text(marks, ink, bold=True))
 
 

@@ -38,7 +38,7 @@ class Replay:
         self.notes = MatchNotes(data)
         self.is_match = self.notes.is_match
         # Nobody is blamed for not using a key that they may not know of.
-        self.has_half_turn = bool(re.search(HALF_TURN, data))
+        self.has_half_turn = b"half" in data.lower() and bool(re.search(HALF_TURN, data))
 
     @cached_property
     def game(self) -> Game:

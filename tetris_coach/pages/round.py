@@ -18,7 +18,7 @@ from .waiting import open_page
 
 WIDEST = 110
 OTHER_LINES = 11  # Besides the sentence, the table and the chart's own rows.
-LOWEST_CHART, TALLEST_CHART = 4, 20
+LOWEST_CHART, TALLEST_CHART = 4, 21
 
 
 class RoundPage(ListPage):
