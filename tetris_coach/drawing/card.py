@@ -47,11 +47,16 @@ class CoachCard(Card):
             return bar + paint(256, " " * (width - done), paper="walls")
         return self.text("#" * done, "cyan") + self.text("-" * (width - done), "faint")
 
+    def words(self, text: str, ink: str = "text", bold: bool = False) -> list[Line]:
+        """Write a text on as many lines as it needs. A file's name is not parted at its dashes."""
+        lines = wrap(text, self.width - 2, break_on_hyphens=False)
+        return [self.text(f" {line}", ink, bold) for line in lines]
+
     def add_words(self, text: str, ink: str = "text", bold: bool = False, lines: int = 0) -> None:
-        """Add a text on as many lines as it needs, and at least so many."""
-        wrapped = wrap(text, self.width - 2)
+        """Add a text, on at least so many lines."""
+        wrapped = self.words(text, ink, bold)
         for line in wrapped:
-            self.add(self.text(f" {line}", ink, bold))
+            self.add(line)
         self.add_room(lines - len(wrapped))
 
     def add_room(self, lines: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tetris import TO_THE_WALL, Keys, name_keys
+from tetris import MEANINGS, TO_THE_WALL, Keys, name_keys
 
 from ..judging.pace import SLOW_HOLD, slow_holds
 from ..judging.pieces import Piece
@@ -23,12 +23,12 @@ class KeyNames:
         self.holds_arrows = holds_arrows
 
     def name(self, move: str) -> str:
-        """Name the first key for a move, if it has one."""
+        """Name the first key for a move, or else the move itself."""
         if names := name_keys(self.keys, move):
             return names[0]
         if move in TO_THE_WALL:
             return f"{self.name(TO_THE_WALL[move])} held"
-        return "no key"
+        return f"({MEANINGS[move].lower()})"
 
     def key_for(self, move: str) -> str:
         """Say how this player would make a move."""
@@ -45,8 +45,8 @@ class KeyNames:
         names = []
         for move in moves:
             key = self.key_for(move)
-            is_plain = key.lower() == WORDS[move]
-            names.append(WORDS[move] if is_plain else f"{WORDS[move]} ({key})")
+            is_news = key.lower() not in (WORDS[move], f"({WORDS[move]})")
+            names.append(f"{WORDS[move]} ({key})" if is_news else WORDS[move])
         return join_names(names)
 
 

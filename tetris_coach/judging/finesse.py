@@ -9,7 +9,7 @@ seen to work in that player's own well, at that player's own pace.
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Optional
 
 from tetris import (
@@ -104,9 +104,10 @@ def was_startled(placement: Placement, presses: Sequence[Press]) -> bool:
 def pull_on(spawn: Game, keys: Keys, presses: Sequence[Press]) -> Pull:
     """Work out how far a piece would have fallen, had the player's first presses been these."""
     time = presses[len(keys) - 1].time - spawn.time if keys else 0
-    if any(key in TO_THE_WALL for key in keys):
+    if count_walls(keys):
         time += WALL_TIME
-    return Pull(int(time // fall_time(spawn)), int(STEP_TIME // fall_time(spawn)))
+    time_a_row = fall_time(spawn)
+    return Pull(int(time // time_a_row), int(STEP_TIME // time_a_row))
 
 
 def shortest_keys(spawn: Game, cells: Cells, half: bool) -> Iterator[Keys]:
@@ -125,10 +126,15 @@ def shortest_keys(spawn: Game, cells: Cells, half: bool) -> Iterator[Keys]:
 
 def leads_to(cells: Cells, spawn: Game, keys: Keys, pull: Pull = NO_PULL) -> bool:
     """Do some keys still reach a place with no roof, as they would in an empty well?"""
-    slides = len(keys) + spawn.width * count_walls(keys)
-    sinking = pull.before + slides * pull.each_step + DEEPEST_KICK * count_turns(keys)
-    is_clear_of_stack = spawn.row + len(spawn.shape) + sinking < stack_top(spawn)
-    return is_clear_of_stack or landing(spawn, keys, pull) == cells
+    lowest_row = spawn.row + len(spawn.shape) + most_sinking(keys, pull, spawn.width)
+    return lowest_row < stack_top(spawn) or landing(spawn, keys, pull) == cells
+
+
+@lru_cache(maxsize=1024)
+def most_sinking(keys: Keys, pull: Pull, width: int) -> int:
+    """Count the rows that a piece could come down during some keys, at most."""
+    slides = len(keys) + width * count_walls(keys)
+    return pull.before + slides * pull.each_step + DEEPEST_KICK * count_turns(keys)
 
 
 @cache
@@ -186,7 +192,7 @@ def footprint(cells: Iterable[Cell]) -> Cells:
     """Lift some cells until the highest is in row 0."""
     cells = sorted(cells)
     top, _ = cells[0]
-    return tuple((row - top, column) for row, column in cells)
+    return tuple([(row - top, column) for row, column in cells])
 
 
 def landing(spawn: Game, keys: Keys, pull: Pull = NO_PULL) -> Cells:

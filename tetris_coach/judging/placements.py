@@ -64,8 +64,9 @@ class Flight:
 
     def note_key(self, game: Game, action: str) -> None:
         """Keep a key's event. To wait for a held key to repeat is not to pause."""
-        if not action.endswith(HELD):
-            self.pause = max(self.pause, game.time - self.last_key)
+        pause = game.time - self.last_key
+        if pause > self.pause and not action.endswith(HELD):
+            self.pause = pause
         self.last_key = game.time
         if action == "hold" and self.spawn.may_hold and not game.may_hold:
             self.spawn = self.copier(game)

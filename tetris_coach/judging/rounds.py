@@ -1,5 +1,6 @@
 """The figures of a round of a match: what each side sent, and how it dealt with what it got."""
 
+import math
 from typing import NamedTuple, Optional
 
 from tetris import GARBAGE, OVER, RUBBLE, Game, Problems
@@ -133,6 +134,11 @@ def make_round(replay: Replay, opposition: Opposition, problems: Problems) -> St
 
 
 def guess_result(own: Side, other: Optional[Side]) -> Optional[bool]:
-    """Tell from the wells alone whether a round was won."""
-    has_outlasted = bool(other and other.has_topped_out)
-    return None if has_outlasted == own.has_topped_out else has_outlasted
+    """Tell from the wells alone whether a round was won. The first to top out loses."""
+    ours, theirs = top_out_time(own), top_out_time(other)
+    return None if ours == theirs else theirs < ours
+
+
+def top_out_time(side: Optional[Side]) -> float:
+    """Give the time at which a side is known to have topped out, or else infinity."""
+    return side.game.time if side and side.has_topped_out else math.inf

@@ -1,10 +1,10 @@
 """What the coach's pages share."""
 
-import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import perf_counter
 
-from tetris import Page, View, format_help
+from tetris import BadInput, Page, View, format_help, stored_path
 from tetris_bots.position import Steps
 
 SLICE = 0.04  # Seconds of thinking between two looks at the keyboard.
@@ -33,8 +33,9 @@ def view_of(page: Page, *help: str) -> View:
 
 
 def tell_problems(problems: Sequence[str]) -> str:
-    """Name the first file that was passed over, without its folder. All are printed at the end."""
+    """Name the first file that was passed over, without the player's folder. The rest can wait."""
     first, *others = dict.fromkeys(problems)
-    path, _, cause = first.partition(": ")
     more = f" {len(others):,} more will be named when you quit." if others else ""
-    return f"{os.path.basename(path)}: {cause}.{more}"
+    with suppress(BadInput):  # The problem may be that there is no such folder.
+        first = first.replace(stored_path(""), "")
+    return f"{first}.{more}"

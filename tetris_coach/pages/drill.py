@@ -3,7 +3,19 @@
 import random
 from typing import NamedTuple, Optional
 
-from tetris import App, Frame, Lock, Phrase, Rules, Setup, Stat, draw_game, format_help, init_game
+from tetris import (
+    TURNS,
+    App,
+    Frame,
+    Lock,
+    Phrase,
+    Rules,
+    Setup,
+    Stat,
+    draw_game,
+    format_help,
+    init_game,
+)
 
 from ..drawing.key_names import WORDS, KeyNames
 from ..drawing.wells import stamped
@@ -84,15 +96,18 @@ class Drill(Exercise):
 
     def list_keys(self, names: KeyNames) -> tuple[Stat, ...]:
         """List every move that an answer may have, with its key."""
-        moves = [move for move in WORDS if move != "rotate-half" or self.course.half]
-        keys = [Stat(WORDS[move].capitalize(), names.key_for(move)) for move in moves]
+        keys = [Stat(WORDS[move].capitalize(), names.key_for(move)) for move in self.moves()]
         return (*keys, Stat("Drop", names.name("drop")))
 
-    def list_help(self) -> list[str]:
+    def list_help(self, names: KeyNames) -> list[str]:
         """Write the help line, which begins with what a narrow window can best do without."""
-        half = " rotate-half" if self.course.half else ""
-        help = format_help(self.keys, f"drop move wall rotate rotate-back{half} answer")
-        return [item.replace("rotate half", "half turn").replace("rotate", "turn") for item in help]
+        help = [*format_help(self.keys, "drop move wall")]
+        help += [f"{names.name(move)} {WORDS[move]}" for move in self.moves() if move in TURNS]
+        return [*help, *format_help(self.keys, "answer")]
+
+    def moves(self) -> list[str]:
+        """List the moves that the drill may ask for."""
+        return [move for move in WORDS if move != "rotate-half" or self.course.half]
 
     def draw(self) -> Frame:
         names = KeyNames(self.play_keys(), holds_arrows=self.app.keyboard.has_releases)
@@ -106,7 +121,7 @@ class Drill(Exercise):
             news = Phrase("Right!", "green", bold=True)
         if self.shows_keys:
             stats.append(Stat("This will do", names.advised(self.fewest())))
-        view = view_of(self, *self.list_help())._replace(notes=self.list_keys(names))
+        view = view_of(self, *self.list_help(names))._replace(notes=self.list_keys(names))
         picture = stamped(self.game, self.goal, self.target.piece.lower())
         view = view._replace(title="finesse drill", stats=tuple(stats), news=(news,))
         return draw_game(picture, view)

@@ -5,7 +5,18 @@ from functools import partial
 from statistics import fmean, median
 from typing import Optional
 
-from tetris import RACES, App, Frame, ListPage, Row, counted, draw_page, format_seconds, format_time
+from tetris import (
+    RACES,
+    App,
+    Frame,
+    Line,
+    ListPage,
+    Row,
+    counted,
+    draw_page,
+    format_seconds,
+    format_time,
+)
 
 from ..drawing.card import SMALLEST_WINDOW, CoachCard
 from ..drawing.charts import Chart, share_out
@@ -15,7 +26,7 @@ from ..history.trends import ALWAYS, EARLIER, LATELY, Figures, Trend, list_trend
 from .common import tell_problems, view_of, work_on
 
 WIDEST, TALLEST_CHART = 110, 21
-OTHER_LINES = 12  # Of the page, besides the chart.
+OTHER_LINES = 11  # Of the page, besides the chart and the footnote.
 WIDEST_BAR = 6
 LABEL_WIDTH = 9  # The room that is kept for the values beside the chart.
 WIDE_TABLE = 63  # With less, "3,000 of 3,000" would run into the column before it.
@@ -66,36 +77,34 @@ class ProgressPage(ListPage):
         view = view_of(self, "Arrows other games") if self.trends[1:] else view_of(self)
         width, height = view.window
         card = CoachCard(view, min(WIDEST, width - 2))
+        footnote = self.footnote(card)
         if self.trends:
             trend = self.trends[self.place()]
             name = f"Showing < {trend.name} >" if self.trends[1:] else trend.name
             note = f"{self.place() + 1} of {len(self.trends)}" if self.trends[1:] else ""
             card.add(card.choice(name, True, card.width, note))
-            room = height - OTHER_LINES - bool(self.scan.problems)
+            room = height - OTHER_LINES - len(footnote)
             add_chart(card, trend, max(3, min(TALLEST_CHART, room)))
             card.add()
             add_table(card, trend)
         elif not self.scan.unread:
             card.add_words("There is nothing to show yet. Play a game, and come back.")
             card.add()
-        self.add_footnote(card)
+        for line in footnote:
+            card.add(line)
         return draw_page(view, card.finish("PROGRESS"))
 
-    def add_footnote(self, card: CoachCard) -> None:
+    def footnote(self, card: CoachCard) -> list[Line]:
         """Say how far the reading has come, or what it has passed over."""
         scan = self.scan
         if scan.unread:
-            share = 1 - len(scan.unread) / scan.total
-            card.add(
-                card.text(" Reading your games  ", "faint"), card.meter(share, card.width - 23)
-            )
-            return
+            meter = card.meter(1 - len(scan.unread) / scan.total, card.width - 23)
+            return [card.text(" Reading your games  ", "faint") + meter]
         if scan.problems:
-            card.add_words(tell_problems(scan.problems), "faint")
-        elif left_out := scan.left_out():
-            card.add_words(f"{counted(left_out, 'unranked game')} left out.", "faint")
-        else:
-            card.add()
+            return card.words(tell_problems(scan.problems), "faint")
+        if left_out := scan.left_out():
+            return card.words(f"{counted(left_out, 'unranked game')} left out.", "faint")
+        return [()]
 
 
 def result_format(trend: Trend) -> tuple[str, Callable[[float], str]]:
