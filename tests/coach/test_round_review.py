@@ -95,7 +95,7 @@ def check_sentence(words, replays, outcome):
         assert by_speed in words or "or {} a piece against {}.".format(*rates) in words
 
 
-@pytest.mark.parametrize("seed", range(40 if THOROUGH else 4))
+@pytest.mark.parametrize("seed", range(100 if THOROUGH else 8))
 def test_every_figure_of_a_round_is_what_the_referee_and_the_replays_tell(seed):
     replays, outcome = played(seed)
     record(replays, outcome)
@@ -141,10 +141,13 @@ def test_a_round_that_was_lost_to_a_stronger_attack_says_so_from_both_sides():
     assert "You won on attack: you sent 30 rows against 0" in review("right").words
 
 
-def test_a_round_that_was_lost_with_no_garbage_names_the_first_slip():
-    record([side("seed 1; " + "100 drop; " * 20), side("seed 1; 100 end")], None)
+def test_a_round_that_was_lost_with_little_garbage_names_the_first_slip():
+    record(
+        [side("seed 1; 0 garbage 0; 0 garbage 9; " + "100 drop; " * 20), side("seed 1; 100 end")],
+        None,
+    )
     coached = review()
-    assert "You lost on stacking: you topped out with no garbage in the well." in coached.words
+    assert "You lost on stacking: you topped out with only 2 rows of garbage" in coached.words
     [number] = re.findall(r"It began to go wrong at piece (\d+)", coached.words)
     assert "Find a better place" in coached.choose(f"Try piece {number} ").words
 
