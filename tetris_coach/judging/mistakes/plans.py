@@ -19,6 +19,7 @@ from .scenes import Skills
 BAG = 7
 LONGEST_PLAN = 3 * BAG
 LONGEST_ALL_CLEAR = 2 * BAG
+MOMENT = 2  # Pieces.
 READY_SLOT = 2  # Rows. A slot for just one often comes about by accident.
 READY_COMBO = 6
 ACCIDENT = 2  # With more cells walled in than this, a slot is only a part of the mess.
@@ -35,6 +36,7 @@ class Played(NamedTuple):
     """A piece of the game, with the well as it found it and as it left it."""
 
     place: Place
+    is_tuck: bool  # Whether it went under an overhang.
     garbage: int  # The rows that had risen by then.
     height: int
     before: Holes
@@ -63,7 +65,8 @@ class Plans:
             self.find_ready(game, grid, well)
         after = clear_with(grid, well, grid.pack(lock.cells)).well
         holes = count_holes(game, grid, well), count_holes(game, grid, after)
-        self.played.append(Played(placement.place, game.garbage, grid.top(well), *holes))
+        is_tuck = has_roof(placement.spawn, lock.cells)
+        self.played.append(Played(placement.place, is_tuck, game.garbage, grid.top(well), *holes))
         if not well:
             self.last_empty = index
         if lock.all_clear:
@@ -74,7 +77,7 @@ class Plans:
             self.since_burn = index + 1
         self.find_ready(game, grid, after)
         spins = self.skills.spins or lock.spin == FULL_SPIN
-        tucks = self.skills.tucks or spins or has_roof(placement.spawn, lock.cells)
+        tucks = self.skills.tucks or spins or is_tuck
         self.skills = Skills(self.skills.holds or placement.has_held, tucks, spins)
 
     def find_ready(self, game: Game, grid: Grid, well: int) -> None:
@@ -112,13 +115,16 @@ class Plans:
         is_opener = self.skills.spins and index < BAG and not self.played[0].height
         return index in self.planned or (is_opener and piece.after.walled <= piece.before.walled)
 
-    def is_mended(self, index: int, pieces: int) -> bool:
-        """Did a piece cover cells that the player opened or filled within so many more?"""
-        piece, *following = self.played[index : index + 1 + pieces]
+    def is_mended(self, index: int, in_sight: int) -> bool:
+        """Did a piece cover cells only for a moment, or for a slide by a piece that was in sight?"""
+        piece, *following = self.played[index : index + 1 + in_sight]
         holes = piece.before.covered
-        return piece.after.covered > holes and any(
-            later.after.covered <= holes for later in following
-        )
+        has_slid = False
+        for waited, later in enumerate(following, 1):
+            has_slid = has_slid or later.is_tuck
+            if later.after.covered <= holes < piece.after.covered:
+                return has_slid or waited <= MOMENT
+        return False
 
     def line_from(self, index: int, pieces: int) -> list[Place]:
         """Give the places of some pieces, as they would lie if no garbage had risen meanwhile."""

@@ -45,8 +45,8 @@ class Verdict(NamedTuple):
         loss = (self.at_once + self.later) / 2
         if self.reason.topic == STACKING:
             # The bots' play is too much a matter of luck to convict a stack that looks sound. And
-            # only perfect play mends a stack so well, so a part of what shows always counts.
-            loss = min(loss, 2 * self.at_once, 2 * self.later + self.at_once / 4)
+            # a stack from which they get more than from its rival is soon forgiven its looks.
+            loss = min(loss, 2 * self.at_once, 2 * self.later + self.at_once / 2)
         else:
             loss = min(loss, 2 * self.later)  # An attack that is only put off is not lost.
         return min(loss * self.reason.weight, MOST_LOSS)
