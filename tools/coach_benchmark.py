@@ -60,8 +60,10 @@ def share(label, right, total):
 
 @cache
 def bot7_games():
-    """Give two of the strongest bot's games for each rule set and mode, and two of a match."""
+    """Give about 200 of the strongest bot's pieces for each rule set and mode, and for a match."""
     games = {name: [bot_game(setup) for setup in alike] for name, alike in setups(2, 2000)}
+    short_digs = [tetris.Setup(tetris.MODERN, "dig", seed=seed) for seed in range(4000, 4004)]
+    games["modern dig"] += [bot_game(setup) for setup in short_digs]
     rounds = [tetris.Setup(tetris.MODERN, seed=seed, gravity=1000) for seed in (3000, 3001)]
     games["modern versus"] = [bot_game(setup, mode="versus") for setup in rounds]
     return games

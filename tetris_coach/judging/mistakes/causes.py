@@ -77,8 +77,10 @@ class Run:
             return not self.is_slight and later.fault is first.fault and gap <= STUMBLE
         is_on_top = any(any_below(cell, self.trouble) for cell in mistake.yours.cells)
         is_same_hole = not self.trouble.isdisjoint(later.reason.holes)
-        if self.is_slight and not mistake.is_slight:  # It answers only for the holes that it made.
-            return self.has_holes and is_on_top and gap <= STUMBLE
+        if self.is_slight and not mistake.is_slight:
+            # It answers only for holes that it made, and good diggers make some all the time.
+            is_dig = mistake.scene.game.setup.mode == "dig"
+            return self.has_holes and not is_dig and is_on_top and gap <= STUMBLE
         if self.is_slight:
             return is_same_hole and gap <= AFTERMATH
         if mistake.covered:

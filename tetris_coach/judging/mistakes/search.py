@@ -11,6 +11,7 @@ from .causes import Mistake as Mistake
 from .causes import Run, find_collapse, find_first_cause, name_slips
 from .digging import find_par
 from .plans import Plans
+from .reasons import DIGGING
 from .scenes import Scene, choose_weights, coin_of
 from .weighing import weigh
 
@@ -85,7 +86,8 @@ class MistakeSearch:
         verdict = yield from weigh(scene, line, self.plans.is_planned(index))
         if not verdict:
             return None
-        if verdict.later < MENDED_LOSS and self.plans.is_mended(index, in_sight):
+        may_be_meant = verdict.reason.topic != DIGGING and verdict.later < MENDED_LOSS
+        if may_be_meant and self.plans.is_mended(index, in_sight):
             return None
         cost = verdict.loss / (1 + self.plans.played[index].before.covered / RUIN)
         return Mistake(scene, placement.place, verdict, cost)
