@@ -132,7 +132,7 @@ def spoil(replay, choose, chance, pieces_after=6):
         routes = find_routes(game, game.time + KEY_GAP, KEY_GAP, placement.has_held, DROPS)
         drops = [route.place for route in routes if route.place.hold == placement.has_held]
         if worse := choose(placement, drops):
-            events = [event for event in source.events if event[0] <= game.time]
+            events = [event for event in source.events() if event[0] <= game.time]
             events += put(game, chance.choice(worse))
             while game.state == RUNNING and game.locked < placement.number + pieces_after:
                 events += play_piece(game, "bot6", "versus" if source.is_match else "")

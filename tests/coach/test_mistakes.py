@@ -30,14 +30,14 @@ from tetris_coach.judging.review import review_of
 SEEDS = range(20 if os.environ.get("THOROUGH") else 1)
 
 
-def hunt_of(replay):
-    hunt = review_of(replay, "test").search
-    finish(hunt.steps)
-    return hunt
+def search_of(replay):
+    search = review_of(replay, "test").search
+    finish(search.steps)
+    return search
 
 
 def mistakes_of(replay):
-    return hunt_of(replay).mistakes
+    return search_of(replay).mistakes
 
 
 def named_in(replay):
@@ -360,32 +360,32 @@ def test_a_dig_is_set_beside_what_a_bot_needs():
     setup = tetris.Setup(tetris.MODERN, "dig", seed=3, rows=("XXX.XXXXXX", "XXXXXXX.XX"))
     bots = tetris.run_replay(bot_game(setup, "bot6"))
     assert bots.state == tetris.WON
-    assert hunt_of(bot_game(setup, "bot1", pieces=1)).par == bots.locked
-    assert hunt_of(typed("1 drop")).par is None
+    assert search_of(bot_game(setup, "bot1", pieces=1)).par == bots.locked
+    assert search_of(typed("1 drop")).par is None
 
 
 # ---- The first cause -----------------------------------------------------------------------------
 
 
 def test_one_collapse_is_one_entry_and_it_is_the_slip():
-    hunt = hunt_of(typed("rules modern; seed 1; " + "1 drop; " * 20))
-    assert hunt.end.state == tetris.OVER
-    assert hunt.mistakes == [hunt.first_cause]
-    assert hunt.first_cause.number <= 3
+    search = search_of(typed("rules modern; seed 1; " + "1 drop; " * 20))
+    assert search.end.state == tetris.OVER
+    assert search.mistakes == [search.first_cause]
+    assert search.first_cause.number <= 3
 
 
 def test_a_game_that_was_not_lost_has_no_first_cause():
-    hunt = hunt_of(typed("rules modern; seed 1; " + "1 drop; " * 5))
-    assert hunt.mistakes
-    assert hunt.first_cause is None
+    search = search_of(typed("rules modern; seed 1; " + "1 drop; " * 5))
+    assert search.mistakes
+    assert search.first_cause is None
 
 
 def test_at_most_five_are_named_with_the_costliest_first_and_the_first_cause_among_them():
-    hunt = hunt_of(bot_game(tetris.Setup(tetris.CLASSIC, seed=0), "bot1"))
-    costs = [mistake.cost for mistake in hunt.mistakes]
+    search = search_of(bot_game(tetris.Setup(tetris.CLASSIC, seed=0), "bot1"))
+    costs = [mistake.cost for mistake in search.mistakes]
     assert len(costs) == 5
     assert costs == sorted(costs, reverse=True)
-    assert hunt.first_cause in hunt.mistakes
+    assert search.first_cause in search.mistakes
 
 
 # ---- A second try --------------------------------------------------------------------------------

@@ -24,8 +24,8 @@ from tetris_bots.position import Place, finish
 
 from ..drawing.card import CoachCard
 from ..drawing.wells import draw_beside, draw_place
+from ..judging.mistakes.causes import Mistake
 from ..judging.mistakes.outcomes import foresee
-from ..judging.mistakes.search import Mistake
 from ..judging.mistakes.weighing import Verdict, judge_retry
 from .common import view_of
 from .exercise import Exercise

@@ -8,7 +8,6 @@ from tetris_bots.choosing.bitboard import read_well
 
 from .chances import best_spin
 from .outcomes import Outcome
-from .outcomes import foresee as foresee
 from .plans import READY_SLOT
 from .scenes import PIECES, ROWS_SENT, Scene
 

@@ -7,8 +7,7 @@ from tetris_bots.position import Steps, see
 
 from ..placements import Placement, walk_in_steps
 from ..replay import Replay
-from .causes import Mistake as Mistake
-from .causes import Run, find_collapse, find_first_cause, name_slips
+from .causes import Mistake, Run, find_collapse, find_first_cause, name_slips
 from .digging import find_par
 from .plans import Plans
 from .reasons import DIGGING

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Optional
 
 from tetris_bots.choosing.places import find_places
-from tetris_bots.choosing.search import Effort
 from tetris_bots.position import Place, Steps
 from tetris_bots.routes import DROPS, TUCKS, find_routes
 
@@ -20,7 +19,6 @@ from .reasons import ATTACK, LONG_COMBO, STACKING, Fault, Reason, ending, list_f
 from .scenes import PIECES, Scene
 from .worth import best_worth, worth_at_once
 
-GLANCE = Effort(beam=1, previews=0)
 GLIMPSE = 0.25  # Holes. A place that looks no better than this at once is no rival.
 ALL_CLEAR_LEAD = 2.0  # That of a place which starts an all clear, however plain it looks.
 RIVALS = 6  # So many places, the best at once, are looked at.
