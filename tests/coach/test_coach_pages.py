@@ -282,9 +282,10 @@ def test_the_game_leads_to_the_coach_and_esc_comes_back():
 
 
 def test_three_equal_pauses_are_no_hesitations():
-    words = Coached(typed("pieces I; gravity none; 1500 drop; 3000 drop; 4500 drop")).listed
-    assert "No hesitations" in words
-    assert "Piece 1 1.5 s" not in words
+    coached = Coached(typed("pieces I; gravity none; 1500 drop; 3000 drop; 4500 drop"))
+    assert "No hesitations" in coached.listed
+    assert "Piece 1 1.5 s" not in coached.listed
+    assert "Pieces: 0/3" in coached.choose("Watch the game").words
 
 
 @pytest.mark.parametrize("rules", tetris.OUR_RULES, ids=lambda rules: rules.name)

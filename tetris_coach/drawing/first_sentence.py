@@ -116,7 +116,7 @@ def advise_on_clears(review: Review) -> list[Advice]:
     if lost <= 0:
         return []
     saving = game.time * lost / (game.lines * points[4] / 4)
-    count = f"{sum(small)} of your {game.lines} lines went in smaller clears."
+    count = f"{sum(small):,} of your {game.lines:,} lines went in smaller clears."
     return [Advice(saving, f"Four rows at once pay best: keep a column open. {count}")]
 
 

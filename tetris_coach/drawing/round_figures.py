@@ -25,7 +25,7 @@ def add_stacks(card: CoachCard, round: Round, height: int) -> None:
             add_chart(card, round, side, None, (height - 1) // 2)
             add_attacks(card, round, "Rows sent", side.attacks(), ink)
         return
-    heading = card.heading("STACK", f"{short_name(own)} in bars")
+    heading = card.heading("STACK", "yours in bars")
     card.add(heading, card.text(f"  -- {short_name(other)}" if other else "", "yellow"))
     add_chart(card, round, own, other, height)
     add_attacks(card, round, "Rows sent", own.attacks(), "cyan")

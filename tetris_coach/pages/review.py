@@ -47,7 +47,7 @@ HESITATION_WIDTH = 21  # Beside the chart.
 
 
 def make_review_page(app: App, review: Review) -> Steps[Page]:
-    """Play the best game to compare with, and find the few positions that the well will show."""
+    """Play the best game to compare with, and make the page."""
     game = review.game
     best = None
     if not review.replay.is_match:
@@ -55,8 +55,7 @@ def make_review_page(app: App, review: Review) -> Steps[Page]:
         table = app.scores.best(game.rules, game.setup.mode)
         best = yield from find_rival(table, game, app.problems)
     page = ReviewPage(app, review, best)
-    numbers = {choice.number for choice in page.choices().values()}
-    page.starts = yield from find_starts(review.replay, numbers)
+    yield from page.find_positions()
     return page
 
 
@@ -96,6 +95,11 @@ class ReviewPage(ListPage):
         super().bind()
         self.keys.setdefault("f", "link")
 
+    def find_positions(self) -> Steps[None]:
+        """Walk through the game once more, for the few positions that the well will show."""
+        numbers = {choice.number for choice in self.choices().values()}
+        self.starts = yield from find_starts(self.review.replay, numbers)
+
     def update_advice(self) -> None:
         """Work out the first sentence. The cursor goes to its line, unless the player has it."""
         self.advice = advise(self.review, self.names)
@@ -128,6 +132,8 @@ class ReviewPage(ListPage):
         choices = {}
         for index, piece in enumerate(self.hesitations):
             choices["hesitation", index] = self.watching(piece.number)
+        if review.pieces and not self.hesitations:
+            choices["watch", 0] = self.watching(1)
         if self.splits:
             choices["splits", 0] = self.watching(worst_split(self.splits).first_piece)
         for index, fault in enumerate(self.faults):
@@ -217,6 +223,8 @@ class ReviewPage(ListPage):
         """Write one line of the list of hesitations."""
         if line == 0:
             return card.text("  Hesitations" if self.hesitations else "  No hesitations", "faint")
+        if line == 1 and not self.hesitations:
+            return card.choice("Watch the game", self.is_chosen("watch", 0), HESITATION_WIDTH)
         if line > len(self.hesitations):
             return ()
         piece = self.hesitations[line - 1]
