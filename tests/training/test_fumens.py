@@ -91,6 +91,10 @@ def test_a_fumen_that_is_cut_anywhere_within_its_pages_says_so():
                 read_fumen(text[:length])
 
 
+def test_a_missing_file_is_not_taken_for_a_link(capsys):
+    assert "cannot read" in run(capsys, "my.games/game.txt")[1]
+
+
 def test_no_damage_makes_the_reader_crash():
     chance = random.Random(1)
     refusals = 0

@@ -22,7 +22,7 @@ LONGEST = 100_000  # Characters.
 MOST_PAGES = 5000
 FUMEN_HEIGHT = 23
 FUMEN = re.compile(r"(?ai)[vmd](\d{3})@([a-z0-9+/?]*)")
-LINK = re.compile(r"(?i)\w+://|[\w-]+(\.[\w-]+)*\.[a-z]{2,}/")
+LINK = re.compile(r"\w+://|[\w.-]+\.[a-z]{2,}/[\w-]+$")  # Such as bit.ly/3abc, but no file.
 QUIZ = re.compile(rf"(?ai)#Q= *\[([{PIECES}]?)\] *\(([{PIECES}]?)\)([{PIECES} ]*);?")
 
 
