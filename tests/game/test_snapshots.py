@@ -1,17 +1,10 @@
-"""Every page and layout, whole, against the text files in screens/.
-
-After a change that is meant, run the tests with UPDATE_SCREENS=1 and read the difference in git.
-"""
-
-import os
-import re
-import string
-from pathlib import Path
+"""Every page and layout, whole, against the text files in screens/."""
 
 import pytest
 
 import tetris
 from player import Player
+from snapshots import assert_as_it_was
 
 OPENING = "c left left left space right right right right space up space z left left"
 
@@ -69,23 +62,6 @@ SCREENS = {
 }
 
 
-def map_of_styles(frame):
-    """Draw the frame again with a letter for each style, and list what the letters mean."""
-    styles = sorted({style for row in frame for line in row for _, style in line} - {""})
-    letters = dict(zip(styles, string.ascii_letters))
-    rows = ["".join(letters.get(style, " ") for _, style in sum(row, ())) for row in frame]
-    key = [f"{letter} = {style}" for style, letter in letters.items()]
-    return ["", *(row.rstrip() for row in rows), "", *key] if styles else []
-
-
 @pytest.mark.parametrize("name", SCREENS)
 def test_the_screen_is_as_it_was(name):
-    player, path = SCREENS[name](), Path(__file__).parent / "screens" / f"{name}.txt"
-    text = re.sub(r"\d{4}-\d\d-\d\d", "YYYY-MM-DD", player.text)
-    text = re.sub(r"(YYYY-MM-DD[\s|]+)\d\d:\d\d", r"\1HH:MM", text)
-    text = "\n".join([text, *map_of_styles(player.app.draw())]) + "\n"
-    if os.environ.get("UPDATE_SCREENS"):
-        path.write_bytes(text.encode())
-    assert text == path.read_text()
-    lines = player.text.split("\n")
-    assert max(map(len, lines)) <= player.window[0] and len(lines) <= player.window[1]
+    assert_as_it_was(SCREENS[name](), name, beside=__file__)
