@@ -3066,6 +3066,7 @@ def parse_events(reader: Reader, setup: Setup) -> Iterator[Event]:
         reader.advance()
 
 
+@lru_cache  # A replay has the same few, thousands of times.
 def parse_action(text: str, width: int) -> str:
     """Read what an event does, in a well of some width."""
     if match := re.fullmatch(r"(?i)garbage\b\s*(.*)", text):
