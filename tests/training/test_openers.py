@@ -61,6 +61,13 @@ def test_a_picture_may_stand_on_grey_and_have_a_piece_in_two_parts():
     assert [lock.piece for lock in game.locks] == ["I", "L"]
 
 
+def test_a_picture_that_no_bag_builds_is_dealt_in_an_order_that_does():
+    # Both I's must lie under all the rest, and a bag has only one.
+    picture = ("....OO....", "....OO....", "..JJJLLL..", "....JL....", "..IIII....", "..IIII....")
+    task = finish(deal_opener(finish(read_opener(picture)), 0))
+    assert task.pieces.startswith("II") and play_answer(task).locked == 5
+
+
 @pytest.mark.parametrize(
     ("picture", "cause"),
     [

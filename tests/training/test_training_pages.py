@@ -120,7 +120,7 @@ def test_a_piece_in_its_place_comes_back_if_it_is_too_early():
     trainee = playing(task).place(*task.answer[:2])
     trainee.place(next(lock for lock in task.answer if lock.piece == "Z"))
     too_early = task.answer[-1]._replace(rows=0)
-    assert "may go there, but not yet" in trainee.place(too_early).panel
+    assert "With the T there now, the rest cannot follow." in trainee.place(too_early).panel
     assert trainee.page.game.locked == 3
 
 

@@ -7,6 +7,7 @@ at once, as if no row were ever cleared, so a piece that follows a clear may be 
 import random
 import re
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from tetris import EMPTY, RUBBLE, BadInput, Lock
@@ -17,7 +18,7 @@ from .tasks import PIECES, Goal, Locks, Rows, Task, answer_works, count_all_clea
 
 MIRRORED = str.maketrans("JLSZ", "LJZS")
 FIRST_BAG = Goal(len, 6)  # Its seventh piece can wait in the hold.
-MOST_DEALS = 1000  # A shape for which so many have failed is taken to have no bag.
+MOST_DEALS = 100  # For a shape from a fumen, which no bag may be able to build.
 MOST_PIECES = 21  # Of a shape from a fumen.
 IN_ANY_ORDER = Style(beam=100, choice=MOST_PIECES)
 
@@ -32,6 +33,7 @@ class Opener(NamedTuple):
     shapes: tuple[Rows, ...]  # The first is the one that is taught, and the others pass too.
     rows: Rows = ()  # That are there from the start.
     bags: tuple[str, ...] = (PIECES, PIECES, PIECES)
+    last_resort: Locks = ()  # If no bag will do, the pieces come in the order of these.
 
 
 def read_sheet(sheet: str) -> tuple[Rows, ...]:
@@ -123,14 +125,16 @@ def deal_opener(opener: Opener, seed: int) -> Steps[Task]:
     sides = [opener.shapes]
     if mirror(opener.rows) == opener.rows:
         sides.append(tuple(mirror(shape) for shape in opener.shapes))
-    for _ in range(MOST_DEALS):
+    task = Task(opener.rows, "", opener.goal, shapes=sum(sides, ()))
+    for _ in range(MOST_DEALS) if opener.last_resort else count():
         shuffled = ["".join(chance.sample(bag, len(bag))) for bag in opener.bags]
-        task = Task(opener.rows, "".join(shuffled)[: opener.pieces], opener.goal)
+        task = task._replace(pieces="".join(shuffled)[: opener.pieces])
         answer = yield from find_fair_answer(task, [shapes[0] for shapes in sides])
-        task = task._replace(answer=answer, shapes=sum(sides, ()))
+        task = task._replace(answer=answer)
         if answer and (yield from answer_works(task)):
             return task
-    raise BadInput("No shuffled bag was found that builds this shape.")
+    pieces = "".join(lock.piece for lock in opener.last_resort)
+    return task._replace(pieces=pieces, answer=opener.last_resort)
 
 
 def find_fair_answer(task: Task, shapes: Sequence[Rows]) -> Steps[Locks]:
@@ -172,7 +176,8 @@ def read_opener(picture: Rows) -> Steps[Opener]:
     if len(bags[-1]) == len(PIECES) - 1:  # A real bag has one more, which must wait in the hold.
         bags[-1] = PIECES
     goal = Goal(count_built, count_built(best), words)
-    return Opener("Shared shape", "", goal, sum(map(len, bags)), (picture,), rows, tuple(bags))
+    dealt = sum(map(len, bags))
+    return Opener("Shared shape", "", goal, dealt, (picture,), rows, tuple(bags), last_resort=best)
 
 
 def list_pieces(picture: Rows) -> str:

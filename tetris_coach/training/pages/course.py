@@ -3,7 +3,7 @@
 import random
 from typing import Optional
 
-from tetris import App, BadInput, Game, Phrase, Stat, name_keys
+from tetris import App, Game, Phrase, Stat, name_keys
 from tetris_bots.position import Steps
 
 from ...pages.common import work_on
@@ -53,13 +53,8 @@ class CoursePage(TaskPage):
     def make_next(self) -> Steps[None]:
         """Make a task that is as hard as the player has earned."""
         count = 1 if self.task.lesson else self.count  # A lesson that is skipped stays away.
-        try:
-            self.next_task = yield from self.course.make(count, random.randrange(10**9))
-        except BadInput as error:
-            self.news = [Phrase(str(error), "red", bold=True)]
-            self.is_waiting = False
-            self.making = None
-        yield
+        self.next_task = yield from self.course.make(count, random.randrange(10**9))
+        yield  # So that the page is drawn again.
 
     def skip(self) -> None:
         """Go to the next task as soon as it is ready."""

@@ -114,7 +114,7 @@ class TaskPage(Exercise):
             return "The answer goes another way."
         if not follow_shapes(self.task, self.attempt.locks):
             return f"That is not the {piece}'s place."
-        return f"The {piece} may go there, but not yet: the rest could not follow."
+        return f"With the {piece} there now, the rest cannot follow."
 
     def give_hint(self) -> None:
         """Show the next move, or the whole answer. Pieces that lead nowhere known come back."""
