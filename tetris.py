@@ -103,6 +103,10 @@ CLASSIC_SHAPES = {
 }
 
 
+# The next three classes are only lists of settings, each with its usual value. On a first reading,
+# look at CLASSIC, which has the original's numbers, and go on to Game.
+
+
 class Look(NamedTuple):
     """How a rule set is drawn. A cell is two characters wide, which makes it about square."""
 
@@ -250,8 +254,11 @@ def set_board(game: Game, lines: Sequence[str]) -> None:
 
 def deal_piece(game: Game) -> str:
     """Choose a piece by chance, as the original's rand() % 7 does."""
+    piece = deal_otherwise(game)  # Part 3: some games deal from a bag.
+    if piece:
+        return piece
     pieces = list(game.rules.shapes)
-    return deal_otherwise(game) or pieces[int(game.random.random() * len(pieces))]  # Part 3: a bag.
+    return pieces[int(game.random.random() * len(pieces))]
 
 
 def spawn_block(game: Game, piece: str = "") -> bool:
@@ -283,7 +290,7 @@ def move_block(game: Game, rows: int, columns: int) -> bool:
 
 def rotate_block(game: Game, step: int = 1) -> bool:
     """Go to the next turn, or with -1 the one before; False if blocked. C twin: rotateBlock."""
-    turns = game.rules.shapes[game.piece]
+    turns = game.rules.shapes[game.piece]  # rotate_clockwise made them all, in four_turns.
     turn = (game.turn + step) % len(turns)
     kicks = game.rules.kicks(game.piece, game.turn, step)
     kick = rotate_with_kick(game, turns[turn], kicks)
@@ -425,8 +432,9 @@ def play(game: Game, time: int, action: str = "end") -> None:
     """Let time pass, and then act. A keyboard, a replay, a bot and a test all come in here."""
     game.new_locks = []
     pass_time(game, min(time, game.time_limit))
-    if game.state == RUNNING and (plain_action := note_event(game, action)):  # Part 3.
-        ACTIONS[plain_action](game)
+    if game.state == RUNNING:
+        action = note_event(game, action)  # Part 3. For a press, it gives the same action back.
+        ACTIONS[action](game)
 
 
 # ---- The screen ----------------------------------------------------------------------------------
@@ -444,9 +452,10 @@ def draw_game(game: Game, view: View | None = None) -> Frame:
     """
     view = view or View()
     layout = layout_for(game, view)  # Where each part stands in the window.
-    well = draw_well(game, view, layout)
-    left, right = draw_panels(game, view, layout)
-    return fill_window(game, view, layout, list(zip(left, well, right)))
+    well = draw_well(game, view, layout)  # The original's two loops, over the rows and the cells.
+    left, right = draw_panels(game, view, layout)  # Its Score, Level and Lines; and its Next.
+    rows: Frame = list(zip(left, well, right))  # Side by side, a line of each.
+    return fill_window(game, view, layout, rows)  # Margins, and the help line.
 
 
 def draw_well(game: Game, view: View, layout: Layout) -> list[Line]:
@@ -482,9 +491,13 @@ MOVES = (  # The meanings that move the block. The others are commands.
 
 
 def handle_input(app: App, keys: list[Key]) -> None:
-    """Obey every key that is waiting, and not just the first. C twin: handleInput."""
+    """Obey every key that is waiting, and not just the first. C twin: handleInput.
+
+    The original's `switch` is two tables here: PLAY_KEYS says that the Up key means "rotate", and
+    ACTIONS that "rotate" calls rotate_block. Each key comes with the controls of the page on top.
+    """
     for controls, key in app.presses(keys):  # Part 3 sifts them: a held Space drops only once.
-        meaning = controls.meaning(key.name)  # Such as "rotate", for the Up key.
+        meaning = controls.meaning(key.name)
         if meaning in MOVES:
             for action in controls.actions(meaning, key):
                 controls.perform(action)
@@ -493,12 +506,15 @@ def handle_input(app: App, keys: list[Key]) -> None:
 
 
 class Controls:
-    """What the keys do just now. Each page has its own, and so has each player of a match."""
+    """What the keys do just now. Each page in Part 3 builds on this class.
+
+    The game's page, PlayPage, fills `keys` from PLAY_KEYS, and has `live_game` return its game.
+    """
 
     def __init__(self, app: App, keyboard: Keyboard) -> None:
         self.app = app
         self.keyboard = keyboard
-        self.keys: Keys = {}  # In a game, PLAY_KEYS.
+        self.keys: Keys = {}
 
     def meaning(self, name: str) -> str:
         """Tell what a key means here."""
@@ -515,7 +531,8 @@ class Controls:
 
     def perform(self, action: str) -> None:
         """Play an action, now."""
-        if game := self.live_game():
+        game = self.live_game()
+        if game:
             play(game, game.time, action)
             self.keyboard.note_locks(game, self.app.now, by_itself=False)  # Part 3.
             self.follow_up(action)
@@ -535,7 +552,9 @@ def game_loop(console: Console, app: App) -> None:
     app.now = 1000 * perf_counter()
     while not (app.done or console.stopping):
         screen.show(app.draw())  # In a game, that frame is draw_game's.
-        keys, elapsed = wait_for_keys(screen, app)  # By read_keys, until the next fall at most.
+        wait = prepare_to_sleep(screen, app)  # The milliseconds until the next fall.
+        keys = console.read_keys(until=(app.now + wait) / 1000)
+        elapsed = wake_up(screen, app, keys, wait)  # The milliseconds that have really passed.
         app.fall(elapsed)  # In a game, that calls `play` with the new time.
         handle_input(app, keys)
 
@@ -599,10 +618,11 @@ def decode_terminal(data: bytes, releases: bool = False) -> tuple[tuple[Key, ...
     items, unfinished = split_input(data)  # Part 3 finds where each key's bytes end.
     keys = []
     for item in items:
-        if item[0] in TERMINAL_ARROWS:
-            keys.append(Key(TERMINAL_ARROWS[item[0]], PRESS if releases else TAP))
-        elif item["character"]:
-            keys.append(Key(name_key(ord(item["character"]))))
+        codes = item.group()  # All the bytes of one key.
+        if codes in TERMINAL_ARROWS:
+            keys.append(Key(TERMINAL_ARROWS[codes], PRESS if releases else TAP))
+        elif len(codes) == 1 and codes.isascii():
+            keys.append(Key(name_key(codes[0])))
         else:
             keys.append(decode_item(item, releases))  # Part 3: a paste, the mouse, F1 and so on.
     return tuple(key for key in keys if key.name), unfinished
@@ -623,7 +643,7 @@ LEAVE_SCREEN = WIPE + "\x1b[?25h\x1b[?1049l"
 
 
 class Console:
-    """What the game needs of a console. Each system fills in what is not implemented here."""
+    """What the game needs of a console. The two classes below each fill in what is left out."""
 
     palette = 256  # How many colours it has.
     looping = stopping = False  # Whether the loop is running, and whether it is asked to end.
@@ -653,7 +673,7 @@ class Console:
         return width or 80, height or 24
 
     def stop(self, *signal_details: object) -> None:
-        """Ask the loop to end after this turn. Breaking in at once could leave half a move."""
+        """Ask the loop to end after this turn, as Ctrl-C does. Breaking in could spoil a move."""
         self.stopping = True
 
 
@@ -680,8 +700,10 @@ if sys.platform == "win32":
             self.wakers = [self.keyboard]  # All that can end a sleep.
 
         def enter(self) -> None:
-            raw_mode = self.old_input_mode & ~(COOKED_INPUT | QUICK_EDIT) | REPORTS
-            kernel32.SetConsoleMode(self.keyboard, raw_mode)
+            mode = self.old_input_mode
+            mode &= ~(COOKED_INPUT | QUICK_EDIT)  # Switch these off,
+            mode |= REPORTS  # and these on.
+            kernel32.SetConsoleMode(self.keyboard, mode)
             self.enter_screen()
 
         def enter_screen(self) -> None:
@@ -704,10 +726,10 @@ if sys.platform == "win32":
             return keys
 
         def sleep_until(self, until: float) -> None:
-            """Sleep, but wake for a key. The original asks kbhit over and over instead."""
+            """Sleep, but wake for a key. The C program asks kbhit over and over instead."""
             seconds = max(0, until - perf_counter())
             wait = FOREVER if seconds == math.inf else math.ceil(seconds * 1000)
-            handles = (wintypes.HANDLE * len(self.wakers))(*self.wakers)
+            handles = (wintypes.HANDLE * len(self.wakers))(*self.wakers)  # As a C array.
             if kernel32.WaitForMultipleObjects(len(handles), handles, False, wait) == WAIT_FAILED:
                 self.stop()
 
@@ -798,7 +820,7 @@ else:
 def use_console(console: Console, app: App) -> None:
     """Take the console over, run the loop, and give the console back however that ends."""
     try:
-        with keeping_games(console, app):  # Part 3.
+        with keeping_games(console, app):  # Part 3 saves the game. An error goes on upward.
             console.enter()
             game_loop(console, app)
     finally:  # After Ctrl-C and a crash too.
@@ -858,10 +880,12 @@ def changed_spots(old: Frame, new: Frame) -> dict[Cell, Spot]:
     for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=())):
         if before == after:
             continue
+        # Only for speed: pass over the lines at the row's start that are alike, such as a panel.
         start = 0
-        while before and after and before[0] == after[0]:  # Such as an unchanged panel.
+        while before and after and before[0] == after[0]:
             start += len(after[0])
             before, after = before[1:], after[1:]
+        # Join the rest of each row up, and pair their spots. The shorter goes on with blanks.
         pairs = zip_longest(chain(*before), chain(*after), fillvalue=BLANK)
         for column, (old_spot, spot) in enumerate(pairs, start):
             if spot != old_spot:
@@ -1400,17 +1424,16 @@ HELD = " held"  # After an action, as in "left held". It plays alike, but cost n
 
 
 def note_event(game: Game, action: str) -> str:
-    """See to what is special in an event, and give the plain action that is left to do, if any."""
+    """See to what is special in an event, and give the one of ACTIONS that is left to do."""
     if game.time == game.time_limit:
         game.state = WON
-    elif action.startswith(GARBAGE):
+        return "end"
+    if action.startswith(GARBAGE):
         raise_garbage(game, int(action.removeprefix(GARBAGE)))
-    elif action.endswith(HELD):
-        return action.removesuffix(HELD)
-    elif action != "end":
+        return "end"
+    if action != "end" and not action.endswith(HELD):
         game.presses += 1
-        return action
-    return ""
+    return action.removesuffix(HELD)
 
 
 # ==================================================================================================
@@ -6017,26 +6040,27 @@ LATE = 500  # If we wake later than this, the machine was asleep, and that time 
 REPAINTING = {CONTINUED, Key("ctrl-l"), Key("ctrl-l", PRESS)}
 
 
-def wait_for_keys(screen: Screen, app: App) -> tuple[list[Key], float]:
-    """Sleep until a key comes or something is due. Give the keys, and the time that has passed."""
-    # The frame is out, so there is time for the disk and the window. Either may have news.
-    wait = 0 if app.work() else app.wait()
+def prepare_to_sleep(screen: Screen, app: App) -> float:
+    """See to the disk and the window, now that the frame is out. Give the time to sleep for."""
+    has_news = app.work()
     window = screen.console.size()
     if window != app.window:
         app.resize(window)
         screen.forget()
-        wait = 0
+        return 0
+    return 0 if has_news else app.wait()
 
+
+def wake_up(screen: Screen, app: App, keys: list[Key], wait: float) -> float:
+    """Look at the clock and at the console's news. Give the time that is to be played."""
     before = app.now
-    keys = screen.console.read_keys(until=(before + wait) / 1000)
     app.now = 1000 * perf_counter()
-
     if CONTINUED in keys:
         app.page.pause()
     if REPAINTING.intersection(keys):
         screen.console.write(STYLE.format(0))  # Another program may have left its colours on.
         screen.forget()
-    return keys, min(app.now - before, wait + LATE)
+    return min(app.now - before, wait + LATE)
 
 
 @contextmanager
