@@ -29,8 +29,8 @@ def files_in(home):
 def test_a_review_begins_with_the_habit_that_cost_most_in_the_players_own_keys():
     words = Coached(sprint(), "--bind h=far-left --bind l=far-right").think().listed
     assert "Go to the wall in one press: use H and L." in words
-    assert "O left x4 -> left wall 18 wasted" in words
-    assert "T turn x3, right x5 12 wasted -> turn back (Z), right wall (L)" in words
+    assert "> O left x4 18 wasted -> left wall (H)" in words
+    assert "I turn, right x4 -> turn, right wall 15 wasted" in words
 
 
 def test_a_player_who_holds_the_arrows_is_told_to_hold_them():
@@ -87,7 +87,7 @@ def test_time_and_finesse_show_before_the_mistakes_and_keys_work_meanwhile(monke
     assert "faults in" in coached.listed
     assert "MISTAKES" in coached.listed
     assert not coached.page.review.search.is_done
-    assert "Enter watch" in coached.do("up", "up", "up", "up").text
+    assert "Enter watch" in coached.do("up", "up").text
 
 
 def test_the_meter_fills_as_the_mistakes_are_sought(monkeypatch):

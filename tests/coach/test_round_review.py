@@ -18,6 +18,7 @@ from tetris_coach import companion
 from tetris_versus.match.outcomes import describe
 from tetris_versus.match.rules import Round, Terms
 
+LAST_STRETCH = r"last (\d+) s, \S+ took (\d+) \S+ of garbage(?: under \D+(\d+))?, and dug (\d*)"
 MATCH = "rules modern; # a side of a match"
 
 
@@ -77,21 +78,30 @@ def seconds_a_row(replay):
     return f"{dirty / dug / 1000:.1f}" if dug else "-"
 
 
+def height_at(replay, time):
+    playback = tetris.read_replay(replay).restarted()
+    while playback.has_more() and playback.next_event() <= time:
+        playback.advance()
+    return sum(bool(line.strip(tetris.EMPTY)) for line in playback.game.board.values())
+
+
 def check_sentence(words, replays, outcome):
     """Count again each number in the reason for a round's end."""
     winner = ["left", "right"].index(outcome["winner"])
     won, lost = (outcome[side] for side in (outcome["winner"], ["right", "left"][winner]))
     replay, time = replays[1 - winner], outcome["time_ms"]
-    if said := re.search(r"last (\d+) s, \S+ took (\d+) rows? of garbage and dug (\d+)\.", words):
-        seconds, taken, dug = map(int, said.groups())
+    paces = [f"{1000 * side['pieces'] / time:.2f}" for side in (won, lost)]
+    by_speed = "at {} pieces a second against {}.".format(*paces)
+    if said := re.search(LAST_STRETCH, words):
+        seconds, taken, height, dug = (int(number or 0) for number in said.groups())
         assert (taken, dug) == taken_and_dug(replay, after=time - 1000 * seconds)
-    elif said := re.search(r"topped out with (?:only )?(\d+|no) ", words):
+        assert height == height_at(replay, time - 1000 * seconds)
+        assert (f"faster, {by_speed}" in words) == (won["pieces"] >= 1.25 * lost["pieces"])
+    elif said := re.search(r"topped out, with (?:only )?(\d+|no) ", words):
         assert said[1] == str(grey_rows(replay)[-1][1] or "no")
     else:
-        paces = [f"{1000 * side['pieces'] / time:.2f}" for side in (won, lost)]
         rates = [f"{side['sent'] / side['pieces']:.2f}" for side in (won, lost)]
         assert re.search(f"sent {won['sent']} rows? against {lost['sent']},", words)
-        by_speed = "at {} pieces a second against {}.".format(*paces)
         assert by_speed in words or "or {} a piece against {}.".format(*rates) in words
 
 
@@ -147,7 +157,9 @@ def test_a_round_that_was_lost_with_little_garbage_names_the_first_slip():
         None,
     )
     coached = review()
-    assert "You lost on stacking: you topped out with only 2 rows of garbage" in coached.words
+    assert (
+        "You lost because your own stack topped out, with only 2 rows of garbage" in coached.words
+    )
     [number] = re.findall(r"It began to go wrong at piece (\d+)", coached.words)
     assert "Find a better place" in coached.choose(f"Try piece {number} ").words
 
@@ -166,6 +178,11 @@ def test_one_side_alone_shows_its_own_figures_and_the_rows_that_came():
     words = review().words
     assert "The other side's replay is not here." in words
     assert "received 3 2" in words
+
+
+def test_one_side_alone_knows_a_stronger_attack_by_the_rows_that_came():
+    record([side(f"# 600 waiting 4; # 700 waiting 1; # 800 waiting 30; {BURIED}")], None)
+    assert "You lost on attack: you received 33 rows, and sent none." in review().words
 
 
 def test_a_forfeit_is_not_put_down_to_the_play():
@@ -190,6 +207,7 @@ def test_an_odd_file_beside_a_side_is_named_and_the_rest_is_shown(name, data):
     coached = review()
     taken, _ = taken_and_dug(side(BURIED))
     assert f"You lost on a burst: in the last 10 s, you took {taken} rows" in coached.words
+    assert name in coached.words
     assert name in coached.quit()
 
 
@@ -206,5 +224,7 @@ def test_versus_hands_over_both_sides_and_the_pieces_are_one_key_away():
 def test_the_whole_page_is_in_sight(window):
     record(*played(0))
     coached = Coached(flags="1-left.txt", window=window)
-    for text in "You ", "STACK", "seconds a row", "Watch the end", "Q quit":
+    for text in "You lost", "STACK", "seconds a row", "Watch the end", "Q quit":
         assert text in coached.words
+    Path("1-right.txt").write_text("nonsense")
+    assert "You lost" in Coached(flags="1-left.txt", window=window).words

@@ -56,7 +56,7 @@ def count_columns(card: CoachCard) -> int:
 
 def short_name(side: Side) -> str:
     """Cut a name to fit a column."""
-    return side.name[:NAME_WIDTH]
+    return side.name if len(side.name) <= NAME_WIDTH else side.name[: NAME_WIDTH - 1] + "."
 
 
 def column_of(time: int, end: int, columns: int) -> int:

@@ -9,6 +9,7 @@ from ..judging.rounds import Round, Side
 
 OWN_FAULT = 1 / 3  # A stack with less than this share of garbage was the player's own doing.
 OUTGUNNED = 1.5  # Times the loser's rows.
+FASTER = 1.25  # Times the loser's pieces.
 BURST_ROWS, BURST_SECONDS = 8, 10
 
 
@@ -22,7 +23,7 @@ def explain_round(round: Round, first_cause: Optional[Mistake]) -> str:
         return f"{text} {tell_first_cause(first_cause)}" if first_cause else text
     if other:
         return f"You won {tell_defeat(round, other, own)}"
-    return f"You won, and sent {counted(own.sent(), 'row')}. The other side's replay is not here."
+    return f"You won, and sent {counted(own.sent(), 'row')}."
 
 
 def tell_first_cause(mistake: Mistake) -> str:
@@ -37,7 +38,7 @@ def tell_undecided(round: Round) -> str:
     if other:
         return f"Nobody won this round. {sent}, and {other.name} sent {other.sent()}."
     end = "topped out" if own.has_topped_out else "did not top out"
-    return f"{sent}, and {end}. The other side's replay is not here."
+    return f"{sent}, and {end}."
 
 
 def tell_defeat(round: Round, loser: Side, winner: Optional[Side]) -> str:
@@ -47,15 +48,21 @@ def tell_defeat(round: Round, loser: Side, winner: Optional[Side]) -> str:
         return f"by forfeit: {who} had not topped out."
     end, height = loser.heights[-1]
     if loser.grey < OWN_FAULT * height:
+        whose = "your" if loser is round.own else f"{loser.name}'s"
         garbage = f"only {counted(loser.grey, 'row')} of garbage" if loser.grey else "no garbage"
-        return f"on stacking: {who} topped out with {garbage} in the well."
-    if winner and winner.sent() > OUTGUNNED * loser.sent():
-        return f"on attack: {compare_attack(round, winner, loser)}."
+        return f"because {whose} own stack topped out, with {garbage} in the well."
+    if attack := tell_attack(round, loser, winner):
+        return f"on attack: {attack}."
     taken, dug = garbage_since(loser, end - 1000 * BURST_SECONDS)
     if taken - dug >= BURST_ROWS:
-        return f"on a burst: {tell_last_stretch(who, loser, BURST_SECONDS)}."
-    seconds = (end - loser.clean_until) // 1000 + 1
-    return f"on digging: {tell_last_stretch(who, loser, seconds)}."
+        text = f"on a burst: {tell_last_stretch(who, loser, BURST_SECONDS)}."
+    else:
+        seconds = (end - loser.clean_until) // 1000 + 1
+        text = f"on digging: {tell_last_stretch(who, loser, seconds)}."
+    if winner and winner.game.locked >= FASTER * max(1, loser.game.locked):
+        faster = "You were" if winner is round.own else f"{winner.name} was"
+        return f"{text} {faster} faster, {compare_pace(round, winner, loser)}."
+    return text
 
 
 def garbage_since(side: Side, time: int) -> tuple[int, int]:
@@ -65,20 +72,34 @@ def garbage_since(side: Side, time: int) -> tuple[int, int]:
 
 def tell_last_stretch(who: str, side: Side, seconds: int) -> str:
     """Say how garbage gained on a side at its end."""
-    taken, dug = garbage_since(side, side.game.time - 1000 * seconds)
-    return f"in the last {seconds} s, {who} took {counted(taken, 'row')} of garbage and dug {dug}"
+    since = side.game.time - 1000 * seconds
+    taken, dug = garbage_since(side, since)
+    height = side.height_at(since)
+    under = f" under a stack of {height}" if height else ""
+    garbage = f"{counted(taken, 'row')} of garbage{under}"
+    return f"in the last {seconds} s, {who} took {garbage}, and dug {dug or 'none'}"
 
 
-def compare_attack(round: Round, winner: Side, loser: Side) -> str:
-    """Say how much more one side sent, and whether speed or better clears did more for that."""
-    sent, fewer = winner.sent(), loser.sent()
+def tell_attack(round: Round, loser: Side, winner: Optional[Side]) -> str:
+    """Say how much more the winner sent, if it was far more, and how that was done."""
+    fewer = loser.sent()
+    sent = winner.sent() if winner else sum(rows for _, rows in loser.arrivals())
+    if sent <= OUTGUNNED * fewer:
+        return ""
+    if not winner:
+        return f"you received {counted(sent, 'row')}, and sent {fewer or 'none'}"
     pieces, their_pieces = max(1, winner.game.locked), max(1, loser.game.locked)
     text = f"{call(round, winner)} sent {counted(sent, 'row')} against {fewer}"
     speed = pieces / their_pieces  # The rest of the lead comes from the rows for each piece.
     if speed * speed * fewer > sent:
-        ours, theirs = format_pace(pieces, round.time), format_pace(their_pieces, round.time)
-        return f"{text}, at {ours} pieces a second against {theirs}"
+        return f"{text}, {compare_pace(round, winner, loser)}"
     return f"{text}, or {sent / pieces:.2f} a piece against {fewer / their_pieces:.2f}"
+
+
+def compare_pace(round: Round, winner: Side, loser: Side) -> str:
+    """Set two sides' pieces a second beside each other."""
+    faster, slower = (format_pace(side.game.locked, round.time) for side in (winner, loser))
+    return f"at {faster} pieces a second against {slower}"
 
 
 def call(round: Round, side: Side) -> str:

@@ -66,13 +66,14 @@ def find_rival(table: list[Score], game: Game, problems: Problems) -> Steps[Opti
     return None
 
 
-def find_opposition(own: Replay, problems: Problems) -> Opposition:
+def find_opposition(own: Replay) -> Opposition:
     """Read the other side and the outcome that stand beside one side's file, if they do."""
     try:
         paths, side = paths_beside(own.name)
     except BadInput:  # It has been renamed.
         return ALONE
-    found = Opposition(side=side)
+    problems = Problems()
+    found = Opposition(side=side, problems=problems)
     other_path = paths.replays()[1 - side]
     with problems.noting():
         if os.path.exists(other_path):

@@ -1,7 +1,7 @@
 """Gathers a game's finesse faults by the placement that they were for, and by their habit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tetris import TO_THE_WALL
@@ -27,15 +27,18 @@ class Fault(NamedTuple):
     wasted: int  # In all.
 
 
+Tally = dict[Target, Fault]
+
+
 class Faults:
     """The faults of a game, which are counted as its pieces are added."""
 
     def __init__(self) -> None:
         self.judged = 0  # Pieces.
         self.count = 0  # Those of them that had a fault.
-        self.placements: dict[Target, Fault] = {}
-        self.habits: Counter[str] = Counter()  # The presses that each wasted.
-        self.examples: dict[str, tuple[int, Piece]] = {}  # The most that it wasted on one piece.
+        self.placements: Tally = {}
+        self.habits: Counter[str] = Counter()  # The presses that each wasted,
+        self.by_habit: dict[str, Tally] = {}  # and on which placements.
 
     def add(self, piece: Piece) -> None:
         """Count one more piece."""
@@ -43,23 +46,18 @@ class Faults:
         if not piece.wasted:
             return
         self.count += 1
-        example, wasted = self.placements.get(piece.target, Fault(piece, 0))
-        if piece.wasted > example.wasted:
-            example = piece
-        self.placements[piece.target] = Fault(example, wasted + piece.wasted)
+        add_waste(self.placements, piece, piece.wasted)
         for habit, wasted in blame_habits(piece).items():
             self.habits[habit] += wasted
-            if habit not in self.examples or wasted > self.examples[habit][0]:
-                self.examples[habit] = wasted, piece
+            add_waste(self.by_habit.setdefault(habit, {}), piece, wasted)
 
     def main_habit(self) -> str:
         """Name the habit that wasted most, if any wasted a press."""
         return max(self.habits, key=lambda habit: self.habits[habit], default="")
 
     def example(self) -> Piece:
-        """Give the piece on which the main habit wasted most."""
-        _, piece = self.examples[self.main_habit()]
-        return piece
+        """Give a piece that shows the main habit, in the placement on which that wasted most."""
+        return costliest_first(self.by_habit[self.main_habit()].values())[0].example
 
     def worst(self) -> list[Fault]:
         """List the placements that wasted most. One of them shows the main habit."""
@@ -71,7 +69,15 @@ class Faults:
         return costliest_first([habitual, *costliest_first(others)[: MOST_FAULTS - 1]])
 
 
-def costliest_first(faults: list[Fault]) -> list[Fault]:
+def add_waste(tally: Tally, piece: Piece, wasted: int) -> None:
+    """Add some presses to a piece's placement, whose example is its worst piece."""
+    example, before = tally.get(piece.target, Fault(piece, 0))
+    if piece.wasted > example.wasted:
+        example = piece
+    tally[piece.target] = Fault(example, before + wasted)
+
+
+def costliest_first(faults: Iterable[Fault]) -> list[Fault]:
     """Sort some faults."""
     return sorted(faults, key=lambda fault: -fault.wasted)
 

@@ -1,6 +1,7 @@
 """The figures of a round of a match: what each side sent, and how it dealt with what it got."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
 from tetris import GARBAGE, OVER, RUBBLE, Game, Problems
@@ -20,6 +21,7 @@ class Opposition(NamedTuple):
     replay: Optional[Replay] = None
     outcome: Optional[RoundOutcome] = None
     side: int = LEFT  # That of the player who is reviewed.
+    problems: Sequence[str] = ()  # Why a file that is there could not be used.
 
 
 ALONE = Opposition()
@@ -86,6 +88,10 @@ class Side:
             before = rows
         return arrivals
 
+    def height_at(self, time: int) -> int:
+        """Give the stack's height at a time."""
+        return next((rows for since, rows in reversed(self.heights) if since <= time), 0)
+
     def sent(self) -> int:
         """Count the rows that it sent."""
         return sum(rows for _, rows in self.attacks())
@@ -113,11 +119,13 @@ class Round(NamedTuple):
     other: Optional[Side]
     time: int
     has_won: Optional[bool]  # None after a draw or a round that was broken off, or if not known.
+    problems: Problems
 
 
-def make_round(replay: Replay, opposition: Opposition, problems: Problems) -> Steps[Round]:
+def make_round(replay: Replay, opposition: Opposition) -> Steps[Round]:
     """Measure both sides, or one if the other is missing or cannot be read."""
     outcome, index = opposition.outcome, opposition.side
+    problems = Problems(opposition.problems)
     names = outcome.names if outcome else ("", "")
     own = Side(replay, names[index] or "You")
     yield from own.measure()
@@ -128,9 +136,9 @@ def make_round(replay: Replay, opposition: Opposition, problems: Problems) -> St
             yield from side.measure()
             other = side
     if not outcome:
-        return Round(own, other, own.game.time, guess_result(own, other))
+        return Round(own, other, own.game.time, guess_result(own, other), problems)
     has_won = None if outcome.winner is None else outcome.winner == index
-    return Round(own, other, outcome.time, has_won)
+    return Round(own, other, outcome.time, has_won, problems)
 
 
 def guess_result(own: Side, other: Optional[Side]) -> Optional[bool]:

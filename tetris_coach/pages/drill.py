@@ -97,6 +97,7 @@ class Drill(Exercise):
     def list_keys(self, names: KeyNames) -> tuple[Stat, ...]:
         """List every move that an answer may have, with its key."""
         keys = [Stat(WORDS[move].capitalize(), names.key_for(move)) for move in self.moves()]
+        keys = [key for key in keys if key.label != key.value]  # "Left: Left" says nothing.
         return (*keys, Stat("Drop", names.name("drop")))
 
     def list_help(self, names: KeyNames) -> list[str]:

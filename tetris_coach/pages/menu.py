@@ -1,5 +1,6 @@
 """The coach's menu, and its two lists: of games to review, and of mistakes to try again."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from tetris import (
@@ -96,12 +97,13 @@ class GameList(ListPage):
         self.work()
 
     def read_games(self) -> Steps[None]:
-        """Sum up each game, and the long ones last."""
-        for file in sorted(self.files, key=lambda file: file.size > LONG_GAME):
+        """Sum up each game."""
+        for file in long_ones_last(self.files):
             try:
                 self.scores[file] = yield from score_of(file)
             except BadInput as error:
                 self.troubles[file] = tell_problems([str(error)])
+                self.app.problems.append(str(error))
             yield
 
     def work(self) -> bool:
@@ -121,11 +123,17 @@ class GameList(ListPage):
         score = self.scores[file]
         label = f"{score.rules} {score.mode}"[:16]
         when = score.when() if self.app.window[0] > self.width else score.date
-        return Row(label, f"{score.result():>14} {when}", review, score.about())
+        result = score.result(with_points=len(score.result()) <= 14)
+        return Row(label, f"{result:>14} {when}", review, score.about())
 
     def review(self, file: Listed) -> None:
         """Open a game's review."""
         self.app.push(open_review, replay_of(file))
+
+
+def long_ones_last(files: Iterable[Listed]) -> list[Listed]:
+    """Sort some games, so that no short one has to wait for a long one."""
+    return sorted(files, key=lambda file: file.size > LONG_GAME)
 
 
 def score_of(file: Listed) -> Steps[Score]:
@@ -151,7 +159,7 @@ class MistakeList(ListPage):
 
     def search(self, rules: Rules) -> Steps[None]:
         """Look through each recent game. Practice is a copy, and has its mistakes too."""
-        for file in recent_games(rules, self.problems):
+        for file in long_ones_last(recent_games(rules, self.problems)):
             with self.problems.noting():
                 yield from self.add_mistakes(replay_of(file))
             self.games += 1

@@ -14,7 +14,7 @@ from .waiting import open_page
 
 def open_file(app: App, replay: Replay) -> Page:
     """Review a replay that came from a file. The rest of a round is looked for beside it."""
-    opposition = find_opposition(replay, app.problems) if replay.is_match else ALONE
+    opposition = find_opposition(replay) if replay.is_match else ALONE
     return open_review(app, replay, opposition)
 
 
@@ -29,5 +29,5 @@ def make_page(app: App, replay: Replay, opposition: Opposition) -> Steps[Page]:
     review = yield from make_review(replay)
     if not replay.is_match:
         return (yield from make_review_page(app, review))
-    round = yield from make_round(replay, opposition, app.problems)
+    round = yield from make_round(replay, opposition)
     return RoundPage(app, review, round)

@@ -10,15 +10,16 @@ from ..drawing.round_figures import add_stacks, draw_table
 from ..drawing.round_sentence import BURST_SECONDS, explain_round
 from ..judging.review import Review
 from ..judging.rounds import Round
-from .common import view_of, work_on
+from .common import tell_problems, view_of, work_on
 from .retry import Retry
 from .review import make_review_page
 from .viewer import open_viewer
 from .waiting import open_page
 
 WIDEST = 110
-OTHER_LINES = 11  # Besides the sentence, the table and the chart's own rows.
-LOWEST_CHART, TALLEST_CHART = 4, 21
+OTHER_LINES = 8  # Besides the sentence, the table, the gaps and the chart's own rows.
+GAPS = 3  # Between the parts.
+LOWEST_CHART, USUAL_CHART, TALLEST_CHART = 2, 4, 21
 
 
 class RoundPage(ListPage):
@@ -44,10 +45,13 @@ class RoundPage(ListPage):
         work_on(search.steps)
         return True
 
+    def close(self) -> None:
+        self.app.problems += self.round.problems
+
     def rows(self) -> list[Row]:
         search, faults = self.review.search, self.review.faults
         mistakes = counted(len(search.mistakes), "mistake") if search.is_done else "looking..."
-        found = f"{counted(faults.count, 'fault')}, {mistakes}"
+        found = f"{counted(faults.count, 'finesse fault')}, {mistakes}"
         rows = [Row("Your pieces", found, self.show_pieces), Row("Watch the end", "", self.watch)]
         if search.mistakes:
             mistake = search.first_cause or search.mistakes[0]
@@ -73,10 +77,15 @@ class RoundPage(ListPage):
         card = CoachCard(view, min(WIDEST, width - 2))
         sentence = explain_round(self.round, self.review.search.first_cause)
         card.add_words(sentence, bold=True, lines=2)
+        if self.round.problems:
+            card.add_words(tell_problems(self.round.problems), "faint")
+        elif not self.round.other:
+            card.add_words("The other side's replay is not here.", "faint")
         table = draw_table(card, self.round)
         room = height - OTHER_LINES - len(card.body) - len(table)
-        card.add()
-        add_stacks(card, self.round, max(LOWEST_CHART, min(TALLEST_CHART, room)))
+        if room >= LOWEST_CHART:  # The sentence and the figures matter more.
+            card.add()
+            add_stacks(card, self.round, chart_height(room))
         card.add()
         for line in table:
             card.add(line)
@@ -85,3 +94,8 @@ class RoundPage(ListPage):
         card.add_rows(rows, self.chosen(rows))
         card.add_room(3 - len(rows))
         return draw_page(view, card.finish(self.title))
+
+
+def chart_height(room: int) -> int:
+    """Share some lines between the chart and the gaps, which go before the chart gets too low."""
+    return min(room, TALLEST_CHART, max(USUAL_CHART, room - GAPS))
