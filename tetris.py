@@ -1128,6 +1128,8 @@ RACES = ("sprint", "dig")  # The modes in which the best game is the quickest.
 SPRINT_LINES = 40
 ULTRA_TIME = 120_000
 NO_GRAVITY = math.inf  # As a fall time.
+CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
+SPIN_NAMES = {"": "", FULL_SPIN: "T-SPIN", MINI_SPIN: "MINI T-SPIN"}
 
 
 class Lock(NamedTuple):
@@ -1143,6 +1145,25 @@ class Lock(NamedTuple):
     combo: int = 0  # How many locks in a row have cleared something, with this one.
     back_to_back: bool = False
     all_clear: bool = False
+
+    def name(self) -> str:
+        """Name it by the rows that it cleared, as in "DOUBLE"."""
+        return CLEAR_NAMES[min(self.rows, 4)]
+
+    def awards(self) -> list[str]:
+        """Put its bonuses into words. Under rules without bonuses, it has none."""
+        names = []
+        if self.spin:
+            names.append(SPIN_NAMES[self.spin])
+        if self.combo:
+            names.append(self.name())
+        if self.back_to_back:
+            names.append("BACK-TO-BACK")
+        if self.combo > 1:
+            names.append(f"COMBO {self.combo - 1}")
+        if self.all_clear:
+            names.append("ALL CLEAR")
+        return names
 
 
 def copy_game(game: Game) -> Game:
@@ -1170,8 +1191,8 @@ def note_lock(game: Game, cleared: int) -> bool:
     """Record a lock that has cleared its rows, and pay its bonuses. True if it ends the game."""
     lock = Lock(game.piece, tuple(block_cells(game)), game.time, cleared, rows_left(game))
     if game.rules.bonuses:
-        lock = add_bonuses(game, lock._replace(spin=find_spin(game, game.before_clear)))
-        game.score += bonus_score(game, lock) - get_score(game, cleared)
+        lock, points = score_lock(game, lock._replace(spin=find_spin(game, game.before_clear)))
+        game.score += points - get_score(game, cleared)  # lock_block has paid for the rows.
     game.locked += 1
     game.locks.append(lock)
     game.new_locks.append(lock)
@@ -1289,8 +1310,6 @@ def draw_from_bag(bag: list[str], pieces: Sequence[str], chance: random.Random) 
 # ---- What only `modern` needs --------------------------------------------------------------------
 
 LOCK_RESTARTS = 15
-CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
-SPIN_NAMES = {"": "", FULL_SPIN: "T-SPIN", MINI_SPIN: "MINI T-SPIN"}
 T_CORNERS = ((0, 0), (0, 2), (2, 2), (2, 0))  # Clockwise, so turn n points between n and n + 1.
 
 
@@ -1360,6 +1379,14 @@ def find_spin(game: Game, board: dict[int, str] | None = None) -> str:
     return FULL_SPIN if beside_point or game.kick == len(SRS[0]) - 1 else MINI_SPIN
 
 
+def score_lock(game: Game, lock: Lock) -> tuple[Lock, int]:
+    """Give a lock with whatever bonuses it has earned, and all its points."""
+    if not game.rules.bonuses:
+        return lock, get_score(game, lock.rows)
+    lock = add_bonuses(game, lock)
+    return lock, bonus_score(game, lock)
+
+
 def add_bonuses(game: Game, lock: Lock) -> Lock:
     """Carry the combo and the back-to-back on, and add to a lock what it has earned."""
     if not lock.rows:
@@ -1388,31 +1415,10 @@ def bonus_score(game: Game, lock: Lock) -> int:
     return points * game.level
 
 
-def name_clear(lock: Lock) -> str:
-    """Name a lock by the rows that it cleared, as in "DOUBLE"."""
-    return CLEAR_NAMES[min(lock.rows, 4)]
-
-
-def name_awards(lock: Lock) -> list[str]:
-    """Put a lock's bonuses into words. Under rules without bonuses, a lock has none."""
-    names = []
-    if lock.spin:
-        names.append(SPIN_NAMES[lock.spin])
-    if lock.combo:
-        names.append(name_clear(lock))
-    if lock.back_to_back:
-        names.append("BACK-TO-BACK")
-    if lock.combo > 1:
-        names.append(f"COMBO {lock.combo - 1}")
-    if lock.all_clear:
-        names.append("ALL CLEAR")
-    return names
-
-
 def latest_awards(locks: Sequence[Lock]) -> list[str]:
     """Name what was earned by the latest lock that earned anything."""
     for lock in reversed(locks):
-        if names := name_awards(lock):
+        if names := lock.awards():
             return names
     return []
 
@@ -1541,7 +1547,7 @@ class Effects:
         if lock.rows:
             self.flash_until = now + FLASH_TIME
         if lock.spin or lock.rows >= 4:
-            self.feat = f"{SPIN_NAMES[lock.spin]} {name_clear(lock)}".strip()
+            self.feat = f"{SPIN_NAMES[lock.spin]} {lock.name()}".strip()
             self.feat_until = now + FEAT_TIME
 
     def endings(self, now: float) -> list[float]:
@@ -3099,6 +3105,14 @@ def parse_action(text: str, width: int) -> str:
     return parse_choice("action", ACTIONS, text)
 
 
+def read_events(data: bytes, name: str) -> tuple[Setup, Iterator[Event]]:
+    """Read a replay's setup now, and each of its events when that is asked for."""
+    reader = Reader(data, name)
+    with reader.blame():
+        setup = parse_setup(reader)
+    return setup, parse_events(reader, setup)
+
+
 def run_replay(data: bytes, name: str = "replay") -> Game:
     """Play a replay's bytes to the end, with no waiting, and return the game."""
     reader = Reader(data, name)
@@ -3581,6 +3595,14 @@ def replace_file(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
+def write_stored(name: str, data: bytes, purpose: str = "data") -> None:
+    """Replace a file in the player's folder, whole."""
+    path = stored_path(name, purpose)
+    make_folder(path)
+    with naming(path, "write"):
+        replace_file(path, data)
+
+
 def open_settings(path: str, heading: str = "tetris-settings") -> Reader:
     """Start on a file of settings, after its optional first line."""
     reader = Reader(read_file(path), true_place(path))
@@ -3590,40 +3612,36 @@ def open_settings(path: str, heading: str = "tetris-settings") -> Reader:
     return reader
 
 
+def open_stored_settings(name: str, heading: str = "tetris-settings") -> Reader:
+    """Start on a file of settings in the player's folder. One that is not there has no lines."""
+    path = ""
+    with suppress(BadInput):
+        path = stored_path(name, "config")
+    refuse_odd_file(path)
+    return open_settings(path, heading) if os.path.exists(path) else Reader(b"", name)
+
+
 def read_settings(flags: Values) -> Values:
     """Read the user's own file, if there is one."""
-    path = flags.get("config", "")
-    with suppress(BadInput):
-        path = path or stored_path(SETTINGS, "config")
-    if "config" not in flags:
-        refuse_odd_file(path)
-        if not os.path.exists(path):
-            return {}
-    reader = open_settings(path)
+    reader = open_settings(flags["config"]) if "config" in flags else open_stored_settings(SETTINGS)
     with reader.blame():
         return parse_settings(reader, FLAGS)
 
 
 def read_memory() -> list[tuple[str, str]]:
     """Read each remembered name and its text, even those that mean nothing to this version."""
-    path = stored_path(REMEMBERED, "config")
+    reader = open_stored_settings(REMEMBERED)
     lines = []
-    refuse_odd_file(path)
-    if os.path.exists(path):
-        reader = open_settings(path)
-        while reader.word:
-            lines.append((reader.word, reader.value))
-            reader.advance()
+    while reader.word:
+        lines.append((reader.word, reader.value))
+        reader.advance()
     return lines
 
 
 def write_memory(lines: list[tuple[str, str]]) -> None:
     """Replace what is remembered."""
     text = "".join(f"{name} {text}\n" for name, text in [("tetris-settings", "1"), *lines])
-    path = stored_path(REMEMBERED, "config")
-    make_folder(path)
-    with naming(path, "write"):
-        replace_file(path, text.encode())
+    write_stored(REMEMBERED, text.encode(), "config")
 
 
 def remember(name: str, text: str) -> None:
@@ -3760,10 +3778,6 @@ class Score(NamedTuple):
         kind = "practice" if self.is_practice() else "play"
         return f"{pieces}, {lines} and {format_time(self.time)} of {kind}."
 
-    def replayed(self) -> Game:
-        """Play the replay of a game that ranked to its end."""
-        return run_kept(game_path(FINISHED, self.path))
-
     def result(self, with_points: bool = True) -> str:
         """Write the one figure that counts, and its unit; that of points may go without saying."""
         if self.mode in RACES and self.state == WON:
@@ -3814,7 +3828,7 @@ def list_scores(problems: Problems) -> list[Score]:
         refuse_odd_file(path)
         data = read_file(path) if os.path.exists(path) else b""
         scores = find_scores(data)
-        if len(scores) < data.count(b"tetris-score 1 "):
+        if len(scores) < sum(bool(line.strip()) for line in data.splitlines()):
             problems.append(f"{true_place(path)}: an entry is damaged")
         return scores
     return []
@@ -4138,9 +4152,8 @@ class Listed(NamedTuple):
 
     def setup(self) -> Setup:
         """Read how a game was set up, without playing it."""
-        reader = Reader(self.read(), true_place(self.path))
-        with reader.blame():
-            return parse_setup(reader)
+        setup, _ = read_events(self.read(), true_place(self.path))
+        return setup
 
     def score(self) -> Score:
         """Sum a game up."""
@@ -4561,6 +4574,7 @@ class Keyboard:
         self.arrived = 0.0  # When the key that is being played came.
         self.down: dict[str, float] = {}  # When each key that is down next repeats, oldest first.
         self.has_releases = False
+        self.expects_releases = False  # The terminal may promise them before any key is pressed.
         self.landed = False  # A lock stops Down, or one press would bury piece after piece.
         self.fell_at = -math.inf  # When the last block locked, if it did so by itself.
 
@@ -4666,6 +4680,7 @@ class Keyboard:
                 self.down[name] = now + settings.das
         elif key in NEWS:
             self.down.clear()
+            self.expects_releases |= key == KEYS_LOST  # As the kitty protocol is turned on.
 
     def sliding(self) -> list[str]:
         """List the keys that are moving the block. Of left and right, the later one wins."""
@@ -5109,7 +5124,7 @@ class PlayPage(GamePage):
         self.best = best.result(with_points=False)
         if best.path and setup.mode in RACES and not (setup.size or setup.rows):
             with suppress(BadInput):
-                self.best_game = best.replayed()
+                self.best_game = run_kept(game_path(FINISHED, best.path))
 
     def state(self) -> str:
         return READY if self.ready and not self.paused else super().state()

@@ -53,6 +53,15 @@ def test_a_pipe_in_place_of_a_stored_file_holds_nothing_up(home, name):
         assert f"{name}: cannot read it: it is not a file" in player.quit()
 
 
+@pytest.mark.parametrize("data, is_damaged", [(b"\n \n", False), (b"\xf3\x00 noise", True)])
+def test_a_file_of_scores_that_is_all_noise_is_named(home, data, is_damaged):
+    home.mkdir()
+    (home / "scores.txt").write_bytes(data)
+    problems = tetris.Problems()
+    assert tetris.list_scores(problems) == []
+    assert ("scores.txt" in "".join(problems)) == is_damaged
+
+
 def test_a_pattern_names_its_files_unless_it_is_itself_a_name(capsys):
     Path("set [1]").mkdir()
     names = [os.path.join("set [1]", name) for name in ("a.txt", "b.txt")]

@@ -10,7 +10,7 @@ import zlib
 from contextlib import suppress
 from typing import Optional
 
-from tetris import BadInput, __version__, read_stored, replace_file, stored_path
+from tetris import BadInput, __version__, read_stored, stored_path, write_stored
 
 from .summaries import Summary
 
@@ -48,5 +48,5 @@ def is_of_another_release(first_line: bytes) -> bool:
 def write_cache(known: Known) -> None:
     """Replace what is remembered. If that fails, the next look is only slower."""
     body = json.dumps(known).encode() + b"\n"
-    with suppress(BadInput, OSError):
-        replace_file(stored_path(CACHE), heading(body) + b"\n" + body)
+    with suppress(BadInput):
+        write_stored(CACHE, heading(body) + b"\n" + body)

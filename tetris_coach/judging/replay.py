@@ -10,12 +10,10 @@ from tetris import (
     BadInput,
     Event,
     Game,
-    Reader,
     init_game,
     next_due,
-    parse_events,
-    parse_setup,
     play_checked,
+    read_events,
     run_replay,
 )
 from tetris_bots.position import Steps
@@ -32,9 +30,7 @@ class Replay:
     def __init__(self, data: bytes, name: str) -> None:
         self.data = data
         self.name = name
-        reader = Reader(data, name)
-        with reader.blame():
-            self.setup = parse_setup(reader)
+        self.setup, _ = read_events(data, name)
         self.notes = MatchNotes(data)
         self.is_match = self.notes.is_match
         # Nobody is blamed for not using a key that they may not know of.
@@ -51,8 +47,8 @@ class Replay:
 
     def events(self) -> Iterator[Event]:
         """Read the events one by one."""
-        reader = Reader(self.data, self.name)
-        return parse_events(reader, parse_setup(reader))
+        _, events = read_events(self.data, self.name)
+        return events
 
     def follow(self) -> Iterator[tuple[Game, str]]:
         """Play the game, and stop at its start, after each fall, and after each event.

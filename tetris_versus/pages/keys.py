@@ -1,19 +1,8 @@
 """The keys of two players on one keyboard: the usual ones, and those of versus.txt."""
 
-import os
 import re
-from contextlib import suppress
 
-from tetris import (
-    MOVES,
-    BadInput,
-    Keys,
-    Reader,
-    open_settings,
-    parse_binding,
-    parse_choice,
-    stored_path,
-)
+from tetris import MOVES, BadInput, Keys, Reader, open_stored_settings, parse_binding, parse_choice
 
 from ..match.rules import SIDE_NAMES
 
@@ -31,15 +20,11 @@ NEEDED = {"drop": "drop", "left": "move left", "right": "move right"}
 def read_keys() -> list[Keys]:
     """Give each side's keys."""
     keys = [dict(own) for own in SIDE_KEYS]
-    path = ""
-    with suppress(BadInput):
-        path = stored_path(FILE, "config")
-    if os.path.exists(path):
-        reader = open_settings(path, "tetris-versus")
-        with reader.blame():
-            while reader.word:
-                rebind(keys, reader)
-                reader.advance()
+    reader = open_stored_settings(FILE, "tetris-versus")
+    with reader.blame():
+        while reader.word:
+            rebind(keys, reader)
+            reader.advance()
     return keys
 
 

@@ -5,14 +5,12 @@ from functools import partial
 
 from tetris import (
     ENTER_GRACE,
-    KEYS_LOST,
     OVER,
     PAUSED,
     READY,
     RUNNING,
     App,
     Frame,
-    Key,
     Keys,
     Page,
     Row,
@@ -52,7 +50,6 @@ class RoundPage(Page):
         self.is_remote = isinstance(match, RemoteMatch)
         self.can_pause = not self.is_remote
         self.rules = self.referee.match.terms.setup.rules
-        self.has_releases = False  # Whether the terminal has said that it reports them.
         self.asked_at = 0.0
         self.commands |= {
             "ask": self.ask,
@@ -99,11 +96,6 @@ class RoundPage(Page):
         self.match.close()
 
     # The keys.
-
-    def intercept(self, key: Key) -> bool:
-        # KEYS_LOST comes as the kitty protocol is turned on, so before anybody has pressed a key.
-        self.has_releases |= key == KEYS_LOST
-        return super().intercept(key)
 
     def meaning(self, name: str) -> str:
         is_played = self.is_remote and any(name in seat.keys for seat in self.seats)
@@ -240,7 +232,8 @@ class RoundPage(Page):
             return ""
         if lacks := list_lacks(self.shared_keys):
             return f"{lacks[0]}."
-        return "" if self.has_releases or self.keyboard.has_releases else NO_RELEASES
+        has_releases = self.keyboard.has_releases or self.keyboard.expects_releases
+        return "" if has_releases else NO_RELEASES
 
     def scene(self) -> Scene:
         """Say all that is shown."""

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from tetris import OVER, Effects, Game, Lock, Stat, format_pace, name_awards, name_clear
+from tetris import OVER, Effects, Game, Lock, Stat, format_pace
 from tetris_bots.attack import rows_sent
 
 WINNER = "winner"  # A state of a well, beside those that the game has.
@@ -71,7 +71,7 @@ def list_news(half: Half, index: int) -> list[str]:
     lock = recent_clear(half.game, half.clock)
     if not lock or half.state == OVER:
         return []
-    names = name_awards(lock) or [name_clear(lock)]
+    names = lock.awards() or [lock.name()]
     news = [name.replace("BACK-TO-BACK", "B2B") for name in names]
     if rows_sent(lock):
         news.insert(0, ARROWS[index].format(rows_sent(lock)))
