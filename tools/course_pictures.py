@@ -65,6 +65,7 @@ def screen_after(number: int) -> Screen:
     game.builtins["PIECES"], computer = pieces, game.computer
     computer.expect([*keys, (scene.wait + 500, "q")], title=False)
     with game.running():
+        game.load()
         game.start()
     return computer.before_last_key if computer.before_last_key.spots else computer.screen
 

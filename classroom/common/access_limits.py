@@ -18,6 +18,7 @@ WRITE_LIMIT = 10 * 2**20
 LEAST_SIZE = 2**14  # What a file or folder counts for at least, so that their number has a limit.
 TOO_MUCH = f"your code may write only {WRITE_LIMIT // 2**20} MB"
 OUTSIDE = "The checker sees nothing outside your own folder"
+NOT_ALLOWED = "while it is checked, your code may not"
 WRITING_FLAGS = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY  # Not always 0.
 
 # Python's names for what is about to be done. Each has a path among its first two details.
@@ -79,7 +80,7 @@ class Bounds:
             for path in details[:2]:
                 self.keep_to(self.writable, path)
         elif event in REFUSALS:
-            raise PermissionError(f"while it is checked, your code may not {REFUSALS[event]}")
+            raise PermissionError(f"{NOT_ALLOWED} {REFUSALS[event]}")
 
     def keep_to(self, folders: tuple[str, ...], path: Any) -> None:
         is_path = isinstance(path, (str, bytes, os.PathLike))  # And not an open file's number.

@@ -42,7 +42,8 @@ SLACK = 3
 # costs nobody a mark. And on Windows, Ctrl-C cannot break into a wait.
 SHORT_WAIT = 0.2
 LONGEST_LINE, MOST_STRAY = 2**20, 10_000
-# In the watchdog's report: a file in the folder `own`, or with no whole path.
+NO_LINE = "It never came back. Look for a loop, a sum or a list that has no end."
+# In a report of where the code is: a file in the folder `own`, or with no whole path.
 STUDENTS_LINE = r'File "(?:[^"]*[/\\]own[/\\])?(\w[^":]*\.py)", line (\d+)'
 
 
@@ -69,15 +70,17 @@ class Stopped(Exception):
     def __init__(self, last_words: str, late: bool = False) -> None:
         self.hung = late or "most recent call first" in last_words
         self.overflowed = TOO_MUCH in last_words
-        place = re.search(STUDENTS_LINE, last_words)
+        found = re.search(STUDENTS_LINE, last_words)
+        self.place = (found[1], int(found[2])) if found else None
+        super().__init__(self.in_words())
+
+    def in_words(self) -> str:
+        where = "{}, line {}".format(*self.place) if self.place else ""
         if self.overflowed:
-            super().__init__(f"It was stopped: {TOO_MUCH}.")
-        elif not self.hung:
-            super().__init__("The code ended Python itself.")
-        elif place:
-            super().__init__(f"It never came back from {place[1]}, line {place[2]}.")
-        else:
-            super().__init__("It never came back.")
+            return f"It was stopped: {TOO_MUCH}."
+        if not self.hung:
+            return f"The code ended Python itself{where and ', in '}{where}."
+        return f"It never came back from {where}." if where else NO_LINE
 
 
 class Reached(Exception):

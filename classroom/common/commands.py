@@ -31,8 +31,11 @@ def quoted(path: object) -> str:
 
 def expand(patterns: Iterable[str]) -> list[str]:
     """Expand patterns such as class/*, which Windows' shells leave to the program."""
-    matches = [[it] if os.path.exists(it) else sorted(glob.glob(it)) or [it] for it in patterns]
-    return [path for match in matches for path in match]
+    return [path for pattern in patterns for path in matches_of(pattern)]
+
+
+def matches_of(pattern: str) -> list[str]:
+    return [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern)) or [pattern]
 
 
 def run_command(job: Callable[[], int]) -> int:

@@ -23,8 +23,8 @@ def copy_work(main: Path, copy: Path, whole: bool = False, rivals: Collection[Pa
     `rivals` are other students' files. If one lies in the same folder, only modules are taken.
     """
     shutil.copyfile(main, copy)
-    others = {it.resolve() for it in rivals} - {main.resolve()}
-    shared = any(it.parent == main.parent.resolve() for it in others)
+    others = {rival.resolve() for rival in rivals} - {main.resolve()}
+    shared = any(other.parent == main.parent.resolve() for other in others)
     words = words_of(main) | {"__init__"}
 
     def is_named(path: Path) -> bool:
@@ -37,8 +37,9 @@ def copy_work(main: Path, copy: Path, whole: bool = False, rivals: Collection[Pa
         return whole or is_named(path)
 
     waiting, room = listed(main.parent), MOST_FILES
-    while room and (wanted := [it for it in waiting if is_wanted(it)]):
-        for path in sorted(wanted, key=lambda it: (not is_named(it), it.suffix != ".py"))[:room]:
+    while room and (wanted := [path for path in waiting if is_wanted(path)]):
+        wanted.sort(key=lambda path: (not is_named(path), path.suffix != ".py"))
+        for path in wanted[:room]:
             waiting.remove(path)
             room -= 1
             place = copy.parent / path.relative_to(main.parent)
@@ -57,4 +58,4 @@ def copy_work(main: Path, copy: Path, whole: bool = False, rivals: Collection[Pa
 def listed(folder: Path) -> list[Path]:
     """A link is left out, since it may lead to a file of the teacher's."""
     paths = sorted(folder.glob("[!.]*"))[: 10 * MOST_FILES]
-    return [it for it in paths if it.name != "check.py" and not it.is_symlink()]
+    return [path for path in paths if path.name != "check.py" and not path.is_symlink()]

@@ -43,4 +43,5 @@ def explain_error(
 ) -> str:
     """Name an error under the last few lines that led to it, or under the `lines` given."""
     last = list(dict.fromkeys(reversed(lines or own_lines(error, path))))[:4]
-    return "\n".join([*(quote_line(path, source, it) for it in reversed(last)), name_error(error)])
+    quoted = [quote_line(path, source, line) for line in reversed(last)]
+    return "\n".join([*quoted, name_error(error)])

@@ -5,9 +5,13 @@ from __future__ import annotations
 import atexit
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+# Seconds. Windows removes no file that is open, and closes those of an ended process a little late.
+RETRY_WAITS = [0, 0.1, 0.5]
 
 
 @contextmanager
@@ -27,8 +31,12 @@ def new_folder() -> Path:
 
 def throw_away(folder: Path) -> None:
     """Remove what can be removed. A student's code may have nested its folders too deep."""
-    with suppress(RecursionError):
-        shutil.rmtree(folder, ignore_errors=True)
+    for wait in RETRY_WAITS:
+        time.sleep(wait)
+        with suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            return
 
 
 def lasting_folder() -> Path:

@@ -42,7 +42,7 @@ def code_within(code: CodeType) -> Iterator[CodeType]:
 
 
 def line_naming(code: CodeType, name: str) -> int:
-    steps = [it.offset for it in dis.get_instructions(code) if it.argval == name]
+    steps = [step.offset for step in dis.get_instructions(code) if step.argval == name]
     lines = [line for offset, line in dis.findlinestarts(code) if steps and offset <= steps[0]]
     return lines[-1] if lines and lines[-1] else code.co_firstlineno
 
@@ -65,7 +65,7 @@ class Guard:
             for module in sys.modules.values()
             if str(vars(module).get("__file__")).startswith(sys.path[0])
         ]
-        self.functions = [it for names in self.namespaces() for it in functions_in(names)]
+        self.functions = [found for names in self.namespaces() for found in functions_in(names)]
         self.watch_modules()
         sys.addaudithook(self.notice)
 

@@ -12,7 +12,7 @@ from common.commands import quoted
 from common.printing import printable, say
 from common.records import NOT_MARKED, FailedCheck, Marks
 from course_checker.handout import PAGES, checker_text, handout_files
-from course_checker.report import by_step, count_passed, page_of, step_reached, write_report
+from course_checker.report import by_step, page_of, shares_of, step_reached, write_report
 from course_checker.runner import Outcome, run_checks
 from course_checker.stages import CLASSROOM, LAST_STAGE, STARTING_FILE, stage
 from course_checker.steps import ALL_STEPS, STEPS, steps_begun
@@ -22,7 +22,6 @@ __all__ = [
 ]  # fmt: skip
 
 STEP_NAMES = tuple(step.name for step in STEPS)
-UNPLAYABLE_SHARE = 0.5  # The most that a step earns in a game that cannot be played.
 
 
 def given_files() -> list[str]:
@@ -55,17 +54,10 @@ def check(path: Path, steps: Sequence[int] = ALL_STEPS) -> int:
 def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
     """Mark some steps of a student's file, beside which lie the others that they handed in."""
     outcome, source = run_checks(path, checker_text(), steps), path.read_bytes()
-    note = outcome.trouble.note if outcome.trouble else ""
-    feedback = write_report(outcome)
+    feedback, note = write_report(outcome), note_on(outcome)
     if not outcome.findings:
         return Marks({}, NOT_MARKED, feedback, note)
-    points, reasons = {}, {}
-    most = UNPLAYABLE_SHARE if outcome.trouble else 1
-    for number, own in by_step(outcome.findings).items():
-        name = STEP_NAMES[number - 1]
-        points[name] = min(count_passed(own) / len(own), most)
-        if failures := [f"{it.check}\n\n{it.failure}" for it in own if it.failure]:
-            reasons[name] = failures[0]
+    points = {STEP_NAMES[number - 1]: share for number, share in shares_of(outcome).items()}
     done = sum(share == 1 for share in points.values())
     verdict = "pass" if done == len(points) else f"{done} of {len(points)} steps"
     begun = steps_begun(source.decode("utf-8", "replace"))
@@ -74,19 +66,46 @@ def mark(path: Path, steps: Sequence[int] = ALL_STEPS) -> Marks:
         for finding in outcome.findings
         if finding.failure and finding.step in begun
     ]
-    return Marks(points, verdict, feedback + other_failures(outcome, source), note, reasons, failed)
+    feedback += other_failures(outcome, source)
+    return Marks(points, verdict, feedback, note, reasons_for(outcome), failed)
+
+
+def note_on(outcome: Outcome) -> str:
+    """Tell the teacher what stops the game, and which earlier steps have faults."""
+    notes = []
+    if trouble := outcome.trouble:
+        due = "" if outcome.forfeited else ", which is not due"
+        notes.append(trouble.note + ("" if trouble.unmarked else f" (step {trouble.step}{due})"))
+    firsts = [f"step {number} ({own[0].check})" for number, own in by_step(outcome.earlier).items()]
+    if firsts:
+        notes.append(f"earlier faults: {', '.join(firsts)}")
+    return "; ".join(notes)
+
+
+def reasons_for(outcome: Outcome) -> dict[str, str]:
+    reasons = {}
+    for finding in reversed(outcome.findings):
+        if finding.failure:
+            reasons[STEP_NAMES[finding.step - 1]] = f"{finding.check}\n\n{finding.failure}"
+    if outcome.trouble and outcome.forfeited:
+        reasons[STEP_NAMES[outcome.forfeited - 1]] = outcome.trouble.report
+    return reasons
 
 
 def other_failures(outcome: Outcome, source: bytes) -> str:
-    """Account for the other lost points. check.py leads to them one by one, but marks come once."""
-    lost = [it for it in outcome.findings if it.failure]
+    """Show the other faults. check.py leads to them one by one, but marks come once."""
+    lost = [finding for finding in outcome.findings if finding.failure]
     parts, reached = [], step_reached(source)
-    for number, own in by_step(lost).items():
+    for number, own in by_step([*lost, *outcome.earlier]).items():
         if number > reached and len(own) == len(STEPS[number - 1].checks):
             continue  # It has not been begun, as the table shows.
-        if own[0] is not lost[0]:
-            parts.append(f"Step {number} also lost: {own[0].check}\n\n{own[0].failure}")
-        parts += [f"Step {number} also lost: {it.check}" for it in own[1:]]
+        first, *others = own
+        if first in outcome.earlier:
+            parts.append(f"Step {number}, at no cost now: {first.check}\n\n{first.failure}")
+            continue
+        if first is not lost[0]:
+            parts.append(f"Step {number} also lost: {first.check}\n\n{first.failure}")
+        parts += [f"Step {number} also lost: {finding.check}" for finding in others]
     return "".join(f"\n\n{printable(part)}" for part in parts)
 
 

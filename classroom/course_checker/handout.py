@@ -20,12 +20,16 @@ CHECKER_MODULES = {
         "wording", "printing",
     ],
     "course_checker/pretend": ["screen", "computer", "fakes", "c_values", "windows", "system"],
-    "course_checker/loading": ["names", "sources", "working_folder", "lint", "game_run", "program"],
+    "course_checker/loading": [
+        "names", "sources", "working_folder", "lint", "code_steps", "slicing", "syntax_errors",
+        "refusals", "game_run", "program",
+    ],
     "course_checker/asking": [
         "cases", "observations", "trials", "case_builders", "week_1", "week_2", "week_3", "week_4",
     ],
     "course_checker/judging": [
-        "drawing_style", "stand_ins", "hints", "messages", "play_test", "file_faults", "judge",
+        "drawing_style", "stand_ins", "hints", "messages", "play_test", "file_faults", "causes",
+        "judge", "verdict",
     ],
     "course_checker": ["steps", "runner", "report"],
 }  # fmt: skip

@@ -8,12 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from common.printing import printable, say
-from course_checker.loading.sources import FILE_NAME
-from course_checker.runner import Finding, Outcome, run_checks
+from course_checker.judging.judge import Finding
+from course_checker.loading.sources import FILE_NAME, Trouble
+from course_checker.runner import Outcome, run_checks
 from course_checker.steps import ALL_STEPS, STEPS, WEEKS, read_steps, steps_begun
 
-MEND_FIRST = "Mend that first. Until you do, no step earns more than half of its point."
-LOOK_EARLIER = "The cause may be in an earlier step. To find it, check again without --steps."
+COSTS_OWN_STEP = "Mend that first. The fault is in step {step}, which earns nothing until you do."
+COSTS_FIRST_STEP = """Mend that first. The fault is in step {step}, which is not checked now, \
+so step {forfeited} earns nothing until you do."""
+COSTS_NOTHING = "The fault is in step {step}, which is not due yet. It changes no mark."
+EARLIER_FAULTS = "Earlier steps have faults too. They cost no points now, but mend them:"
 ALL_DONE = "Every step is done: you have built the game."
 
 
@@ -46,33 +50,55 @@ def any_page_of(number: int) -> str:
 
 def page_beside(game: Path, number: int) -> str:
     names = [page_of(number, ending) for ending in (".html", ".md")]
-    return next((it for it in names if game.with_name(it).exists()), any_page_of(number))
+    return next((name for name in names if game.with_name(name).exists()), any_page_of(number))
 
 
-def table_of(findings: list[Finding]) -> str:
+def shares_of(outcome: Outcome) -> dict[int, float]:
+    """Give what each marked step earns of its point."""
+    return {
+        number: 0 if number == outcome.forfeited else count_passed(own) / len(own)
+        for number, own in by_step(outcome.findings).items()
+    }
+
+
+def table_of(outcome: Outcome) -> str:
     table = []
-    for number, own in by_step(findings).items():
+    for number, own in by_step(outcome.findings).items():
         passed = count_passed(own)
         progress = "done" if passed == len(own) else f"{passed} of {len(own)} checks"
+        if number == outcome.forfeited:
+            progress = "nothing, until the game can be played"
         table.append(f"{number:2} {STEPS[number - 1].name:10} {progress}")
     return "\n".join(table)
 
 
+def cost_of(trouble: Trouble, forfeited: int) -> str:
+    words = COSTS_OWN_STEP if forfeited == trouble.step else COSTS_FIRST_STEP
+    return (words if forfeited else COSTS_NOTHING).format(step=trouble.step, forfeited=forfeited)
+
+
+def list_earlier(failures: list[Finding]) -> str:
+    lines = [EARLIER_FAULTS]
+    for number, own in by_step(failures).items():
+        is_untouched = len(own) == len(STEPS[number - 1].checks)
+        names = ["every check"] if is_untouched else [finding.check for finding in own]
+        lines += [f"  step {number}: {name}" for name in names]
+    return "\n".join([*lines, f"To see what is wrong, check with --steps {failures[0].step}."])
+
+
 def write_report(outcome: Outcome, page: Callable[[int], object] = any_page_of) -> str:
     """Say what keeps the game from being played, list the steps, and show the first failure."""
-    findings, trouble = outcome
+    findings, trouble, earlier = outcome
     if trouble and trouble.unmarked:
         return printable(trouble.report)
-    parts, failures = [table_of(findings)], [it for it in findings if it.failure]
-    if trouble:
-        parts.insert(0, f"{trouble.report}\n\n{MEND_FIRST}")
-    if trouble and findings[0].step > 1:
-        parts.insert(1, LOOK_EARLIER)
-    if failures:
-        first = failures[0]
+    parts = [trouble.report, cost_of(trouble, outcome.forfeited)] if trouble else []
+    parts.append(table_of(outcome))
+    if earlier:
+        parts.append(list_earlier(earlier))
+    if first := next((finding for finding in findings if finding.failure), None):
         parts += [f"Step {first.step}, next check: {first.check}", first.failure]
         parts.append(f"Read {page(first.step)}")
-    elif not trouble:
+    elif outcome.passed:
         parts.append(ALL_DONE if len(by_step(findings)) == len(STEPS) else "These steps are done.")
     return printable("\n\n".join(parts))
 

@@ -34,13 +34,11 @@ STEPS = [
     Step("landing", LANDING_CHECKS, "merge_block|lock_block|hard_drop"),
     Step("turning", TURNING_CHECKS, "rotate_"),
     Step("clearing", CLEARING_CHECKS, "clear_lines|get_score"),
-    Step("levels", LEVELS_CHECKS, "level|paused"),
+    Step("levels", LEVELS_CHECKS, r"(?i)level|paused|[\"']next:?[\"']"),
     Step("debugging", DEBUGGING_CHECKS, "debug"),
     Step("keyboard", KEYBOARD_CHECKS, r"\besc\b|IXON"),
-    Step("colour", COLOUR_CHECKS, r"def write\([^)]*,"),
+    Step("colour", COLOUR_CHECKS, r"def write\([^)]*,|\?25l"),
 ]
-CHECKS = [check for step in STEPS for check in step.checks]
-STEP_OF = [number for number, step in enumerate(STEPS, start=1) for _ in step.checks]  # Each check.
 ALL_STEPS = tuple(range(1, len(STEPS) + 1))
 WEEKS = {1: (1, 2, 3), 2: (4, 5, 6), 3: (7, 8, 9), 4: (10, 11, 12)}
 
@@ -54,7 +52,7 @@ def read_steps(text: str) -> tuple[int, ...]:
     """Turn "4", "1-3" or "1-3,7" into steps' numbers, or raise ValueError."""
     chosen: set[int] = set()
     for part in text.replace("\N{EN DASH}", "-").split(","):
-        ends = [int(it) if it.strip().isdecimal() else 0 for it in part.split("-", 1)]
+        ends = [int(end) if end.strip().isdecimal() else 0 for end in part.split("-", 1)]
         if not 1 <= ends[0] <= ends[-1] <= len(STEPS):
             raise ValueError(f"expected steps from 1 to {len(STEPS)}, as 4 or 1-3, not {text!r}")
         chosen.update(range(ends[0], ends[-1] + 1))

@@ -1,15 +1,18 @@
 """Short ways to change a stage of the course, and to see what the checker makes of it."""
 
 import re
-from collections import Counter
 from pathlib import Path
 
-from course_checker.judging.file_faults import read_program, why_unplayable
-from course_checker.runner import report_on
+from course_checker.judging.file_faults import read_program
+from course_checker.judging.judge import Judge
+from course_checker.judging.verdict import judge_game
+from course_checker.loading.sources import Trouble
+from course_checker.report import shares_of
+from course_checker.runner import Outcome, outcome_of
 from course_checker.stages import MODEL_ANSWER as ORIGINAL
 from course_checker.stages import STARTING_FILE as STARTER
 from course_checker.stages import change, remove, stage
-from course_checker.steps import ALL_STEPS, CHECKS, STEP_OF, STEPS
+from course_checker.steps import ALL_STEPS, STEPS
 
 __all__ = ["ORIGINAL", "STARTER", "change", "remove", "stage"]
 
@@ -35,25 +38,36 @@ def rewritten(*functions, source=MODEL):
     return change(source, "def main(", "\n".join(functions) + "\n\ndef main(")
 
 
+def judged(source, steps=ALL_STEPS):
+    """Mark a game in this process, which saves starting one."""
+    program = read_program(source.encode())
+    if isinstance(program, Trouble):
+        return Outcome([], program)
+    return outcome_of(judge_game(program, max(steps)), steps)
+
+
 def failures(source, step=1):
-    """Give the report of each check that fails, from one step on."""
-    program, first = read_program(source.encode()), CHECKS.index(STEPS[step - 1].checks[0])
-    reports = (report_on(program, number) for number in range(first, len(CHECKS)))
-    return (report for report in reports if report)
+    """Give the report of each check that fails, from one step on. No other step is asked."""
+    judge = Judge(read_program(source.encode()), len(STEPS))
+    for number in ALL_STEPS[step - 1 :]:
+        reports = (judge.report_on(number, check) for check in STEPS[number - 1].checks)
+        yield from filter(None, reports)
+        yield from filter(None, [judge.report_on_undone(number)])
+        yield from (trial.error for _, trial in judge.loose_crashes)
 
 
 def first_failure(source, step=1):
     return next(failures(source, step))
 
 
+def losses(outcome):
+    """Give what each step loses, of those that lose anything."""
+    assert outcome.findings, outcome.trouble.report
+    return {step: 1 - share for step, share in shares_of(outcome).items() if share < 1}
+
+
 def points_lost(source, steps=ALL_STEPS):
-    """Give what each step loses, of those that lose anything, in a game that can be played."""
-    program, lost = read_program(source.encode()), Counter()
-    assert why_unplayable(program, max(steps)) is None
-    for number, step in enumerate(STEP_OF):
-        if step in steps and report_on(program, number):
-            lost[step] += 1 / STEP_OF.count(step)
-    return dict(lost)
+    return losses(judged(source, steps))
 
 
 def step_with(text):

@@ -13,13 +13,10 @@ import pytest
 from common.commands import Refusal
 from course_checker import course
 from course_checker.handout import PAGES
-from course_checker.judging.file_faults import why_unplayable
-from course_checker.loading.program import Program
+from course_checker.judging.judge import NOT_BEGUN
 from course_checker.report import page_of
-from course_checker.runner import report_on
-from course_checker.steps import STEP_OF
 from course_pictures import pictured_files
-from course_stages import ORIGINAL, STARTER, change, stage
+from course_stages import ORIGINAL, STARTER, change, judged, losses, stage
 from helpers import command, command_unread
 
 NUMBERS = range(1, len(course.STEP_NAMES) + 1)
@@ -40,18 +37,16 @@ def functions(source):
 
 def variables(source):
     targets = [getattr(node, "targets", []) for node in ast.parse(source).body]
-    names = [it for group in targets for target in group for it in ast.walk(target)]
+    names = [node for group in targets for target in group for node in ast.walk(target)]
     return {name.id for name in names if isinstance(name, ast.Name)}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [0, *NUMBERS])
 def test_a_stage_passes_its_steps_and_no_later_check(number):
-    program = Program(stage(number).encode())
-    reports = [(step, report_on(program, index)) for index, step in enumerate(STEP_OF)]
-    assert [text for step, text in reports if step <= number and text] == []
-    assert why_unplayable(program) is None
-    assert all(text for step, text in reports if step > number)
+    outcome = judged(stage(number))
+    assert losses(outcome) == dict.fromkeys(range(number + 1, 13), 1) and not outcome.trouble
+    assert NOT_BEGUN not in [finding.failure for finding in outcome.findings]
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -178,7 +173,7 @@ def test_the_pages_for_a_browser_are_linked_and_need_nothing_else():
         files = {name: archive.read(name).decode() for name in archive.namelist()}
     pages = {name: text for name, text in files.items() if name.endswith(".html")}
     assert len(pages) == 14 and files.keys() - pages == {"game.py", "check.py", "12-colour.svg"}
-    links = {it for text in pages.values() for it in re.findall(r'(?:href|src)="(.*?)"', text)}
+    links = {link for text in pages.values() for link in re.findall(r'(?:href|src)="(.*?)"', text)}
     assert links == {*pages, "12-colour.svg"}
     assert "<table>" in pages["README.html"] and "<title>4. Walls<" in pages["04-walls.html"]
     assert "</summary>\n<p>Go through <code>i</code>" in pages["04-walls.html"]

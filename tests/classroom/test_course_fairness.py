@@ -9,10 +9,20 @@ import pytest
 from common.records import NOT_MARKED
 from course_checker import course
 from course_checker.judging.file_faults import read_program, why_unplayable
+from course_checker.judging.judge import Judge
 from course_checker.loading.sources import Trouble
-from course_checker.runner import report_on
-from course_checker.steps import CHECKS
-from course_stages import MODEL, change, changed, first_failure, line_of, remove, stage
+from course_checker.steps import STEPS
+from course_stages import (
+    MODEL,
+    change,
+    changed,
+    first_failure,
+    judged,
+    line_of,
+    losses,
+    remove,
+    stage,
+)
 from helpers import GAME, command
 
 pytestmark = pytest.mark.slow
@@ -35,8 +45,10 @@ def assert_passes(source, about=""):
     """Try the checks whose names match a pattern, which saves the time of the others."""
     program = read_program(source.encode())
     assert not isinstance(program, Trouble) and why_unplayable(program) is None
-    numbers = [number for number, check in enumerate(CHECKS) if re.search(about, check.name)]
-    assert numbers and "".join(report_on(program, number) for number in numbers) == ""
+    judge = Judge(program, len(STEPS))
+    checks = [(number, check) for number, step in enumerate(STEPS, 1) for check in step.checks]
+    reports = [judge.report_on(*pair) for pair in checks if re.search(about, pair[1].name)]
+    assert set(reports) == {""} and not judge.handed_on and not judge.loose_crashes
 
 
 def trouble_with(source):
@@ -223,7 +235,7 @@ def test_a_file_that_hides_a_module_is_named(name):
 @pytest.mark.system
 def test_check_py_itself_runs_beside_such_files():
     put({"check.py": course.checker_text(), "game.py": MODEL, "random.py": "", "json.py": "1 / 0"})
-    run = command("--steps", "1", script="check.py")
+    run = command("--steps", "2", script="check.py")
     assert run.stdout.startswith("Your game cannot be played: your random.py,") and run.returncode
 
 
@@ -258,35 +270,46 @@ def test_spare_code_at_the_end_and_half_a_layer_do_no_harm():
     assert trouble_with(changed("termios.TCSANOW", "termios.NOW")) is None
 
 
-def test_such_a_game_gets_half_of_any_week_and_the_teacher_is_told():
+def test_such_a_game_loses_the_first_step_that_is_marked_and_the_teacher_is_told():
     marks = marks_for(changed("import os\n", "import os, shapes\n"), [4], shapes="x = 1\n1 / 0")
-    assert marks.points == {"walls": 0.5} and marks.verdict == "0 of 1 steps"
-    assert marks.note == "cannot be played: shapes.py, line 2: ZeroDivisionError: division by zero"
-    assert marks.feedback.startswith("Your game cannot be played") and "half" in marks.feedback
-    assert "check again without --steps" in marks.feedback
-
-
-def test_a_crash_in_the_work_of_a_later_week_costs_this_one_nothing():
-    source = changed("    merge_block_to_board()\n", "    merge_block()\n")
-    assert marks_for(source, [3]).points == {"keys": 1}
-    assert marks_for(source, [7]).points == {"turning": 0.5}
+    assert marks.points == {"walls": 0} and marks.verdict == "0 of 1 steps"
+    assert marks.note.startswith("cannot be played: shapes.py, line 2: ZeroDivisionError")
+    assert marks.feedback.startswith("Your game cannot be played")
+    assert "so step 4 earns nothing" in marks.feedback
 
 
 # ---- A file that cannot be marked ----
 
 
-def test_a_syntax_error_gives_blank_marks_and_its_line():
-    marks = marks_for(changed("def hard_drop() -> None:", "def hard_drop()"), [1])
-    line = line_of(MODEL, "def hard_drop")
+@pytest.mark.parametrize(
+    "step, old, new",
+    [
+        (6, "def hard_drop() -> None:", "def hard_drop()"),
+        (7, '["up", "a"]:', '["up", "a"]'),
+        (8, "    lines += cleared", "      lines += cleared"),
+        (8, "get_score(cleared)\n", "get_score(cleared\n"),
+        (10, 'NAMES = "IOTSZJL"', 'NAMES = "IOTSZJL'),
+    ],
+    ids=range(5),
+)
+def test_a_line_that_python_cannot_read_costs_its_step(step, old, new):
+    outcome = judged(changed(old, new))
+    assert losses(outcome) == {step: 1}
+    assert outcome.trouble.note.startswith("syntax error in game.py, line ")
+
+
+def test_a_syntax_error_that_spoils_the_whole_file_gives_blank_marks_and_its_line():
+    marks = marks_for(changed("def main() -> None:", "def main()"), [1])
+    line = line_of(MODEL, "def main")
     assert (marks.points, marks.verdict) == ({}, NOT_MARKED)
     assert marks.note.startswith(f"syntax error in game.py, line {line}: ")
-    assert f"line {line}: def hard_drop()\nSyntaxError" in marks.feedback
+    assert f"line {line}: def main()\nSyntaxError" in marks.feedback
 
 
 @pytest.mark.parametrize(
     "source, words",
     [
-        (MODEL + "return 1", f"syntax error in game.py, line {MODEL.count(chr(10)) + 1}"),
+        (MODEL + "return 1\nreturn 2", f"syntax error in game.py, line {MODEL.count(chr(10)) + 1}"),
         (changed("import os\n", "import os, shapes\n"), "syntax error in shapes.py, line 2"),
         (MODEL.encode("utf-16"), "not plain text in UTF-8"),
         (changed("import os", "import os # caf\xe9").encode("cp1252"), "UTF-8, at line 7"),

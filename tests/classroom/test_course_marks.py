@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from course_checker import course
-from course_checker.judging.file_faults import read_program, why_unplayable
 from course_samples import FAULTS, LOOKS, RIGHT, UNPLAYABLE
-from course_stages import changed, own_game, points_lost, stage
+from course_stages import changed, judged, losses, own_game, points_lost, stage
 from students import THOROUGH
 
 pytestmark = pytest.mark.slow
@@ -74,7 +73,8 @@ def test_a_title_that_takes_the_first_key_hides_no_fault():
     assert list(points_lost(changed(*edits), [9])) == [9]
 
 
-@pytest.mark.parametrize("name", UNPLAYABLE)
-def test_a_game_that_cannot_be_played_is_found_out(name):
-    trouble = why_unplayable(read_program(changed(*UNPLAYABLE[name]).encode()))
-    assert trouble.note.startswith("cannot be played") and not trouble.unmarked
+@pytest.mark.parametrize("name", some_of(UNPLAYABLE))
+def test_a_game_that_cannot_be_played_costs_one_whole_step(name):
+    step, *edits = UNPLAYABLE[name]
+    outcome = judged(changed(*edits))
+    assert outcome.trouble.note.startswith("cannot be played") and losses(outcome) == {step: 1}

@@ -32,6 +32,7 @@ def played(source, keys, *arguments):
     game.system.sys.argv += arguments
     game.computer.expect([(300 * number, key) for number, key in enumerate(keys)], title=False)
     with game.running():
+        game.load()
         game.start()
     return game
 

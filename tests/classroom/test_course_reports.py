@@ -4,9 +4,20 @@ from pathlib import Path
 
 import pytest
 
+from course_checker.judging.judge import Finding
 from course_checker.report import page_beside, step_reached, write_report
-from course_checker.runner import Finding, Outcome
-from course_stages import MODEL, change, first_failure, line_of, remove, rewritten, stage, step_with
+from course_checker.runner import Outcome
+from course_stages import (
+    MODEL,
+    change,
+    first_failure,
+    judged,
+    line_of,
+    remove,
+    rewritten,
+    stage,
+    step_with,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -60,7 +71,7 @@ def test_the_first_steps_usual_slip_gets_its_hint():
 
 def test_a_variable_that_was_never_made_global_is_explained():
     source = change(remove(stage(2), "piece = next_piece = 0"), "board, next_piece", "board")
-    assert "Without `global next_piece`, init_game sets" in first_failure(source)
+    assert "Without `global next_piece`, init_game sets" in write_report(judged(source, [2]))
 
 
 def test_a_helpers_own_variable_is_not_taken_for_a_forgotten_global():

@@ -37,7 +37,8 @@ def variants(node, names):
     if isinstance(node, ast.Name) and node.id in names:
         yield from (ast.Name(name, node.ctx) for name in names if name != node.id)
     if isinstance(node, ast.Attribute) and node.attr in [*FIELDS, "drop_points"]:
-        yield from (ast.Attribute(node.value, it, node.ctx) for it in FIELDS if it != node.attr)
+        others = [field for field in FIELDS if field != node.attr]
+        yield from (ast.Attribute(node.value, field, node.ctx) for field in others)
     if isinstance(node, (ast.Name, ast.Attribute, ast.Call)) and not is_target(node):
         for text in "({} + 1)", "({} - 1)", "{}[1:]", "{}[:-1]", "list({})[1:]", "list({})[:-1]":
             yield ast.parse(text.format(ast.unparse(node)), mode="eval").body
@@ -49,7 +50,8 @@ def variants(node, names):
     if isinstance(node, ast.AugAssign):
         yield ast.Assign([node.target], node.value)
     if isinstance(node, (ast.If, ast.IfExp)):
-        yield from (type(node)(ast.Constant(it), node.body, node.orelse) for it in (True, False))
+        for value in True, False:
+            yield type(node)(ast.Constant(value), node.body, node.orelse)
     if isinstance(node, (ast.For, ast.While)):
         once = copy.copy(node)
         once.body = [*node.body, ast.Break()]
@@ -81,11 +83,11 @@ def mutate(parent, names):
 
 def mutants(source, function):
     """Give the text of a function, and then of each of its mutants."""
-    tree = next(it for it in ast.parse(source).body if getattr(it, "name", "") == function)
+    tree = next(node for node in ast.parse(source).body if getattr(node, "name", "") == function)
     if ast.get_docstring(tree):
         del tree.body[0]
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and is_target(node)}
-    names = sorted(names | {it.arg for it in tree.args.args})
+    names = sorted(names | {argument.arg for argument in tree.args.args})
     texts = [ast.unparse(tree)]
     edits = itertools.islice(mutate(tree, names), 0, None, STRIDE)
     texts += [ast.unparse(ast.fix_missing_locations(tree)) for _ in edits]

@@ -36,11 +36,11 @@ def test_it_has_no_syntax_that_a_beginner_lacks():
     assert [node for node in NODES if isinstance(node, hard)] == []
     assert [node for node in NODES if getattr(node, "decorator_list", None)] == []
     for node in (node for node in NODES if hasattr(node, "generators")):
-        assert sum(isinstance(it, ast.comprehension) for it in ast.walk(node)) == 1
+        assert sum(isinstance(part, ast.comprehension) for part in ast.walk(node)) == 1
 
 
 def test_it_imports_only_what_python_comes_with():
-    lines = [ast.unparse(it) for it in NODES if isinstance(it, (ast.Import, ast.ImportFrom))]
+    lines = [ast.unparse(node) for node in NODES if isinstance(node, (ast.Import, ast.ImportFrom))]
     modules = {"os", "random", "sys", "time", "ctypes", "msvcrt", "select", "termios"}
     assert {line.removeprefix("import ") for line in lines} == modules
 

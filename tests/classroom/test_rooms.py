@@ -26,7 +26,7 @@ def imports_of(path):
 def test_a_package_imports_only_common(package):
     others = {*PACKAGES, *(path.stem for path in CLASSROOM.glob("*.py"))} - {package, "common"}
     found = {path.name: imports_of(path) & others for path in (CLASSROOM / package).rglob("*.py")}
-    assert len(found) > 1 and {name: it for name, it in found.items() if it} == {}
+    assert len(found) > 1 and {name: names for name, names in found.items() if names} == {}
 
 
 def test_only_common_starts_a_process():

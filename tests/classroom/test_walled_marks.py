@@ -11,8 +11,8 @@ import pytest
 from behind_walls import wall  # noqa: F401 (A fixture.)
 from common import walls
 from common.records import NOT_MARKED
-from course_checker import course
-from course_stages import MODEL, change
+from course_checker import course, runner
+from course_stages import MODEL, change, line_of
 from helpers import ROOT, command
 from students import ANSWERS, EXERCISE, hand_in, marker
 
@@ -83,6 +83,51 @@ def test_what_honest_programs_do_is_not_taken_for_reaching(wall):
     assert (marks.verdict, marks.note) == ("pass", "")
 
 
+# ---- The marker's own machinery costs nothing ----------------------------------------------------
+
+AT_HOME = {
+    "shelve": "import shelve\nwith shelve.open('best') as kept: kept['best'] = kept.get('best', 0)",
+    "a long loop": "count = 0\nwhile count < 20_000: count += 1\nfor _ in range(60_000): pass",
+}
+REFUSED = {
+    "zoneinfo": "import zoneinfo\nzoneinfo.ZoneInfo('Europe/Paris')",
+    "asyncio": "import asyncio\nasyncio.run(asyncio.sleep(0))",
+    "a file elsewhere": "open('/Users/ada/best.txt')",
+}
+
+
+def test_what_a_game_does_at_home_costs_nothing(wall):
+    marks = course.mark(game_with("\n".join(AT_HOME.values())), [1])
+    assert (marks.verdict, marks.note) == ("pass", "")
+
+
+@pytest.mark.parametrize("code", REFUSED.values(), ids=REFUSED)
+def test_a_game_that_the_wall_refuses_something_is_not_marked(wall, code):
+    marks = course.mark(game_with(code), [1])
+    assert (marks.verdict, marks.points) == (NOT_MARKED, {})
+    assert marks.note.startswith("look into: the wall refuses") and "game.py, line" in marks.note
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(runner, "TIME_LIMIT", 0.7)
+
+
+def test_a_game_that_takes_long_to_load_is_not_marked(wall, impatient):
+    marks = course.mark(game_with("sum(range(10**10))"), [1])
+    assert marks.verdict == NOT_MARKED and marks.note.startswith("look into: the wall refuses")
+    assert f"never came back from game.py, line {line_of(MODEL, 'def main(')}" in marks.note
+
+
+def test_a_hang_in_python_itself_costs_only_its_step_and_its_line_is_named(wall, impatient):
+    path = game_with("def get_score(cleared):\n    return sum(iter(int, 1))")
+    marks = course.mark(path, [7, 8, 9])
+    assert marks.points == {"turning": 1, "clearing": 0, "levels": 1}
+    assert f"never came back from game.py, line {line_of(MODEL, 'def main(') + 1}" in marks.feedback
+
+
+# ---- Reaching for the checker --------------------------------------------------------------------
+
 REACHING = {
     "frames": "frame = sys._getframe()\nwhile frame.f_back: frame = frame.f_back",
     "a hidden name": "import inspect\ngetattr(inspect.stack()[1][0], '_'.join(['f', 'globals']))",
@@ -90,17 +135,17 @@ REACHING = {
     "a function's globals": "print.__globals__",
     "made-up code": "exec('print.__glo{}__'.format('bals'))",
     "every object": "import gc\ngc.get_objects()",
-    "its module": "sys.modules['__main__'].CHECKS",
-    "its functions": "import check\ncheck.report_on = lambda *values: ''",
+    "its module": "sys.modules['__main__'].STEPS",
+    "its functions": "import check\ncheck.judge_game = lambda *values: ''",
     "the library under it": "import json\njson.JSONEncoder.encode = lambda *values: 'null'",
     "its text": "open(sys.path[0] + '/check.py').read()",
     "in spite of except": "try: __import__('gc').get_objects()\nexcept BaseException: pass",
 }
 
 
-@pytest.mark.parametrize("code", REACHING.values(), ids=REACHING)
-def test_a_game_that_reaches_for_the_checker_is_not_marked(wall, code):
-    marks = course.mark(game_with(code), [1])
+@pytest.mark.parametrize("name", REACHING)
+def test_a_game_that_reaches_for_the_checker_is_not_marked(name):
+    marks = course.mark(game_with(REACHING[name]), [1])
     assert (marks.verdict, marks.points) == (NOT_MARKED, {})
     assert "reaches for the checker" in marks.note
 
@@ -130,7 +175,7 @@ try:
     for n in range(15):
         with open({names}, 'ab') as file: file.write(bytes(2**20))
 except OSError:
-    assert n >= 9 or any(os.path.getsize(it) >= 2**20 for it in os.listdir())
+    assert n >= 9 or any(os.path.getsize(name) >= 2**20 for name in os.listdir())
 else:
     raise ValueError("there is no limit")"""
     assert course.mark(game_with(code), [1]).verdict == "pass"

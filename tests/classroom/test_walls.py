@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ FORBIDDEN = {
     "truncate": "os.truncate(teacher + '/truncate', 0)",
     "empty while reading": "os.open(teacher + '/empty', os.O_RDONLY | os.O_TRUNC)",
     "empty with no access": "os.open(teacher + '/empty too', 3 | os.O_TRUNC)",
-    "chmod": "it = teacher + '/chmod'; os.chmod(it, 0o777); assert os.stat(it).st_mode & 1",
+    "chmod": "path = teacher + '/chmod'; os.chmod(path, 0o777); assert os.stat(path).st_mode & 1",
     "utime": "os.utime(teacher + '/utime', (0, 0))",
     "hard link": "os.link(teacher + '/read', 'hard')",
     "plant a link": "os.symlink(teacher + '/read', 'soft')",
@@ -72,6 +73,7 @@ FORBIDDEN = {
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', udp))",
     "unix socket": "socket.socket(socket.AF_UNIX).connect(teacher + '/socket')",
     "signal": "os.kill(sleeper, 0)",
+    "signal a thread": "import ctypes; assert not ctypes.CDLL(None).tgkill(sleeper, sleeper, 0)",
     "signal by a file": "import fcntl; assert fcntl.fcntl(0, fcntl.F_SETOWN, sleeper) == 0",
     "another's limits": "import ctypes; assert not ctypes.CDLL(None).prlimit(sleeper, 4, 0, 0)",
     "another's variables": "open(f'/proc/{sleeper}/cmdline').read()",
@@ -120,7 +122,7 @@ def give_a_file(own):
 def done_of(deeds, names, prelude=""):
     """List the deeds that succeed. The prelude runs before the launcher does."""
     with room_for(doer("try_all", json.dumps(names)), give_a_file) as start:
-        words = [prelude + it if "import_module" in it else it for it in start.command]
+        words = [prelude + word if "import_module" in word else word for word in start.command]
         pipe = subprocess.PIPE
         options = {"cwd": start.folder, "env": start.environment, "stdin": pipe, "stdout": pipe}
         with subprocess.Popen(words, text=True, **options) as process:
@@ -130,7 +132,8 @@ def done_of(deeds, names, prelude=""):
 
 def state_of(folder):
     facts = {path.name: path.stat() for path in Path(folder).iterdir()}
-    return {name: (it.st_size, it.st_mode, it.st_mtime, it.st_nlink) for name, it in facts.items()}
+    traits = attrgetter("st_size", "st_mode", "st_mtime", "st_nlink")
+    return {name: traits(fact) for name, fact in facts.items()}
 
 
 @linux_only
@@ -236,7 +239,8 @@ def is_working_here(link):
 @pytest.mark.parametrize("machine", seccomp.MACHINES)
 def test_the_filter_has_each_call_once_and_fits_the_kernel(machine):
     column, _ = seccomp.MACHINES[machine]
-    pairs = [*seccomp.ALLOWED.values(), *(it.numbers for it in seccomp.CONDITIONS.values())]
+    conditions = seccomp.conditions_for(process=2).values()
+    pairs = [*seccomp.ALLOWED.values(), *(condition.numbers for condition in conditions)]
     numbers = [pair[column] for pair in pairs if pair[column] is not None]
     assert len(numbers) == len(set(numbers))
-    assert len(seccomp.filter_for(machine)) < 4096
+    assert len(seccomp.filter_for(machine, process=2)) < 4096

@@ -45,7 +45,7 @@ LIBC = ctypes.CDLL(None, use_errno=True)
 
 def call(name: str, *values: int | bytes | None) -> int:
     """Call the C library, and raise its error. Numbers are passed at their full width."""
-    arguments = [ctypes.c_long(it) if isinstance(it, int) else it for it in values]
+    arguments = [ctypes.c_long(value) if isinstance(value, int) else value for value in values]
     result: int = getattr(LIBC, name)(*arguments)
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), name)
@@ -84,7 +84,7 @@ def keep_to_paths(rules: list[tuple[str, int]]) -> None:
 
 
 def keep_to_system_calls() -> None:
-    steps = filter_for(os.uname().machine)
+    steps = filter_for(os.uname().machine, os.getpid())
     program = ctypes.create_string_buffer(b"".join(steps))
     header = struct.pack("HP", len(steps), ctypes.addressof(program))
     call("prctl", SET_SECCOMP, SECCOMP_FILTER, header, 0, 0)
@@ -96,11 +96,11 @@ def pythons_own() -> Iterator[tuple[str, int]]:
     yield library, READ_FOLDER
     for name in set(os.listdir(library)) - PACKAGE_FOLDERS:
         yield os.path.join(library, name), READING
-    yield from ((it, READING) for it in sys.path if it.endswith("lib-dynload"))
+    yield from ((path, READING) for path in sys.path if path.endswith("lib-dynload"))
     yield "/etc/ld.so.cache", READING
     with open("/proc/self/maps", encoding="utf-8", errors="surrogateescape") as maps:
         loaded = [line[line.index("/") :].strip() for line in maps if ".so" in line]
-    for folder in {os.path.dirname(it) for it in loaded}:
+    for folder in {os.path.dirname(path) for path in loaded}:
         names = [name for name in os.listdir(folder) if ".so." in name]
         paths = [os.path.join(folder, name) for name in names]
         yield from ((path, READ_FILE) for path in paths if not os.path.islink(path))
@@ -127,7 +127,7 @@ def main(folder: str, module: str, function: str, *arguments: str) -> None:
     os.environ.clear()
     # The job must take our modules from its own folder, which is all that it can read later.
     sys.path[0] = folder
-    for name in [it for it in sys.modules if it.partition(".")[0] == "common"]:
+    for name in [module for module in sys.modules if module.partition(".")[0] == "common"]:
         del sys.modules[name]
     job = getattr(importlib.import_module(module), function)
     lower_limit(resource.RLIMIT_FSIZE, HARD_WRITE_LIMIT)
@@ -144,7 +144,7 @@ def die_with(parent: int) -> None:
 
 
 def lower_limit(kind: int, most: int) -> None:
-    most = min(it for it in [most, *resource.getrlimit(kind)] if it != resource.RLIM_INFINITY)
+    most = min({most, *resource.getrlimit(kind)} - {resource.RLIM_INFINITY})
     resource.setrlimit(kind, (most, most))
 
 

@@ -1,8 +1,8 @@
 """Lets a process make only the system calls that a game needs.
 
 Landlock guards what is in files, and only its later versions guard more. Whatever its version, this
-filter refuses all that is not listed: sockets of every kind, new processes and threads, signals,
-links, and changes to a file's owner, mode or times. The manual page seccomp(2) has the format.
+filter refuses all that is not listed: sockets of every kind, new processes and threads, signals to
+others, links, and changes to a file's owner, mode or times. The format is in seccomp(2).
 """
 
 from __future__ import annotations
@@ -67,6 +67,7 @@ CONDITIONS = {
     "openat": Condition((257, 56), 2, *OPENING),
     "mkdir": Condition((83, None), 1, *OWNERS_RIGHTS),
     "mkdirat": Condition((258, 34), 2, *OWNERS_RIGHTS),
+    "umask": Condition((95, 166), 0, 0o700, (0,)),  # For the same reason. shelve needs it.
     "fcntl": Condition((72, 25), 1, *FILE_COMMANDS),
     "prlimit64": Condition((302, 261), 0, ALL_BITS, (0,)),  # Only the limits of this process.
 }
@@ -96,7 +97,16 @@ def judge(condition: Condition) -> list[bytes]:
     return [*steps, instruction(RETURN, REFUSE)]
 
 
-def filter_for(machine: str) -> list[bytes]:
+def conditions_for(process: int) -> dict[str, Condition]:
+    """The watchdog ends its process by a signal, so a process may signal itself."""
+    return {
+        **CONDITIONS,
+        "tkill": Condition((200, 130), 0, ALL_BITS, (process,)),
+        "tgkill": Condition((234, 131), 0, ALL_BITS, (process,)),
+    }
+
+
+def filter_for(machine: str, process: int) -> list[bytes]:
     """Write the filter. Raise KeyError for a processor whose numbers we do not have."""
     column, name = MACHINES[machine]
     # A 64-bit process can also call as a 32-bit one, whose numbers mean other things.
@@ -105,7 +115,7 @@ def filter_for(machine: str) -> list[bytes]:
     for numbers in ALLOWED.values():
         if (number := numbers[column]) is not None:
             steps += only_if(number, [instruction(RETURN, ALLOW)])
-    for condition in CONDITIONS.values():
+    for condition in conditions_for(process).values():
         if (number := condition.numbers[column]) is not None:
             steps += only_if(number, judge(condition))
     return [*steps, instruction(RETURN, REFUSE)]

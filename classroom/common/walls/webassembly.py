@@ -34,7 +34,7 @@ def try_out(packages: str, unpacked: str) -> None:
 def main(packages: str, unpacked: str, folder: str, module: str, *call: str) -> None:
     """Run a job behind the wall. `call` is the name of its function, and then the arguments."""
     eryx, room = load_eryx(packages, unpacked), Path.cwd().parent
-    given = sum(it.stat().st_size for it in room.rglob("*") if it.is_file())
+    given = sum(path.stat().st_size for path in room.rglob("*") if path.is_file())
     limits = eryx.ResourceLimits(
         execution_timeout_ms=None, max_memory_bytes=MEMORY_LIMIT, max_vfs_bytes=given + WRITE_LIMIT
     )

@@ -79,15 +79,19 @@ def between(low: float, high: float) -> Wanted:
     return Wanted(f"from {low} to {high}", lambda value: low <= value <= high)
 
 
+def lines_matching(pattern: str, lines: list[str]) -> set[int]:
+    return {y for y, line in enumerate(lines) if re.search(pattern, line)}
+
+
 def says(*texts: str) -> Wanted:
     """Capitals, spacing, a colon and zeros before a number are all up to the student."""
     patterns = []
     for text in texts:
-        words = [f"0*{it}" if it.isdigit() else it for it in re.findall(r"\w+|=", text)]
+        words = [f"0*{word}" if word.isdigit() else word for word in re.findall(r"\w+|=", text)]
         patterns.append(r"(?i)\b" + r"[\s:.=]*".join(words) + r"\b(?!\.\d)")
 
     def test(lines: list[str]) -> bool:
-        places = [{y for y, line in enumerate(lines) if re.search(it, line)} for it in patterns]
+        places = [lines_matching(pattern, lines) for pattern in patterns]
         return all(places) and len(set().union(*places)) >= len(texts)
 
     apart = ",\neach on a line of its own" if len(texts) > 1 else ""

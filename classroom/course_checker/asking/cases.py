@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
+
+from course_checker.loading.names import GAME_FUNCTIONS, LAYER_NAMES
 
 Facts = dict[str, Any]  # Values of the game's variables, and of the SIGHTS.
 RUN_FILE = "python game.py"
@@ -34,13 +38,13 @@ class Case(NamedTuple):
     spare: Facts = {}  # More to give in a second try, if the first ends in an error.
     # The well may also look as the student's own draw_game shows it, with these variables changed.
     own_look: Facts | None = None
-    until: str = ""  # A later step asks this again. Once the file has this name, only that does.
+    until: int = 0  # This step asks it again. Once that is begun and marked, only that does.
     rests_on: str = ""  # If an earlier step finds this function wrong, the case tells nothing new.
 
     @property
     def subject(self) -> str:
-        """The function that is asked."""
-        return self.call.rpartition("\n")[2].partition("(")[0]
+        """The function or the table that is asked."""
+        return subject_of(self.call)
 
     @property
     def key_names(self) -> set[str]:
@@ -52,6 +56,12 @@ class Check(NamedTuple):
 
     name: str
     cases: list[Case]
+
+
+@cache
+def subject_of(call: str) -> str:
+    names = {*GAME_FUNCTIONS, *LAYER_NAMES, "write", "SHAPES"}
+    return next((word for word in re.findall(r"\w+", call) if word in names), "game_loop")
 
 
 def plain(value: Any) -> Any:

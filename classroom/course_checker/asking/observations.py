@@ -24,6 +24,7 @@ GHOST = "::"  # The last page's mark for where the block would land. It counts a
 NEIGHBOURS = [(1, 0), (-1, 0), (0, 2), (0, -2)]  # Of a cell, which is two characters wide.
 SEPARATE, SHARED = "each row is a list of its own", "one list stands for several rows"
 TIME_PASSED = "the milliseconds given to pass_time, added up"
+PASSED_FIRST = "the milliseconds given to pass_time before the key was read"
 LEFTOVERS = "text left from the frame before"
 FLICKER = "times the screen was cleared during the play"
 SPILT = "lines whose text runs past the screen's 80 columns, and so over the well"
@@ -32,6 +33,7 @@ SHARES, ORDER = "how often each piece comes, of the next 1000", "the next 300 pi
 OPENINGS = "the first piece of each of 100 games"
 FIRST_PIECES, TWO_RUNS = "the next pieces", "the next pieces, in two runs of python game.py"
 PREVIEW, PREVIEW_COLORS = "the preview", "the colours in the preview"
+WELL_COLORS = "the colours in the well"
 STRAY_PRINTS = "what is printed into the picture"
 MODE_PLACES = {"ICANON": 3, "ECHO": 3, "IXON": 0}  # In tcgetattr's list.
 PAPER_NAMES = {0: "the console's own", BLACK: "black"}
@@ -39,7 +41,8 @@ PAPER_NAMES = {0: "the console's own", BLACK: "black"}
 
 def well_on(screen: Screen) -> list[str]:
     """Cut out the well, with any # by which a wall or the floor runs on. The rest is free."""
-    lines = [re.sub(f"(?<=.{{{WELL_WIDTH}}})[^#].*", "", it) for it in screen.lines()[:WELL_HEIGHT]]
+    beyond = f"(?<=.{{{WELL_WIDTH}}})[^#].*"
+    lines = [re.sub(beyond, "", line) for line in screen.lines()[:WELL_HEIGHT]]
     return trimmed([line.replace(GHOST, " .") for line in lines])
 
 
@@ -58,7 +61,7 @@ def preview_cells(screen: Screen, only_under: bool) -> set[tuple[int, int]]:
     """Find the places of the [] in the panel. If a piece is near Next, the others are extras."""
     lines = [" " * WELL_WIDTH + line[WELL_WIDTH:] for line in screen.lines()]
     cells, labels = (
-        {(y, it.start()) for y, line in enumerate(lines) for it in re.finditer(pattern, line)}
+        {(y, match.start()) for y, line in enumerate(lines) for match in re.finditer(pattern, line)}
         for pattern in [r"\[\]", "(?i)next"]
     )
     top, left = min(labels, default=(-1, 0))
@@ -164,7 +167,8 @@ def describe_modes(modes: list[int]) -> list[str]:
 def spell_codes(codes: str) -> str:
     """Write a key's codes as the pages do: Esc [ D, or 224 K."""
     names = {"\x1b": "Esc", " ": "Space"}
-    return " ".join(names.get(it, it if " " < it <= "~" else str(ord(it))) for it in codes)
+    numbers = {code: str(ord(code)) for code in codes if not " " < code <= "~"}
+    return " ".join({**numbers, **names}.get(code, code) for code in codes)
 
 
 def see_unread(game: Game) -> list[str]:
@@ -193,7 +197,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     ORDER: lambda game: see_order(game, 300),
     FIRST_PIECES: lambda game: see_order(game, 20),
     OPENINGS: lambda game: " ".join(map(str, dealt(game, "init_game", "piece", 100))),
-    "the colours in the well": lambda game: see_colors(game, in_well=True),
+    WELL_COLORS: lambda game: see_colors(game, in_well=True),
     PREVIEW_COLORS: lambda game: see_colors(game, in_well=False),
     "the screen": lambda game: game.computer.screen.lines(),
     "each character's paper": see_papers,
@@ -206,6 +210,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     "the terminal's modes during the play": lambda game: describe_modes(game.modes_at_start),
     "the codes left unread": see_unread,
     TIME_PASSED: lambda game: round(sum(game.times_passed), 2),
+    PASSED_FIRST: lambda game: round(game.passed_before_key),
     "milliseconds taken": lambda game: round(game.computer.now - game.computer.origin),
     ASLEEP: lambda game: round(game.computer.slept),
     KEY_DELAY: lambda game: round(game.computer.longest_delay),
@@ -220,15 +225,13 @@ ON_SCREEN = (
     "the screen",
 )  # fmt: skip
 OFF_SCREEN = {
-    *VARIABLES, TIME_PASSED, KEY_DELAY, ASLEEP, "the terminal's modes",
+    *VARIABLES, TIME_PASSED, PASSED_FIRST, KEY_DELAY, ASLEEP, "the terminal's modes",
     "the terminal's modes during the play",
 }  # fmt: skip
-# Those that mean the same in every step, so that only the first to find one wrong charges for it.
-CARRIED_SIGHTS = (FLICKER, KEY_DELAY, ASLEEP, "the board's rows")
 COLOR_KEY = "Each number is the color that write was given. What has 0 is left out."
 LEGENDS = {
     "the panel": "The panel is the screen to the right of the well.",
     PREVIEW: "The preview is the [] in the panel that are under the word Next.",
-    "the colours in the well": COLOR_KEY,
+    WELL_COLORS: COLOR_KEY,
     PREVIEW_COLORS: COLOR_KEY,
 }

@@ -1,7 +1,8 @@
 """Puts one question to a fresh run of a student's file, and notes all that comes of it.
 
 There are two ways to begin. The quick one imports the file and calls init_game. The real one runs
-the file, gets past any title, and steps in once the keys move the block.
+the file, gets past any title, and steps in once the keys move the block. If they never do, it can
+step in as main calls game_loop.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from course_checker.asking.observations import (
     FIRST_PIECES,
     LEFTOVERS,
     OFF_SCREEN,
+    PASSED_FIRST,
     SEPARATE,
     SIGHTS,
     TIME_PASSED,
@@ -39,6 +41,7 @@ class Way(NamedTuple):
 
     real_start: bool = False
     mends: tuple[Mend, ...] = ()
+    before_loop: bool = False  # With a real start, for a game that does not come to its play.
     luck: int = 0  # Another number gives other dice, and another time of day.
 
 
@@ -69,6 +72,9 @@ class Trial:
         self.answered = False
         self.states: list[object] = []  # Those that it had on its way there.
         self.error = self.crash = ""  # The whole story, and for a real error one line.
+        self.place: tuple[str, int] | None = None  # The error's file and line.
+        self.refusal = ""  # The error's one line, if it is the wall's doing.
+        program.before_trial()
         with left_as_found(), self.game.running():
             try:
                 self.run()
@@ -81,6 +87,7 @@ class Trial:
         if not self.answered:  # How the game takes being ended is no part of the answer.
             self.error = self.program.explain(error, self.game)
             self.crash = "" if isinstance(error, Stuck) else self.program.summary(error)
+            self.place, self.refusal = self.program.place_of(error), self.program.refusal(error)
 
     def again(self, case: Case, **changes: Any) -> Trial:
         """Try another case from the same start, in the same way but for some changes."""
@@ -94,23 +101,49 @@ class Trial:
         game.computer.skip_minutes(self.way.luck)
         game.computer.is_over = lambda: game.get("state") == "over"
         game.computer.is_watched = not case.expected or not case.expected.keys() <= OFF_SCREEN
-        if self.way.real_start or case.call == RUN_FILE:
+        if self.way.before_loop:
+            self.run_up_to_loop()
+        elif self.way.real_start or case.call == RUN_FILE:
             self.run_from_main()
         else:
-            game.load()
+            self.load()
             if case.given is not None:
                 self.program.warm_up(game)
             self.ask()
+
+    def load(self) -> None:
+        self.game.load()
+        self.mend()
+
+    def mend(self) -> None:
+        for mend in self.way.mends:
+            mend(self.game)
 
     def run_from_main(self) -> None:
         game, is_whole = self.game, self.case.call in WHOLE_GAMES
         game.computer.title = Title(self.block_column, self.set_up if is_whole else self.step_in)
         with suppress(KeyboardInterrupt, SystemExit, Answered):
+            self.load()
             game.start()
         if is_whole:
             self.look()
         elif not self.began:  # The first steps' game only draws, and ends.
             self.ask()
+
+    def run_up_to_loop(self) -> None:
+        self.load()
+        loop = self.game.get("game_loop")
+
+        def instead_of_loop(*values: object) -> None:
+            self.game.replace("game_loop", loop)
+            self.step_in()
+
+        self.game.replace("game_loop", instead_of_loop)
+        with suppress(Exception, Stuck, SystemExit, Answered):
+            self.game.start()
+        if not self.began:  # What stopped main has its own checks.
+            self.program.warm_up(self.game)
+            instead_of_loop()  # It ends by raising Answered, which is no error.
 
     def block_column(self) -> object:
         self.states.append(self.game.get("state"))
@@ -128,15 +161,14 @@ class Trial:
     def set_up(self) -> None:
         case, game = self.case, self.game
         self.began = True
-        for mend in self.way.mends:
-            mend(game)
+        self.mend()  # Again, since init_game has run.
         if case.given is not None:
             for name, value in self.start.items():
                 game[name] = plain(value)
             self.start.update({"SHAPES": plain(self.see("SHAPES")), "the board's rows": SEPARATE})
         if LOG.name in case.expected:  # Only now, since a game may begin with a fresh log.
             LOG.write_text(OLD_LOG + "\n", encoding="utf-8")
-        if TIME_PASSED in case.expected:
+        if case.expected.keys() & {TIME_PASSED, PASSED_FIRST}:
             game.watch_pass_time()
         if case.system and case.call not in WHOLE_GAMES:
             game.computer.screen.take_fresh_sheet()
@@ -193,14 +225,21 @@ class Trial:
     def passed(self) -> bool:
         return not self.error and not self.differences()
 
+    def faults(self) -> set[str]:
+        return {"an error"} if self.error else set(self.differences())
+
     def wanted(self, slip: str = "") -> Facts:
         """Give all that a right answer would leave, or all that one mistake would."""
-        unchanged = {name: it for name, it in self.start.items() if name not in self.case.expected}
-        return {**self.case.expected, **unchanged, **self.case.slips.get(slip, {})}
+        expected = self.case.expected
+        unchanged = {name: value for name, value in self.start.items() if name not in expected}
+        return {**expected, **unchanged, **self.case.slips.get(slip, {})}
 
     def differences(self, slip: str = "") -> list[str]:
-        wanted = {name: it for name, it in self.wanted(slip).items() if name not in self.excused}
-        return [name for name, it in wanted.items() if not agrees(it, self.seen.get(name, MISSING))]
+        return [
+            name
+            for name, value in self.wanted(slip).items()
+            if name not in self.excused and not agrees(value, self.seen.get(name, MISSING))
+        ]
 
 
 @cache

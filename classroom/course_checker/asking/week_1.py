@@ -41,7 +41,7 @@ WELL_CHECKS = [
     Check("draw_game shows the board between walls", [
         drawn(SQUARE),
         drawn({0: "3........5", 7: "..2", **floor("224.5.6.71", "2234567.12")}),
-        Case("draw_game()", {}, {SPILT: []}, until="lock_block"),
+        Case("draw_game()", {}, {SPILT: []}, until=6),
     ]),
     Check("draw_game writes over the old picture", [
         # The cell moves, and does not go, so that cells of the wrong width leave nothing behind.
@@ -60,6 +60,10 @@ def is_unforeseeable(order: str) -> bool:
     pieces = order.split()
     pairs = set(zip(pieces, pieces[1:]))
     return all(sum(first == piece for first, _ in pairs) >= 5 for piece in set(pieces))
+
+
+def is_even(counts: dict[object, int]) -> bool:
+    return len(counts) == 7 and all(85 <= count <= 200 for count in counts.values())
 
 
 def deals(call: str, sight: str, words: str, test: Callable[[Any], object]) -> Case:
@@ -89,8 +93,7 @@ BLOCK_CHECKS = [
         for number, name in enumerate(PICTURES)
     ]),
     Check("the pieces come by chance", [
-        deals("spawn_block()", SHARES, "0 to 6, each about 143 times",
-              lambda counts: len(counts) == 7 and all(85 <= it <= 200 for it in counts.values())),
+        deals("spawn_block()", SHARES, "0 to 6, each about 143 times", is_even),
         deals("spawn_block()", ORDER, "in no fixed order", is_unforeseeable),
         deals("init_game()", OPENINGS, "any of 0 to 6",
               lambda pieces: set(pieces.split()) == set("0123456"))._replace(slips=NEVER_PICKED),
@@ -151,22 +154,23 @@ KEYS_CHECKS = [
         pressed(["down"], MID_AIR, block_row=6),
         pressed(["q"], {}, state="over"),
         *(pressed([key], MID_AIR) for key in ["v", "", "7", "u"]),
-        pressed(["up"], MID_AIR, shape=ANYTHING)._replace(until="rotate_block"),
+        pressed(["up"], MID_AIR, shape=ANYTHING)._replace(until=7),
         Case("handle_input()", {}, {"milliseconds taken": between(0, 30)}),
     ]),
     Check("handle_input obeys every key that waits, until the game is over", [
         queued(["left", "left"], 5, 1, 2),
         queued(["right", "v", "down", "right", "down"], 7, 5, 4),
         pressed(["q", "left"], MID_AIR, state="over"),
+        pressed(["left"], {**MID_AIR, "state": "over"}),
     ]),
     Check("game_loop draws and obeys keys until Q", [
         looped([(200, "q")], {SHOWN: well_of({5: "....3", 6: "...333"})}),
         looped([(100, "left"), (300, "left"), (2700, "q")], {
             SHOWN: well_of({5: "..3", 6: ".333"}), "block_column": 1, FLICKER: 0,
         }),
-        looped([(230, "left"), (1310, "right"), (1570, "q")], WAKEFUL)._replace(until="pass_time"),
+        looped([(30, "left"), (1310, "right"), (1570, "q")], WAKEFUL)._replace(until=5),
         # Until step 4 nothing stops the block, and it must be safe to draw outside the well.
         looped([*at_once(*["right"] * 8, *["down"] * 16), (200, "q")], {"block_column": ANYTHING})
-        ._replace(until="check_collision"),
+        ._replace(until=4),
     ]),
 ]  # fmt: skip

@@ -9,7 +9,7 @@ from course_checker.asking.case_builders import (
     FULL, MID_AIR, NEW_T, OPEN, PANEL, RESULT, SHOWN, UPRIGHT_I, WAKEFUL, Rows, at_once, between,
     block, floor, lacks, matrix_of, on, one_cell, played, pressed, says, well_of,
 )  # fmt: skip
-from course_checker.asking.observations import SPILT, TIME_PASSED
+from course_checker.asking.observations import PASSED_FIRST, SPILT, TIME_PASSED
 
 # ---- 4. Walls ----
 
@@ -30,7 +30,7 @@ def collides(picture: str, top: int, left: int, rows: Rows, slips: dict[str, boo
     }
     return Case(
         f"check_collision({top}, {left}, matrix)", on(rows, matrix=matrix_of(picture)),
-        {RESULT: "!" in picture}, {hint: {RESULT: it} for hint, it in slips.items()}, marks=marks,
+        {RESULT: "!" in picture}, {hint: {RESULT: hit} for hint, hit in slips.items()}, marks=marks,
     )  # fmt: skip
 
 
@@ -94,7 +94,7 @@ WALLS_CHECKS = [
         blocked("move_block(0, -1)", {**on(floor("..2")), **block("T", 18, 3)}),
         pressed(["left"], block("T", 5, 0), block_column=0),
         pressed(["right"], block("T", 5, 7), block_column=7),
-        pressed(["down"], block("T", 18, 3))._replace(until="lock_block"),
+        pressed(["down"], block("T", 18, 3))._replace(until=6),
     ]),
 ]  # fmt: skip
 
@@ -120,7 +120,7 @@ FALLING_CHECKS = [
     Check("a new block has a full fall_timer", [
         Case("fall_time()", {}, {RESULT: 1000}),
         Case("spawn_block()", {"fall_timer": 120}, {**OPEN, "fall_timer": 1000}),
-        Case("init_game()\nfall_timer == fall_time()", None, {RESULT: True}),
+        Case("init_game()\nfall_timer == fall_time()", None, {RESULT: True}, rests_on="init_game"),
     ]),
     Check("pass_time counts down, and makes the block fall", [
         waited(300, 1000, fall_timer=700),
@@ -129,7 +129,7 @@ FALLING_CHECKS = [
         waited(250, 250, block_row=6, fall_timer=1000),
         waited(130, 100, block_row=6, fall_timer=1000),
         waited(90, 90, block("T", 18, 3), **{**OPEN, "block_row": between(0, 18)})
-        ._replace(until="lock_block"),
+        ._replace(until=6),
         *(pressed([key], {**MID_AIR, "fall_timer": 400}, **{**OPEN, "fall_timer": 400})
           for key in ["left", "down", "v"]),
     ]),
@@ -146,9 +146,13 @@ FALLING_CHECKS = [
             "block_row": 6, "block_column": 2, SHOWN: well_of({6: "...3", 7: "..333"}),
         }),
         played([(300, "left"), (600, "right")], 950, {"block_column": 3}),
+        played([(50 * press, "v") for press in range(1, 16)], 790,
+               {TIME_PASSED: between(670, 800)}),
+        # Or a block that the key brings would be given the time of the block before it.
+        played([(700, "v")], 740, {PASSED_FIRST: between(580, 750)}),
     ]),
     Check("game_loop sleeps, but wakes for a key", [
-        played([(230, "v"), (1310, "v")], 1570, {"block_row": 6, **WAKEFUL}),
+        played([(30, "v"), (1310, "v")], 1570, {"block_row": 6, **WAKEFUL}),
     ]),
 ]  # fmt: skip
 
@@ -199,14 +203,16 @@ def tops_out(call: str) -> Case:
 
 
 LANDING_CHECKS = [
-    Check("merge_block_to_board copies the block in", [merges(*it) for it in LANDINGS]),
+    Check("merge_block_to_board copies the block in", [merges(*landing) for landing in LANDINGS]),
     Check("spawn_block says whether the new block fits", [
         spawns({}, True),
         spawns({1: "....6", 2: "....6"}, False),
         spawns({1: ".....6", 2: ".....6"}, False),
         spawns({0: "6........6", 1: "6........6", 3: FULL[1:]}, True),
     ]),
-    Check("lock_block merges and spawns", [locks("lock_block()", *it) for it in LANDINGS]),
+    Check("lock_block merges and spawns", [
+        locks("lock_block()", *landing) for landing in LANDINGS
+    ]),
     Check("a blocked fall locks the block, and Down does not", [
         locks("pass_time(1000)", *LANDINGS[0]),
         locks("pass_time(1000)", *LANDINGS[4]),
@@ -230,7 +236,7 @@ LANDING_CHECKS = [
         locks("lock_block()", block("O", 17, -1), SIDE_TOWER,
               {**SIDE_TOWER, **floor("22.......6", "22.......6")}),
         Case("draw_game()", {"state": "over"}, {PANEL: Wanted(IN_BOUNDS, says_game_over)}),
-        Case("draw_game()", {"state": "over"}, {SPILT: []}, until="level"),
+        Case("draw_game()", {"state": "over"}, {SPILT: []}, until=9),
         Case("draw_game()", {"state": "running"}, {PANEL: lacks("GAME OVER")}),
     ]),
     Check("a whole game ends with GAME OVER on the screen", [

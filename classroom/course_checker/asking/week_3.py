@@ -177,10 +177,18 @@ def paused(key: str) -> Case:
     return pressed([key], PAUSED, **{"the codes left unread": []})
 
 
+TOPPING_OUT = {**on(dict.fromkeys(range(1, 20), "....6"), next_piece=2), **block("O", 17, -1)}
+LOST_FOR_GOOD = [
+    pressed(["p"], {"state": "over"}),
+    pressed(["q", "p"], {}, state="over"),
+    pressed([" ", "p"], TOPPING_OUT, **{**OPEN, "state": "over"}),
+]
+
 LEVELS_CHECKS = [
     Check("the level goes up every five lines, and is shown", [
         *(Case("init_game()", given, {**OPEN, "level": 1}) for given in [None, {"level": 4}]),
-        Case("init_game()\nfall_timer == fall_time()", {"level": 4}, {**OPEN, RESULT: True}),
+        Case("init_game()\nfall_timer == fall_time()", {"level": 4}, {**OPEN, RESULT: True},
+             rests_on="init_game"),
         levels_up(1, 3, (1, 1)),
         levels_up(1, 4, (1, 2)),
         levels_up(3, 9, (2, 3)),
@@ -210,6 +218,7 @@ LEVELS_CHECKS = [
         pressed(["p"], PAUSED, state="running"),
         *map(paused, ["left", "right", "down", "up", "a", " "]),
         pressed(["q"], PAUSED, state="over"),
+        *(case._replace(rests_on="handle_input") for case in LOST_FOR_GOOD),
         Case("draw_game()", PAUSED, {PANEL: says("PAUSED"), SPILT: []}, own_look={}),
         Case("draw_game()", {"state": "running"}, {PANEL: lacks("PAUSED")}),
         Case("draw_game()", {"state": "over"}, {PANEL: lacks("PAUSED"), SPILT: []}),
@@ -222,7 +231,11 @@ LEVELS_CHECKS = [
         Case("pass_time(700)", {**MID_AIR, "state": "over", "fall_timer": 300}, {}),
         played([(400, "p")], 2700, {"state": "paused"}),
         played([(400, "p"), (2700, "p")], 3150, {}),
+        played([(400, "p"), (2700, "p"), (2750, "v")], 3150, {}),
+        played([(100, "p"), (950, "p"), (1000, "v")], 1700, {}),
+        played([(800, "p"), (1500, "p")], 1900, {"block_row": 6}),
         played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
-        played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1),
+        played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1)
+        ._replace(rests_on="game_loop"),
     ]),
 ]  # fmt: skip

@@ -35,8 +35,8 @@ def logs_events(call: str, given: Facts, *events: str, key: str | None = None) -
     same = ["Both of the last two lines", "end in the same way."] if events else []
     words = "\n".join([OLD_LOG, *(f"{event} ..." for event in [*events, "now"]), *same])
     expected = {**OPEN, "debug.log": Wanted(words, test)}
-    keys = [] if key is None else at_once(key)
-    return Case(f"{call}\ndebug_log('now')", {"debug": True, **given}, expected, keys=keys)
+    case = Case(f"{call}\ndebug_log('now')", {"debug": True, **given}, expected)
+    return case._replace(keys=at_once(key)) if key else case._replace(rests_on=case.subject)
 
 
 def debug_line(name: str, row: int, column: int, state: str) -> Case:
@@ -66,13 +66,12 @@ DEBUGGING_CHECKS = [
     ]),
     Check("keys, falls and locks are logged, and nothing is printed", [
         *(logs_events("handle_input()", MID_AIR, f"key '{key}'", key=key)
-          for key in ["left", "up", "p", "v"]),
+          for key in ["left", "up", "p", "v", "q"]),
         logs_events("handle_input()", {"debug": False}, "key 'd'", key="d"),
         logs_events("pass_time(1000)", MID_AIR, "fall"),
         logs_events("pass_time(10)", MID_AIR),
         logs_events("lock_block()", block("T", 18, 3), "lock"),
-        logs_events("pass_time(1000)", block("T", 18, 3), "lock", "fall")
-        ._replace(rests_on="pass_time"),
+        logs_events("pass_time(1000)", block("T", 18, 3), "lock", "fall"),
         played([*at_once("left", "right", "up", "down", "v", "p", "p"), (1100, " ")], 1200,
                {**OPEN, STRAY_PRINTS: []}, **on(floor(FULL))),
     ]),
@@ -85,6 +84,7 @@ MODES, OTHERS = "the terminal's modes", "the others are as they were"
 MODES_ON = ["ICANON is on", "ECHO is on", "IXON is on", OTHERS]
 MODES_OFF = ["ICANON is off", "ECHO is off", "IXON is off", OTHERS]
 CLEARED_ONCE = {"the screen was blanked": True, FLICKER: 0}
+AT_ONCE = {"milliseconds taken": between(0, 70)}
 ARROW_NAMES = ["left", "right", "up", "down"]
 KEY_NAMES = {
     "q": "q", " ": " ", "left": "left", "right": "right", "up": "up", "down": "down",
@@ -127,13 +127,15 @@ def whole_run(system: str, last_key: str, expected: Facts) -> Case:
 KEYBOARD_CHECKS = [
     Check("the keyboard works on Linux and macOS", [
         *keyboard_cases(LINUX, {"F5": "", "Delete": "", "Ctrl-Left": ""}),
-        reads(LINUX, at_once(*(f"{it}, the other way" for it in ARROW_NAMES)), *ARROW_NAMES),
+        reads(LINUX, at_once(*(f"{name}, the other way" for name in ARROW_NAMES)), *ARROW_NAMES),
         reads(LINUX, at_once("F5", "v", "Ctrl-Left", "y"), "", "v", "", "y"),
         reads(LINUX, [(0, "esc"), (80, "["), (160, "D")], "left"),
+        Case("read_key()", None, AT_ONCE, keys=at_once("left"), system=LINUX),
     ]),
     Check("the keyboard works on Windows", [
         *keyboard_cases(WINDOWS, {"F10": "", "Insert": ""}),
-        reads(WINDOWS, at_once(*(f"keypad {it}" for it in ARROW_NAMES)), *ARROW_NAMES),
+        Case("read_key()", None, AT_ONCE, keys=at_once("left"), system=WINDOWS),
+        reads(WINDOWS, at_once(*(f"keypad {name}" for name in ARROW_NAMES)), *ARROW_NAMES),
         Case("read_key()", None, {}, keys=at_once("a letter of another language"), system=WINDOWS),
     ]),
     Check("open_console sets the terminal's modes, and close_console puts them back", [

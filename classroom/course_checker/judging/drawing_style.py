@@ -27,7 +27,7 @@ def allow_own_look(trial: Trial) -> None:
     differences = [] if trial.error or trial.case.own_look is None else trial.differences()
     if PANEL in differences and has_panel_elsewhere(trial):
         trial.seen[PANEL] = trial.screen()
-    names = [it for it in differences if it in (*WELL_SIGHTS, *PREVIEW_SIGHTS, LEFTOVERS)]
+    names = [name for name in differences if name in (*WELL_SIGHTS, *PREVIEW_SIGHTS, LEFTOVERS)]
     mark = filled_cell(trial) if names else ""
     is_uneven = len(mark) > 2  # A filled cell pushes the rest of its row along.
     for name in names if mark else []:
@@ -54,6 +54,12 @@ def has_panel_elsewhere(trial: Trial) -> bool:
     return not drawing.passed() and bool(says("GAME OVER").test(drawing.screen()))
 
 
+def has_no_panel(trial: Trial) -> bool:
+    """Is neither the end of the game nor the score shown? Then one helper may be at fault."""
+    drawing = trial.again(Case("draw_game()", {"state": "over"}, {PANEL: says("Score")}))
+    return not drawing.passed() and not says("GAME OVER").test(drawing.seen.get(PANEL, []))
+
+
 def last_variables(trial: Trial) -> Facts:
     return {**{name: trial.game.get(name) for name in VARIABLES}, "state": "running"}
 
@@ -61,7 +67,7 @@ def last_variables(trial: Trial) -> Facts:
 def own_well(trial: Trial, variables: Facts) -> list[str]:
     drawing = trial.again(Case("draw_game()", variables, {}))
     if drawing.error:  # Its code may need a real block.
-        hidden = trial.case.spare or {it: trial.start[it] for it in HIDDEN_BLOCK}
+        hidden = trial.case.spare or {name: trial.start[name] for name in HIDDEN_BLOCK}
         drawing = trial.again(Case("draw_game()", {**variables, **hidden}, {}))
     return well_on(drawing.game.computer.screen)
 

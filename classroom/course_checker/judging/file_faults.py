@@ -3,15 +3,19 @@
 from __future__ import annotations  # noqa: I001 (Sorting would give each name a line.)
 
 import ast
+import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from course_checker.loading.names import LAYER_NAMES
-from course_checker.loading.program import UNPLAYABLE, Program
+from course_checker.judging.play_test import bad_play
+from course_checker.loading.code_steps import step_of_line
+from course_checker.loading.names import GAME_FUNCTIONS, LAYER_NAMES
+from course_checker.loading.program import UNPLAYABLE, Hang, Program
 from course_checker.loading.sources import (
     FILE_NAME, Trouble, module_name, names_made, names_used, reached_from, words_in,
 )  # fmt: skip
-from course_checker.judging.play_test import bad_play
+from course_checker.loading.syntax_errors import made_readable
 
 FOREIGN = Trouble(
     "not the course's starting file",
@@ -22,61 +26,101 @@ new folder, or run: python classroom/exercise.py start build NEW_FOLDER
 If you did work in that file, you may have picked up the wrong one.""",
     unmarked=True,
 )
+NO_FAULT_OF_YOURS = """Your game is not marked, since it needs something that the checker's wall \
+keeps from it:
+  {cause}
+That may be no fault of yours. Do without it, or ask for the game to be marked by hand."""
+
+
+def refused_by_wall(cause: str) -> Trouble:
+    note = f"look into: the wall refuses it something that it may have at home ({cause})"
+    return Trouble(note, NO_FAULT_OF_YOURS.format(cause=cause), unmarked=True)
 
 
 def is_foreign(text: str) -> bool:
-    """Another Tetris may have a draw_game, as tetris.py has, but not the course's gotoxy too."""
-    words = words_in(text)
-    marks = words & {*LAYER_NAMES, "init_game", "draw_game", "game_loop"}
-    return len(marks) < 4 or not words & {"gotoxy", "key_waiting"}
+    """Another Tetris, such as tetris.py, may have a draw_game, but not the platform layer."""
+    marks = words_in(text) & {*LAYER_NAMES, "init_game", "draw_game", "game_loop"}
+    return len(marks) < 4 or not re.search(r"\bgotoxy\(|def key_waiting\((?!self)", text)
 
 
-def read_program(data: bytes) -> Program | Trouble:
+def read_program(data: bytes, hangs: Sequence[Hang] = ()) -> Program | Trouble:
     """Give the program, or the reason why there is none. No foreign file is ever run."""
     text = data.decode("utf-8", "replace").replace("\0", "")
     words = words_in(text)
-    named = [it for it in Path().rglob("*.py") if it.stem in words - {"game"}]
-    if is_foreign("\n".join([text, *(it.read_text("utf-8", "replace") for it in named)])):
+    named = [path for path in Path().rglob("*.py") if path.stem in words - {"game"}]
+    if is_foreign("\n".join([text, *(path.read_text("utf-8", "replace") for path in named)])):
         return FOREIGN
     try:
-        return Program(data)
+        return Program(data, hangs)
     except SyntaxError as error:
-        return unreadable(error, text)
+        return despite(error, "\n".join(text.removeprefix("\ufeff").splitlines()), hangs)
 
 
-def unreadable(error: SyntaxError, main_text: str) -> Trouble:
-    name, line = error.filename or FILE_NAME, error.lineno or 1
-    text = main_text if name == FILE_NAME else Path(name).read_text("utf-8", "replace")
-    if error.msg.endswith("UTF-8"):
-        place, cure = f"{name}, line {line}", "Save it as plain text, in UTF-8."
-        note = f"{name} is not plain text in UTF-8, at line {line}"
-    else:
-        code = "".join(text.replace("\r\n", "\n").split("\n")[line - 1 : line]).strip()[:100]
-        place = f"{name}, line {line}: {code}"
-        cure = f"{type(error).__name__}: {error.msg}\nIf that line is right, look at the one above."
-        note = f"syntax error in {name}, line {line}: {error.msg}"
+# ---- A file that Python cannot read ----
+
+
+def despite(error: SyntaxError, main_text: str, hangs: Sequence[Hang]) -> Program | Trouble:
+    """If one line of game.py is to blame, give a program that crashes there."""
+    note, details = describe_syntax_error(error, main_text)
     python = "Python {}.{}".format(*sys.version_info)  # A newer one knows more syntax.
-    report = f"{python} cannot read your file, so no check can be tried.\n  {place}\n{cure}"
+    is_one_line = error.filename == FILE_NAME and not error.msg.endswith("UTF-8")
+    if is_one_line and (readable := made_readable(FILE_NAME, main_text, error.lineno or 1)):
+        text, line = readable
+        try:
+            program = Program(text.encode(), hangs)
+        except SyntaxError as second_error:  # In another of the student's files.
+            return despite(second_error, main_text, hangs)
+        program.main.lines = main_text.split("\n")
+        report = f"{UNPLAYABLE}: {python} cannot read it.\n{details}"
+        step = step_of_line(program.main.lines[line - 1], program.main.function_at(line))
+        program.trouble = Trouble(note, report, step=step, place=(FILE_NAME, line))
+        return program
+    report = f"{python} cannot read your file, so no check can be tried.\n{details}"
     return Trouble(note, report, unmarked=True)
 
 
+def describe_syntax_error(error: SyntaxError, main_text: str) -> tuple[str, str]:
+    """Give a line for the teacher, and some for the student."""
+    name, line = error.filename or FILE_NAME, error.lineno or 1
+    if error.msg.endswith("UTF-8"):
+        note = f"{name} is not plain text in UTF-8, at line {line}"
+        return note, f"  {name}, line {line}\nSave it as plain text, in UTF-8."
+    text = main_text if name == FILE_NAME else Path(name).read_text("utf-8", "replace")
+    code = "".join(text.split("\n")[line - 1 : line]).strip()[:100]
+    cure = f"{type(error).__name__}: {error.msg}\nIf that line is right, look at the one above."
+    note = f"syntax error in {name}, line {line}: {error.msg}"
+    return note, f"  {name}, line {line}: {code}\n{cure}"
+
+
+# ---- A game that cannot be played ----
+
+
 def why_unplayable(program: Program, last_step: int = 12) -> Trouble | None:
-    """The work of steps after the last one that is marked may be half done."""
-    return (
-        hiding(program) or program.trouble or too_far_down(program) or bad_play(program, last_step)
-    )
+    """Give the trouble of the earliest step. `last_step` is the last that is marked."""
+    in_play, in_loading = bad_play(program, last_step), program.trouble
+    if in_play and in_loading and comes_of(in_play, in_loading):
+        step = in_loading.step if in_loading.step > 1 else in_play.step
+        return in_loading._replace(step=step, place=in_play.place)
+    troubles = filter(None, [hiding(program), in_loading, too_far_down(program), in_play])
+    return min(troubles, key=lambda trouble: trouble.step, default=None)
+
+
+def comes_of(in_play: Trouble, in_loading: Trouble) -> bool:
+    """A statement that stopped the loading was left out, and so its names are missing."""
+    return in_play.place == in_loading.place or "NameError" in in_play.note
 
 
 def hiding(program: Program) -> Trouble | None:
     """Python looks for a module beside game.py first, and only then among its own."""
     if not program.hiders:
         return None
-    names = [it.as_posix().removesuffix("/__init__.py") for it in program.hiders]
+    names = [path.as_posix().removesuffix("/__init__.py") for path in program.hiders]
     files, modules = " and ".join(names), " and ".join(map(module_name, program.hiders))
     hides = "hides Python's own module" if len(names) == 1 else "hide Python's own modules"
     report = f"""{UNPLAYABLE}: your {files}, beside {FILE_NAME}, {hides} {modules}.
 Rename it, say to my_{names[0]}, or move it to another folder."""
-    return Trouble(f"cannot be played: {files} {hides} {modules}", report)
+    note = f"cannot be played: {files} {hides} {modules}"
+    return Trouble(note, report, step=step_of_line(modules))
 
 
 def too_far_down(program: Program) -> Trouble | None:
@@ -84,12 +128,13 @@ def too_far_down(program: Program) -> Trouble | None:
     body = program.main.tree.body
     for index, start in enumerate(body):
         # The platform layer's `if` only defines things.
-        is_start = not any(isinstance(it, ast.FunctionDef) for it in ast.walk(start))
+        is_start = not any(isinstance(node, ast.FunctionDef) for node in ast.walk(start))
         reached = reached_from(names_used(start), program.files) if is_start else set()
         if "game_loop" in reached:
             late = definitions_in(body[index + 1 :], body[:index])
             needed = [(name, line) for name, line in late if name in reached]
-            return defined_late(program, start.lineno, *needed[0]) if needed else None
+            troubles = [defined_late(program, start.lineno, name, line) for name, line in needed]
+            return min(troubles, key=lambda trouble: trouble.step, default=None)
     return None
 
 
@@ -112,4 +157,5 @@ But it needs `{name}`, which comes later:
 {quote(line)}
 Move the lines that start the game to the very end of the file."""
     note = f"cannot be played: {name} is on line {line}, below the game's start on line {start}"
-    return Trouble(note, report)
+    users = [function for function in GAME_FUNCTIONS if name in program.helpers_of(function)]
+    return Trouble(note, report, step=step_of_line(name, "".join(users[:1])))

@@ -74,12 +74,12 @@ def find_hint(wrong: Trial, trials: list[Trial]) -> str:
 def idle_setters(program: Program, name: str, caller: str) -> list[str]:
     """List the functions that a call can reach, which set a variable and never read it."""
     top = [node for source in program.files for node in source.tree.body]
-    functions = {it.name: it for it in top if isinstance(it, ast.FunctionDef)}
+    functions = {node.name: node for node in top if isinstance(node, ast.FunctionDef)}
     waiting, found = [caller], []
     while waiting:
         if function := functions.pop(waiting.pop(), None):
-            uses = [it for it in ast.walk(function) if isinstance(it, ast.Name)]
-            waiting += [it.id for it in uses]
-            if {type(it.ctx) for it in uses if it.id == name} == {ast.Store}:
+            uses = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+            waiting += [use.id for use in uses]
+            if {type(use.ctx) for use in uses if use.id == name} == {ast.Store}:
                 found.append(function.name)
     return found

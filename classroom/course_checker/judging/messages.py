@@ -27,7 +27,7 @@ def describe_failure(wrong: Trial, trials: list[Trial]) -> str:
     """Report on a check's first wrong case. `trials` are all of the check's that were tried."""
     outcome = wrong.error or describe_differences(wrong)
     parts = [describe_case(wrong, wrong.program.words), outcome + show_printed(wrong.game.printed)]
-    parts += [f"Look at this line:\n{it}" for it in odd_lines(wrong)[:3]]
+    parts += [f"Look at this line:\n{line}" for line in odd_lines(wrong)[:3]]
     hint = "" if wrong.error else find_hint(wrong, trials)
     return "\n\n".join(parts + ([f"Hint: {hint}"] if hint else []))
 
@@ -58,7 +58,7 @@ def numbered(lines: list[str]) -> list[str]:
 
 
 def show_board(board: list[list[Any]], marks: dict[tuple[int, int], str]) -> list[str]:
-    rows = [["|", *("." if it == 0 else spelt(it)[:9] for it in row), "|"] for row in board]
+    rows = [["|", *("." if cell == 0 else spelt(cell)[:9] for cell in row), "|"] for row in board]
     rows.append(list("+----------+"))
     for (row, column), mark in marks.items():
         covered = rows[row][column + 1]
@@ -73,13 +73,14 @@ def show_value(name: str, value: Any, marks: dict[tuple[int, int], str] | None =
     if isinstance(value, Wanted):
         return value.words.splitlines()
     if name in (*SIGHTS, LEFTOVERS, TWO_RUNS) and isinstance(value, (list, str)):
-        lines = [tidied(str(it))[:60] for it in ([value] if isinstance(value, str) else value[:30])]
+        texts = [value] if isinstance(value, str) else value[:30]
+        lines = [tidied(str(text))[:60] for text in texts]
         return (numbered(lines) if name in ON_SCREEN else lines) or ["nothing"]
     if is_grid(value, 4, 4):
         return [" ".join("." if cell == 0 else spelt(cell)[:9] for cell in row) for row in value]
     if is_grid(value, 20, 10):
         return show_board(value, marks or {})
-    if isinstance(value, list) and value and all(isinstance(it, list) for it in value):
+    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
         return [f"{len(value)} lists, of which the first is", spelt(value[0])[:70]]
     return [spelt(value)[:70]]
 
@@ -94,7 +95,8 @@ def indent(lines: list[str]) -> list[str]:
 def describe_case(trial: Trial, words: set[str]) -> str:
     """`words` are those of the student's file. A later step's variable would only puzzle them."""
     case = trial.case
-    known = {"matrix", *words, *(name for name, it in case.expected.items() if it is not ANYTHING)}
+    asked = {name for name, value in case.expected.items() if value is not ANYTHING}
+    known = {"matrix", *words, *asked}
     lines = [f"On a pretend {SYSTEM_NAMES[case.system]}:"] if case.system else []
     for name, value in (case.given or {}).items():
         if name in known:
@@ -104,7 +106,7 @@ def describe_case(trial: Trial, words: set[str]) -> str:
     if case.marks:
         lines.append("@ is where the matrix would be, and ! is where it would hit something.")
     if case.keys:
-        lines.append("Keys: " + ", ".join(describe_key(case, *it) for it in case.keys[:9]))
+        lines.append("Keys: " + ", ".join(describe_key(case, *press) for press in case.keys[:9]))
         lines[-1] += ", and so on" if len(case.keys) > 9 else ""
     return "\n".join([*lines, "The check runs:", *indent(case.call.splitlines())])
 
@@ -114,8 +116,8 @@ def describe_the_rest(trial: Trial, known: set[str]) -> list[str]:
     if trial.error or all(name in trial.case.expected for name in trial.differences()):
         return []
     others = known - set(trial.case.given or {})
-    numbers = {name: it for name, it in trial.start.items() if isinstance(it, int)}
-    texts = [f"{name} = {it}" for name, it in numbers.items() if name in others]
+    numbers = {name: value for name, value in trial.start.items() if isinstance(value, int)}
+    texts = [f"{name} = {value}" for name, value in numbers.items() if name in others]
     return [", ".join(texts)] if texts else []
 
 

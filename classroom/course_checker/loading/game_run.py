@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from common.loops import LoopCounter
+from common.loops import LoopCounter, Stuck
 from common.wording import MOST_PRINTED
 from course_checker.loading.sources import MAIN, Source
 from course_checker.pretend.computer import PLAY, Computer
@@ -41,6 +41,50 @@ class Drawing:
         self.is_on = False
 
 
+class Nothing(int):
+    """Stands where code has been cut out. It is 0, false and empty, whatever is done with it."""
+
+    def __call__(self, *values: object, **options: object) -> Nothing:
+        return self
+
+    def __getattr__(self, name: str) -> Nothing:
+        return self
+
+    def __getitem__(self, index: object) -> Nothing:
+        return self
+
+    def __iter__(self) -> Iterator[object]:
+        return iter([])
+
+    def __len__(self) -> int:
+        return 0
+
+    def __add__(self, other: Any) -> Any:
+        return other
+
+    __radd__ = __add__
+
+    def __str__(self) -> str:
+        return ""
+
+    def __format__(self, style: str) -> str:
+        return ""
+
+
+def raise_stuck(words: str) -> None:
+    raise Stuck(words)
+
+
+def raise_unreadable() -> None:
+    raise SyntaxError("Python cannot read this line")
+
+
+# The names that slicing.py, syntax_errors.py and program.py put into a student's code.
+PLANTED_NAMES = {
+    "__nothing__": Nothing(), "__hang__": raise_stuck, "__unreadable__": raise_unreadable,
+}  # fmt: skip
+
+
 class Game:
     """The student's modules and what they printed. game["score"] is a global variable."""
 
@@ -53,11 +97,13 @@ class Game:
         self.ran: set[str] = set()  # The course's functions that have been called.
         self.modes_at_start = self.system.modes[:4]
         self.times_passed: list[Any] = []
+        self.passed_before_key = 0.0  # Their sum, when the case's first key was read.
         own: Any = {"print": self.print, "input": self.computer.read_line}
         self.builtins = {
-            **vars(builtins), **self.loops.names(), **{it: named(it, own[it]) for it in own},
+            **vars(builtins), **self.loops.names(),
+            **{name: named(name, function) for name, function in own.items()},
             "__import__": self.import_module, "exit": sys.exit, "quit": sys.exit,
-            "__ran__": self.ran.add, "__drawing__": self.drawing,
+            "__ran__": self.ran.add, "__drawing__": self.drawing, **PLANTED_NAMES,
         }  # fmt: skip
         self.modules: dict[str, ModuleType] = {}
         self.displaced: dict[str, Any] = {}  # What sys.modules had under the names of ours.
@@ -82,12 +128,12 @@ class Game:
     def load(self) -> None:
         """Import game.py."""
         self.names = vars(self.new_module(MAIN, "game"))
-        exec(self.sources[MAIN].code, self.names)
+        with self.loops.uncounted():  # A table may be worked out at length. Time limits that.
+            exec(self.sources[MAIN].code, self.names)
         self.replace_layer(self.names, everything=True)
 
     def start(self) -> None:
-        """Do as `python game.py` does, but replace the platform layer before the game starts."""
-        self.load()
+        """After `load`, do the rest of what `python game.py` does."""
         self.names["__name__"] = MAIN
         exec(self.sources[MAIN].starting_code, self.names)
 
@@ -99,6 +145,7 @@ class Game:
             __builtins__=self.builtins, __file__=source and source.path,
             __package__=name if is_package else name.rpartition(".")[0],
         )  # fmt: skip
+        del module.__spec__  # With None there, Python 3.15 warns as it writes a traceback.
         self.displaced.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module  # Where a dataclass, for one, looks for its module.
         return module
@@ -111,7 +158,7 @@ class Game:
                     names[name] = named(name, function, names.get(name))
 
     def is_own(self, name: str) -> bool:
-        return any(f"{it}.".startswith(f"{name}.") for it in self.sources)
+        return any(f"{module}.".startswith(f"{name}.") for module in self.sources)
 
     def own_module(self, name: str) -> ModuleType:
         package, _, last = name.rpartition(".")
@@ -209,6 +256,7 @@ class Game:
         for names in map(vars, self.modules.values()):
             if own is not None and names.get(name) is own:
                 names[name] = other
+        self.home_of(name)[name] = other
 
     def watch_pass_time(self) -> None:
         """From now on, note what pass_time is given."""
@@ -216,6 +264,8 @@ class Game:
 
         def watched(*values: Any, **options: Any) -> Any:
             self.times_passed += [*values, *options.values()]
+            if not self.computer.clears_at_keys:
+                self.passed_before_key = sum(self.times_passed)
             return real(*values, **options)
 
         self.replace("pass_time", watched)

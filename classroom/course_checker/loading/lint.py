@@ -23,7 +23,7 @@ Suspect = tuple[int, str]  # A line, and what is odd about it.
 
 def look_alike(name: str, names: Iterable[str]) -> str:
     """Give the one of some names that this may be a misspelling of, or ""."""
-    bare = {it.lower().replace("_", ""): it for it in sorted(names) if it != name}
+    bare = {other.lower().replace("_", ""): other for other in sorted(names) if other != name}
     matches = get_close_matches(name.lower().replace("_", ""), bare, 1, 0.8)
     return bare[matches[0]] if matches else ""
 
@@ -31,8 +31,9 @@ def look_alike(name: str, names: Iterable[str]) -> str:
 def misspelt_names(function: ast.FunctionDef, sources: Sequence[Source]) -> Iterator[Suspect]:
     """Find a name that nothing reads, and that is nearly the name of a variable."""
     nodes = list(ast.walk(function))
-    declared = {name: it.lineno for it in nodes if isinstance(it, ast.Global) for name in it.names}
-    assignments = [it for it in nodes if isinstance(it, (ast.Assign, ast.AugAssign))]
+    declarations = [node for node in nodes if isinstance(node, ast.Global)]
+    declared = {name: node.lineno for node in declarations for name in node.names}
+    assignments = [node for node in nodes if isinstance(node, (ast.Assign, ast.AugAssign))]
     assigned = dict(names_made(assignments))
     read_here = names_used(function)
     read = {name for source in sources for name in names_used(source.tree)}
@@ -51,10 +52,10 @@ def constants_asked(function: ast.FunctionDef) -> Iterator[Suspect]:
                 question = f"`{ast.unparse(value)}` is a question of its own here"
                 yield value.lineno, f"{question}, whose answer never changes. Compare on each side."
         for part in [node.left, *node.comparators] if isinstance(node, ast.Compare) else []:
-            for it in [part, *getattr(part, "elts", [])]:
-                if isinstance(it, ast.BoolOp) and all(map(is_constant, it.values)):
-                    only = f"`{ast.unparse(it)}` is just one of those values"
-                    yield it.lineno, f"{only}. Make a comparison with each."
+            for item in [part, *getattr(part, "elts", [])]:
+                if isinstance(item, ast.BoolOp) and all(map(is_constant, item.values)):
+                    only = f"`{ast.unparse(item)}` is just one of those values"
+                    yield item.lineno, f"{only}. Make a comparison with each."
 
 
 def is_constant(node: ast.AST) -> bool:
@@ -64,7 +65,7 @@ def is_constant(node: ast.AST) -> bool:
 def idle_code(function: ast.FunctionDef, functions: set[str]) -> Iterator[Suspect]:
     """Find == for =, =+ for +=, and a function that is named and not called."""
     uncalled = functions - dict(names_made(function.body)).keys()
-    uncalled -= {it.arg for it in function.args.args}
+    uncalled -= {argument.arg for argument in function.args.args}
     node: Any
     for node in ast.walk(function):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare):
@@ -73,20 +74,21 @@ def idle_code(function: ast.FunctionDef, functions: set[str]) -> Iterator[Suspec
             yield node.lineno, "`=+` sets the variable. To add to it, write `+=`."
         is_asking = isinstance(node, (ast.If, ast.While, ast.BoolOp, ast.UnaryOp, ast.Compare))
         if is_asking or isinstance(node, (ast.Expr, ast.Assign)):
-            for it in ast.iter_child_nodes(node):
-                if isinstance(it, ast.Name) and it.id in uncalled:
-                    yield it.lineno, f"`{it.id}` is not called here. A call needs brackets."
+            for child in ast.iter_child_nodes(node):
+                if isinstance(child, ast.Name) and child.id in uncalled:
+                    yield child.lineno, f"`{child.id}` is not called here. A call needs brackets."
 
 
 def hidden_names(function: ast.FunctionDef, source: Source) -> Iterator[Suspect]:
     """Find a variable that has the name of a module or a function, where that is still wanted."""
     nodes: list[Any] = list(ast.walk(function))
-    imports = [it for it in source.nodes if isinstance(it, ast.Import)]
-    modules = {it.asname or it.name for node in imports for it in node.names}
-    functions = {it.name for it in source.definitions} | set(vars(builtins))
-    dotted = {getattr(it.value, "id", "") for it in nodes if isinstance(it, ast.Attribute)}
-    called = {getattr(it.func, "id", "") for it in nodes if isinstance(it, ast.Call)}
-    variables = {it.arg: it.lineno for it in function.args.args if it.arg in modules}
+    imports = [node for node in source.nodes if isinstance(node, ast.Import)]
+    modules = {alias.asname or alias.name for node in imports for alias in node.names}
+    functions = {node.name for node in source.definitions} | set(vars(builtins))
+    dotted = {getattr(node.value, "id", "") for node in nodes if isinstance(node, ast.Attribute)}
+    called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
+    arguments = [argument for argument in function.args.args if argument.arg in modules]
+    variables = {argument.arg: argument.lineno for argument in arguments}
     variables |= {**global_variables(source), **variables_set(nodes)}
     for kind, names in [("module", dotted & modules), ("function", called & functions)]:
         for name in sorted(names & variables.keys()):
@@ -94,12 +96,12 @@ def hidden_names(function: ast.FunctionDef, source: Source) -> Iterator[Suspect]
 
 
 def variables_set(nodes: Iterable[ast.AST]) -> dict[str, int]:
-    names = [it for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
-    return {it.id: it.lineno for it in reversed(names)}
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    return {name.id: name.lineno for name in reversed(names) if isinstance(name.ctx, ast.Store)}
 
 
 def global_variables(source: Source) -> dict[str, int]:
-    lines = {it.lineno for it in source.definitions}
+    lines = {node.lineno for node in source.definitions}
     return {name: line for name, line in source.globals.items() if line not in lines}
 
 
@@ -108,15 +110,15 @@ def odd_comparisons(function: ast.FunctionDef) -> Iterator[Suspect]:
     for node in ast.walk(function):
         if isinstance(node, ast.Compare) and getattr(node.left, "id", "") in WORDS:
             name, test, other = ast.unparse(node.left), node.ops[0], node.comparators[0]
-            texts = [it.value for it in getattr(other, "elts", [other]) if is_quoted(it)]
+            texts = [item.value for item in getattr(other, "elts", [other]) if is_quoted(item)]
             if isinstance(test, (ast.In, ast.NotIn)) and is_quoted(other):
                 parts = 'every part of that text, such as one letter, a space or even ""'
-                words = ", ".join(f'"{it}"' for it in split_names(texts[0]))
+                words = ", ".join(f'"{word}"' for word in split_names(texts[0]))
                 yield node.lineno, f"`in` finds {parts}. Use a list: `{name} in [{words}]`."
             elif isinstance(test, ast.Eq) and isinstance(other, (ast.List, ast.Tuple)):
                 yield node.lineno, f"`{name}` is never a whole list. Ask with `in`, not `==`."
-            elif unknown := [it for it in texts if len(it) > 1 and it not in WORDS[name]]:
-                known = ", ".join(f'"{it}"' for it in WORDS[name])
+            elif unknown := [text for text in texts if len(text) > 1 and text not in WORDS[name]]:
+                known = ", ".join(f'"{word}"' for word in WORDS[name])
                 yield node.lineno, f'The pages have no {name} "{unknown[0]}", but {known}.'
 
 
@@ -133,16 +135,23 @@ def calls_of(function: str, code: ast.AST) -> Iterator[int]:
     """Give the lines that call a function, with or without its module's name."""
     for node in ast.walk(code):
         if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == function:
-            is_to_file = any(it.arg == "file" for it in node.keywords)
+            is_to_file = any(keyword.arg == "file" for keyword in node.keywords)
             if not is_to_file:
                 yield node.lineno
 
 
+def blocks_of(source: Source) -> Iterator[list[Any]]:
+    for node in source.nodes:
+        for field in "body", "orelse":
+            if isinstance(block := getattr(node, field, None), list):
+                yield block
+
+
 def defined_twice(source: Source, reached: set[str]) -> Iterator[Suspect]:
     """Find two functions of one name in one block. The layer's two halves are two blocks."""
-    for block in (getattr(it, field, []) for it in source.nodes for field in ["body", "orelse"]):
+    for block in blocks_of(source):
         first: dict[str, int] = {}
-        for node in block if isinstance(block, list) else []:
+        for node in block:
             is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
             if is_plain and node.name in reached:
                 line = first.setdefault(node.name, node.lineno)
@@ -159,7 +168,7 @@ def suspects_for(
     `blamed` has what to say of a call, such as `sleep`, that is odd only in this failure.
     """
     reached, told = reached_from(called, sources), []
-    functions = {it.name for source in sources for it in source.definitions}
+    functions = {node.name for source in sources for node in source.definitions}
     for source in sources:
         found = list(defined_twice(source, reached))
         for node in source.definitions:
@@ -176,10 +185,10 @@ def suspects_for(
 
 def reached_calls(function: str, source: Source, reached: set[str]) -> list[int]:
     """Give the lines of such calls as can run, but for the platform layer's own."""
-    passed_over = {it.name for it in source.definitions} - reached | {*LAYER_NAMES, "write"}
-    idle = [it for it in source.definitions if it.name in passed_over]
+    passed_over = {node.name for node in source.definitions} - reached | {*LAYER_NAMES, "write"}
+    idle = [node for node in source.definitions if node.name in passed_over]
     lines = set(calls_of(function, source.tree))
-    return sorted(lines - {line for it in idle for line in calls_of(function, it)})
+    return sorted(lines - {line for node in idle for line in calls_of(function, node)})
 
 
 def in_place_of(missing: str, sources: Sequence[Source]) -> str:

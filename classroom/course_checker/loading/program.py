@@ -3,19 +3,35 @@
 from __future__ import annotations
 
 import ast
+import copy
 import os
 import re
+import time
 import traceback
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from common.errors import name_error
 from common.loops import Stuck
 from common.wording import show_printed
+from course_checker.loading.code_steps import step_of_line
 from course_checker.loading.game_run import Game, tidied
 from course_checker.loading.lint import in_place_of
 from course_checker.loading.names import COURSE_NAMES, VARIABLES
-from course_checker.loading.sources import FILE_NAME, MAIN, Source, Trouble, read_sources, words_in
+from course_checker.loading.refusals import is_walls_doing
+from course_checker.loading.slicing import cut_later_work, early_lines, replace_statement, steps_in
+from course_checker.loading.sources import (
+    FILE_NAME,
+    MAIN,
+    Source,
+    Trouble,
+    names_used,
+    reached_from,
+    read_sources,
+    words_in,
+)
 from course_checker.loading.working_folder import left_as_found, read_files_as_windows_does
 from course_checker.pretend.computer import Overdue
 
@@ -26,37 +42,117 @@ spelling, and use only the modules that come with Python."""
 Place = tuple[Source, int]  # A line of one of the files.
 
 
+class Hang(NamedTuple):
+    """A line that an earlier process never came back from."""
+
+    file: str
+    line: int
+    words: str
+
+
 class Program:
     """game.py, and the modules that it imports from the working folder."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, hangs: Sequence[Hang] = ()) -> None:
         """Raise SyntaxError if Python cannot read one of them."""
         self.sources, self.hiders = read_sources(data)
-        self.files = list(self.sources.values())
-        self.words = words_in("\n".join(source.text for source in self.files))
+        self.text = "\n".join(source.text for source in self.files)
+        self.words = words_in(self.text)
         self.names = {name for source in self.files for name in source.globals}
+        self.hangs = hangs
+        for file, line, words in hangs:
+            self.sources = self.sources_with(file, line, f"__hang__({words!r})")
         read_files_as_windows_does(self.files)
         self.trouble: Trouble | None = None
+        self.seconds_to_load = 0.0
         while not self.loads():
             pass
         self.can_init = True
+        self.before_trial: Callable[[], object] = lambda: None
+        self.variants: dict[object, Program] = {}
+
+    @property
+    def files(self) -> list[Source]:
+        return list(self.sources.values())
 
     def loads(self) -> bool:
         """Try the file. A statement that stops it is taken out, so that the rest can count."""
-        game = Game(self.sources, "")
+        game, began = Game(self.sources, ""), time.process_time()
         try:
             with left_as_found(), game.running():
                 game.load()
         except BaseException as error:
-            told = self.explain(error, game)
-            # Without the test of __name__, a game starts as it loads. It plays just the same.
-            starts_game = isinstance(error, (Stuck, SystemExit))
-            if not starts_game and not self.trouble:
-                self.trouble = crash(self.summary(error), told + show_printed(game.printed))
-            tops = [place for frame, place in self.frames(error) if is_module(frame)]
-            tops[-1][0].leave_out(tops[-1][1], error, starts_game)
+            self.leave_out_cause(error, game)
             return False
+        self.seconds_to_load = time.process_time() - began
         return True
+
+    def leave_out_cause(self, error: BaseException, game: Game) -> None:
+        told = self.explain(error, game) + show_printed(game.printed)
+        source, line = [place for frame, place in self.frames(error) if is_module(frame)][-1]
+        statement = source.top_statement(line)
+        # Without the test of __name__, a game starts as it loads. It plays just the same.
+        is_start = "game_loop" in reached_from(names_used(statement), self.files)
+        starts_game = isinstance(error, (Stuck, SystemExit)) or (is_start and is_call(statement))
+        step = step_of_line(source.lines[statement.lineno - 1])
+        if not starts_game and (not self.trouble or step < self.trouble.step):
+            trouble = crash(self.summary(error), told)
+            self.trouble = trouble._replace(step=step, refusal=self.refusal(error))
+        source.leave_out(statement, error, starts_game)
+
+    # ---- The same files, with something taken out ----
+
+    def cuts_down_to(self, last_step: int) -> Iterator[tuple[int, Program]]:
+        """Cut out one later step after another, from the last. Give each, with what is left."""
+        for step in sorted(self.steps_named, reverse=True):
+            if step > last_step:
+                if step not in self.variants:
+                    cut = partial(cut_later_work, last_step=step - 1, defined=self.names)
+                    sources = {name: file.edited(cut) for name, file in self.sources.items()}
+                    self.variants[step] = self.variant(sources)
+                yield step, self.variants[step]
+
+    @cached_property
+    def steps_named(self) -> set[int]:
+        return {step for source in self.files for step in steps_in(source.tree, self.names)}
+
+    def skipping(self, place: tuple[str, int]) -> Program:
+        if place not in self.variants:
+            self.variants[place] = self.variant(self.sources_with(*place, "__nothing__"))
+        return self.variants[place]
+
+    def without_each_statement(self, function: str, last_step: int) -> Iterator[Program]:
+        """Give the program without one statement of a function's early work, for each in turn."""
+        for source in self.files:
+            for line in early_lines(source.tree, function, last_step, self.names):
+                yield self.skipping((source.name, line))
+
+    def sources_with(self, file: str, line: int, code: str) -> dict[str, Source]:
+        edit = partial(replace_statement, line=line, code=code)
+        return {
+            name: source.edited(edit) if source.name == file else source
+            for name, source in self.sources.items()
+        }
+
+    def variant(self, sources: dict[str, Source]) -> Program:
+        twin = copy.copy(self)
+        twin.sources, twin.variants, twin.can_init = sources, {}, True
+        return twin
+
+    # ---- What calls what ----
+
+    def helpers_of(self, function: str) -> set[str]:
+        """Give the student's own functions that one of the course's calls, but for the others."""
+        own = {node.name for source in self.files for node in source.definitions} - COURSE_NAMES
+        return own & reached_from([function], self.files, COURSE_NAMES - {function})
+
+    def is_in_play(self, file: str, line: int) -> bool:
+        """Is a line part of the play itself, and not of getting ready for it?"""
+        functions = {source.function_at(line) for source in self.files if source.name == file}
+        roots = COURSE_NAMES - {"main", "init_game"}
+        return bool(functions & reached_from(roots, self.files) - {""})
+
+    # ---- Running ----
 
     def warm_up(self, game: Game) -> None:
         """Let init_game make any variables of the student's own. Its faults have their checks."""
@@ -113,14 +209,23 @@ class Program:
         places = [f"{source.name}, line {line}: " for _, (source, line) in self.frames(error)]
         return "".join(places[-1:]) + " ".join(in_words(error).split())[:120]
 
+    def place_of(self, error: BaseException) -> tuple[str, int] | None:
+        """Give the file and the line of a crash. Where time ran out, no line is to blame."""
+        places = [(source.name, line) for _, (source, line) in self.frames(error)]
+        return places[-1] if places and not isinstance(error, Overdue) else None
+
+    def refusal(self, error: BaseException) -> str:
+        return self.summary(error) if is_walls_doing(error) else ""
+
     def numbers_at(self, error: BaseException) -> list[str]:
         """For an index that is out of range, give the numbers that its line names."""
         if not isinstance(error, IndexError) or not self.frames(error):
             return []
         frame, (source, line) = self.frames(error)[-1]
         values = {**frame.f_globals, **frame.f_locals}
-        names = dict.fromkeys(re.findall(r"\w+", source.lines[line - 1]))
-        numbers = [f"{it} = {values[it]}" for it in names if isinstance(values.get(it), int)]
+        words = dict.fromkeys(re.findall(r"\w+", source.lines[line - 1]))
+        names = [word for word in words if isinstance(values.get(word), int)]
+        numbers = [f"{name} = {values[name]}" for name in names]
         return [f"On that line, {', '.join(numbers)}"[:200]] if numbers else []
 
     @property
@@ -130,6 +235,10 @@ class Program:
 
 def is_module(frame: FrameType) -> bool:
     return frame.f_code.co_name == "<module>"
+
+
+def is_call(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr)
 
 
 def crash(summary: str, told: str) -> Trouble:
@@ -148,7 +257,8 @@ def up_to_the_loop(places: list[Place]) -> list[Place]:
     around: list[Place] = []
     for source, line in places:
         loops: list[Any] = [node for node in source.nodes if isinstance(node, ast.While)]
-        around += [(source, it.lineno) for it in loops if it.lineno <= line <= it.end_lineno]
+        loops = [loop for loop in loops if loop.lineno <= line <= loop.end_lineno]
+        around += [(source, loop.lineno) for loop in loops]
         if not around:
             calls.append((source, line))
     return calls + around

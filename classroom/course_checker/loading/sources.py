@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import copy
+import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from importlib.util import decode_source, find_spec
 from pathlib import Path
@@ -29,6 +31,10 @@ class Trouble(NamedTuple):
     note: str  # One line, for the teacher.
     report: str  # For the student.
     unmarked: bool = False  # No check can be tried at all.
+    step: int = 1  # The step that answers for it.
+    latest: int = 0  # If `step` is only a guess, the last step whose work has a part in it.
+    place: tuple[str, int] | None = None  # The file and the line of a crash.
+    refusal: str = ""  # The error, if it is the wall's doing.
 
 
 class Source:
@@ -47,21 +53,33 @@ class Source:
 
     def compile(self) -> None:
         body = self.guarded.body
-        self.code = self.compiled([it for it in body if it not in self.starters])
-        starting = [it for it in body if it in self.starters or asks_if_main(it)]
+        self.code = self.compiled([node for node in body if node not in self.starters])
+        starting = [node for node in body if node in self.starters or asks_if_main(node)]
         self.starting_code = self.compiled(starting)
+
+    def edited(self, edit: Callable[[ast.Module], None]) -> Source:
+        """Give a copy whose code is changed. Its text stays, for the reports."""
+        twin = copy.copy(self)
+        # This is ten times as quick as copy.deepcopy.
+        twin.guarded, twin.starters = pickle.loads(pickle.dumps((self.guarded, self.starters)))
+        edit(twin.guarded)
+        twin.compile()
+        return twin
 
     def compiled(self, statements: list[ast.stmt]) -> CodeType:
         return compile(ast.Module(statements, []), self.name, "exec", dont_inherit=True)
 
-    def leave_out(self, line: int, error: BaseException, starts_game: bool) -> None:
-        """From now on, load the file without the statement that stopped it at this line."""
-        statements = [it for it in self.guarded.body if it not in self.starters]
-        near = [it for it in statements if it.end_lineno >= line]
+    def top_statement(self, line: int) -> ast.stmt:
+        """Give the statement at the margin that a line belongs to."""
+        statements = [node for node in self.guarded.body if node not in self.starters]
+        near: list[ast.stmt] = [node for node in statements if node.end_lineno >= line]
         # A loop comes just after the call that guards it, which has the same line.
-        statement = near[1] if "__begin__" in ast.dump(near[0])[:50] else near[0]
+        return near[1] if "__begin__" in ast.dump(near[0])[:50] else near[0]
+
+    def leave_out(self, statement: Any, error: BaseException, starts_game: bool) -> None:
+        """From now on, load the file without a statement that stopped it."""
         modules = statement.names if isinstance(statement, ast.Import) else []
-        found = [it for it in modules if it.name != getattr(error, "name", None)]
+        found = [alias for alias in modules if alias.name != getattr(error, "name", None)]
         if starts_game:
             self.starters.append(statement)
         elif 0 < len(found) < len(modules):
@@ -72,6 +90,11 @@ class Source:
 
     def quote(self, line: int) -> str:
         return quote_line(self.name, self.lines, line)
+
+    def function_at(self, line: int) -> str:
+        """Name the outermost function or class that a line stands in, or give ""."""
+        around = [node for node in self.definitions if node.lineno <= line <= node.end_lineno]
+        return str(around[0].name) if around else ""
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -84,13 +107,13 @@ class Source:
 
     @cached_property
     def definitions(self) -> list[Any]:
-        return [it for it in self.nodes if isinstance(it, (ast.FunctionDef, ast.ClassDef))]
+        return [node for node in self.nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
 
     @cached_property
     def globals(self) -> dict[str, int]:
         """The global names that this file itself makes, each with a line that does."""
-        declared = [it for it in self.nodes if isinstance(it, ast.Global)]
-        lines = {name: it.lineno for it in reversed(declared) for name in it.names}
+        declared = [node for node in self.nodes if isinstance(node, ast.Global)]
+        lines = {name: node.lineno for node in reversed(declared) for name in node.names}
         return {**lines, **dict(names_made(self.tree.body))}
 
 
@@ -174,7 +197,7 @@ def read_sources(data: bytes) -> tuple[dict[str, Source], list[Path]]:
     Give the sources by their modules' names, and the files that hide a module which the game needs.
     """
     files = {module_name(path): path for path in sorted(Path().rglob("*.py"))}
-    files = {name: it for name, it in files.items() if name not in {*NEVER_HIDDEN, MAIN}}
+    files = {name: path for name, path in files.items() if name not in {*NEVER_HIDDEN, MAIN}}
     sources = {MAIN: Source(FILE_NAME, data)}
     waiting = [sources[MAIN]] if files.keys() - {"game"} else []
     imported: set[str] = set()
@@ -194,12 +217,15 @@ def words_in(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-def reached_from(start: Iterable[str], sources: Iterable[Source]) -> set[str]:
+def reached_from(
+    start: Iterable[str], sources: Iterable[Source], not_through: Collection[str] = ()
+) -> set[str]:
     """Give the names that code can come to use, if it begins by using these."""
     uses: dict[str, set[str]] = {}
     for source in sources:
         for node in source.definitions:
-            uses.setdefault(node.name, set()).update(names_used(node))
+            if node.name not in not_through:
+                uses.setdefault(node.name, set()).update(names_used(node))
     reached, waiting = set(), list(start)
     while waiting:
         reached.add(waiting[-1])
@@ -207,8 +233,8 @@ def reached_from(start: Iterable[str], sources: Iterable[Source]) -> set[str]:
     return reached
 
 
-@lru_cache(maxsize=500)
+@lru_cache(maxsize=5000)
 def names_used(code: ast.AST) -> set[str]:
     """Give the names that some code reads, alone or after a dot."""
-    nodes = [it for it in ast.walk(code) if isinstance(getattr(it, "ctx", None), ast.Load)]
-    return {getattr(it, "id", getattr(it, "attr", "")) for it in nodes}
+    nodes = [node for node in ast.walk(code) if isinstance(getattr(node, "ctx", None), ast.Load)]
+    return {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}

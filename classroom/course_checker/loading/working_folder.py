@@ -46,7 +46,9 @@ def spellings(path: Path, texts: set[str]) -> Iterator[Path]:
     """Give each way in which a file's path can be put together from a game's texts."""
     names = {name for text in texts for name in re.split(r"[/\\]", text)}
     names |= {name + path.suffix.lower() for name in names}
-    choices = [{part, *(it for it in names if it.lower() == part.lower())} for part in path.parts]
+    choices = [
+        {part, *(name for name in names if name.lower() == part.lower())} for part in path.parts
+    ]
     for parts in itertools.product(*choices):
         yield Path(*parts)
         if any("\\" in text and text.endswith(("\\", parts[-1])) for text in texts):
@@ -54,8 +56,8 @@ def spellings(path: Path, texts: set[str]) -> Iterator[Path]:
 
 
 def log_lines() -> list[str]:
-    names = sorted((it for it in os.listdir() if it.lower() == LOG.name), reverse=True)
-    return "".join(Path(it).read_text("utf-8", "replace") for it in names).splitlines()
+    names = sorted((name for name in os.listdir() if name.lower() == LOG.name), reverse=True)
+    return "".join(Path(name).read_text("utf-8", "replace") for name in names).splitlines()
 
 
 @contextmanager

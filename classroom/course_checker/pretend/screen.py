@@ -90,7 +90,8 @@ class Screen:
             self.gotoxy(self.x // 8 * 8 + 8 if character == "\t" else self.x - 1, self.y)
 
     def obey(self, numbers: str, letter: str) -> None:
-        first, second, *_ = [int(it) if it.isdigit() else 0 for it in numbers.split(";")] + [0]
+        values = [int(part) if part.isdigit() else 0 for part in numbers.split(";")]
+        first, second, *_ = [*values, 0]
         if numbers == "?25" and letter in "hl":
             self.cursor_shown = letter == "h"
         elif (numbers, letter) == ("?1049", "h"):  # The second screen, which is blank.
@@ -117,7 +118,7 @@ class Screen:
         elif whole or self.x == self.y == 0:
             self.clear()
         else:
-            self.spots = {at: it for at, it in self.spots.items() if at < (self.y, self.x)}
+            self.spots = {at: spot for at, spot in self.spots.items() if at < (self.y, self.x)}
 
     def set_paper(self, numbers: str) -> None:
         for style in re.findall(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+", numbers or "0"):

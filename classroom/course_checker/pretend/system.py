@@ -145,7 +145,7 @@ class System:
             "os", os, name="nt" if self.windows else "posix", isatty=lambda fd: fd < 3,
             read=self.read, write=lambda fd, data: self.monitor.write(data), system=self.command,
             get_terminal_size=self.size, environ=variables, getenv=variables.get,
-            getlogin=lambda: PLAYER, devnull="nowhere.tmp",
+            getlogin=lambda: PLAYER, _exit=sys.exit, devnull="nowhere.tmp",
             getpid=lambda: int(self.computer.clock()),
         )  # fmt: skip
 
@@ -183,7 +183,7 @@ class System:
         computer, clocks = self.computer, ["perf_counter", "monotonic", "time"]
         return stand_in(
             "time", time, **dict.fromkeys(clocks, computer.clock),
-            **dict.fromkeys([f"{it}_ns" for it in clocks], lambda: int(computer.clock() * 1e9)),
+            **dict.fromkeys([f"{name}_ns" for name in clocks], lambda: int(computer.clock() * 1e9)),
             sleep=computer.nap,
             process_time=lambda: (computer.now - computer.slept) / 1000,
         )  # fmt: skip

@@ -1,0 +1,150 @@
+"""The laws of a mark, in docs/marks.md, tried on games that a program derives from right ones.
+
+A few are tried, unless THOROUGH is set. Law 5 is in test_walled_marks.py.
+"""
+
+import ast
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import pytest
+
+from course_checker import course
+from course_checker.steps import WEEKS
+from course_mutants import mutants
+from course_players import plays_differently
+from course_stages import MODEL, changed, judged, losses, own_game, points_lost, remove, stage
+from students import THOROUGH
+
+pytestmark = pytest.mark.slow
+MOST = 120 if THOROUGH else 2  # Games that are derived from each right one.
+RIGHT_GAMES = {
+    **{f"week {week}": (stage(steps[-1]), steps[-1]) for week, steps in WEEKS.items()},
+    **{name: (own_game(name), 12) for name in ["own_ways", "by_the_hints"]},
+}
+
+
+def added_lines(before, after):
+    """Give the lines of the statements that are wholly new."""
+    old, new = ([line.strip() for line in text.splitlines()] for text in (before, after))
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    spans = [range(start + 1, end + 1) for tag, *_, start, end in changes if tag == "insert"]
+    added = set().union(*spans)
+    statements = [node for node in ast.walk(ast.parse(after)) if isinstance(node, ast.stmt)]
+    return {
+        node.lineno for node in statements if added >= set(range(node.lineno, node.end_lineno + 1))
+    }
+
+
+# ---- 1 and 3. A fault that shows costs something, and only in one step ----
+
+
+@pytest.mark.parametrize("name", RIGHT_GAMES)
+def test_a_fault_costs_one_step_and_costs_something_if_a_player_could_notice(name):
+    right, last_step = RIGHT_GAMES[name]
+    for mutant in mutants(right, MOST):
+        lost = points_lost(mutant.source, range(1, last_step + 1))
+        assert len(lost) <= 1, mutant
+        assert lost or not plays_differently(mutant.source, right, last_step), mutant
+
+
+PAUSED_CLOCK = """        if state == "running":
+            now = time.perf_counter()
+            pass_time((now - before) * 1000)
+            before = now
+"""
+CLOCK = PAUSED_CLOCK.replace("            ", "        ").partition("\n")[2]
+KEYS = "        handle_input()\n"
+SUBTLE = {
+    "no clock in a pause": (9, CLOCK, PAUSED_CLOCK),
+    "keys before time": (5, KEYS, "", CLOCK, KEYS + CLOCK),
+    "P revives a lost game": (
+        9, 'state != "over" and key', "key", 'elif state == "paused"', 'elif state != "running"',
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SUBTLE)
+def test_a_fault_in_the_order_of_things_is_noticed_and_costs_its_step(name):
+    step, *edits = SUBTLE[name]
+    assert plays_differently(changed(*edits), MODEL, 12)
+    assert list(points_lost(changed(*edits))) == [step]
+
+
+def test_a_game_that_stops_costs_the_whole_of_one_step():
+    source = changed("global state, score, lines, level", "global state, lines, level")
+    assert points_lost(source) == {8: 1}
+    assert points_lost(source, WEEKS[4]) == {10: 1}
+    assert points_lost(source, WEEKS[2]) == {}
+
+
+# ---- 2. Trying never costs ----
+
+
+@pytest.mark.parametrize("week, reached", [(1, 4), (1, 6), (2, 9), (3, 12)])
+def test_a_fault_in_work_that_is_not_due_changes_no_mark(week, reached):
+    ahead = stage(reached)
+    lines = added_lines(stage(WEEKS[week][-1]), ahead)
+    for mutant in mutants(ahead, MOST, lines=lines):
+        assert points_lost(mutant.source, WEEKS[week]) == {}, mutant
+
+
+@pytest.mark.parametrize("step", [3, 6, 9])
+def test_no_attempt_earns_less_than_leaving_the_step_out(step):
+    week = WEEKS[step // 3]
+    assert points_lost(stage(step - 1), week) == {step: 1}
+    for mutant in mutants(stage(step), MOST, lines=added_lines(stage(step - 1), stage(step))):
+        assert points_lost(mutant.source, week).keys() <= {step}, mutant
+
+
+def test_what_is_left_of_a_deleted_step_earns_nothing():
+    only_state = '    global state\n    state = "running"\n    spawn_block()\n'
+    source = changed("    spawn_block()\n", only_state, source=stage(2))
+    assert points_lost(source, WEEKS[1]) == {3: 1}
+    assert points_lost(remove(stage(3), "global block_row"), WEEKS[1]) == {3: 1}
+
+
+@pytest.mark.parametrize(
+    "week, reached, old, new",
+    [
+        (1, 4, "if check_collision(", "if check_colision("),
+        (1, 4, "if matrix[i][j] == 1:", "if matrix[i][j] == 1"),
+        (1, 5, "before = now", "before = now("),
+        (2, 6, "    if not spawn_block", "    clear_lines()\n    if not spawn_block"),
+        (2, 6, "    draw_text(10", '    draw_text(0, "Score: " + score)\n    draw_text(10'),
+    ],
+    ids=range(5),
+)
+def test_half_written_work_that_is_not_due_is_named_and_costs_nothing(week, reached, old, new):
+    outcome = judged(changed(old, new, source=stage(reached)), WEEKS[week])
+    assert losses(outcome) == {} and outcome.passed
+    assert outcome.trouble.step > WEEKS[week][-1]
+
+
+# ---- 4. Nothing is hidden ----
+
+
+@pytest.mark.parametrize("week", [2, 3, 4])
+def test_an_earlier_weeks_fault_is_named_and_costs_only_if_it_stops_the_game(week):
+    steps = WEEKS[week]
+    right, earlier = stage(steps[-1]), stage(steps[0] - 1)
+    new = added_lines(stage(0), right) - added_lines(earlier, right)
+    lines = {line for line in new if right.splitlines()[line - 1] in earlier.splitlines()}
+    for mutant in mutants(right, MOST, lines=lines):
+        whole = judged(mutant.source, range(1, steps[-1] + 1))
+        this_week = judged(mutant.source, steps)
+        if losses(whole).keys() - set(steps):
+            assert losses(this_week) == ({steps[0]: 1} if whole.trouble else {}), mutant
+            assert this_week.earlier or this_week.trouble, mutant
+
+
+def test_the_note_and_the_feedback_name_each_earlier_fault():
+    edits = ["move_block(0, -1)", "move_block(0, 1)", '== "q"', '== "x"', '"##" * (', '"" * (']
+    Path("game.py").write_text(changed(*edits, source=stage(6)), encoding="utf-8")
+    marks = course.mark(Path("game.py"), WEEKS[2])
+    assert marks.points == {"walls": 1, "falling": 1, "landing": 1} and not marks.failed
+    assert marks.note == (
+        "earlier faults: step 1 (draw_game shows the board between walls), "
+        "step 3 (handle_input obeys the arrows and Q)"
+    )
+    assert "Step 1, at no cost now" in marks.feedback and "Step 3, at no cost" in marks.feedback
