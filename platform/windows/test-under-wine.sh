@@ -35,5 +35,10 @@ fi
 # As activating the environment would do. A virtual environment finds the C runtime this way too.
 WINEPATH="Z:$python;Z:$python/Library/bin"
 export WINEPATH=${WINEPATH//\//\\}
+# The first program to need Wine's desktop starts it, and the desktop keeps that program's output
+# open. A test that read such a program's output would wait for ever, so start the desktop here.
+run_tests="import ctypes, runpy
+ctypes.windll.user32.GetDesktopWindow()
+runpy.run_path('tests/run.py', run_name='__main__')"
 # Under Wine, Python dies if its output is a file, so give it a pipe.
-steady wine "$python/python.exe" tests/run.py "$@" </dev/null 2>&1 | cat
+steady wine "$python/python.exe" -c "$run_tests" "$@" </dev/null 2>&1 | cat
