@@ -44,10 +44,6 @@ def named_in(replay):
     return sorted(mistake.number for mistake in mistakes_of(replay))
 
 
-def reasons_in(replay):
-    return {mistake.number: mistake.verdict.reason.why for mistake in mistakes_of(replay)}
-
-
 # ---- Every number in a reason, recounted by playing both places in the real game -----------------
 
 
@@ -112,6 +108,7 @@ def recount(mistake):
         "This covers #": lambda: [this.covered],
         "This covers #, and clears # row": lambda: [this.covered, this.lock.rows],
         "Yours piles # cell over the next hole": lambda: [yours.piled],
+        "Yours piles # cell over the second hole": lambda: [yours.piled],
         "This piles #": lambda: [this.piled],
         "This clears # row": lambda: [this.lock.rows],
         "This clears # row at once": lambda: [this.lock.rows],
@@ -213,6 +210,13 @@ def test_an_overhang_is_a_mistake_unless_the_next_piece_is_slid_under_it():
     assert named_in(typed(f"{start}; {slide}")) == []
 
 
+def test_a_cell_that_good_play_would_open_is_named_if_the_player_leaves_it_covered():
+    setup = tetris.Setup(tetris.MODERN, seed=21)
+    replay, planted = tidy_game(setup, pieces=22, blunders=1, least=1)
+    assert named_in(replay) == planted
+    assert named_in(tidy_game(setup, pieces=planted[0], blunders=1, least=1)[0]) == []
+
+
 def test_the_last_pieces_of_a_race_may_go_anywhere():
     start = "mode dig; pieces OI; row .XXXXXXXXX; 1 drop; 2 rotate"
     walk_left = "; ".join(["3 left"] * 6)
@@ -287,7 +291,12 @@ def test_an_all_clear_that_is_passed_up_is_named():
     at_once = drawn(("11........", "11........", "XXXXXXXX..", "XXXXXXXX.."), "OTJLSZI")
     assert only_mistake(at_once).verdict.reason.why.startswith("This is an all clear.")
     in_two = drawn(("11........", "11........", "XXXXXX....", "XXXXXX...."), "OOTJLSZ")
-    assert reasons_in(in_two) == {1: "This and then the O empty the well: an all clear."}
+    verdict = only_mistake(in_two).verdict
+    assert verdict.reason.why == "This and then the O empty the well: an all clear."
+    game = tetris.init_game(tetris.run_replay(in_two).setup)
+    for place in verdict.better, *verdict.then:
+        put(game, place)
+    assert game.locks[-1].all_clear
 
 
 def test_four_rows_that_are_passed_up_are_named():
@@ -309,6 +318,18 @@ def test_back_to_back_that_is_broken_for_nothing_is_named():
     assert (mistake.number, mistake.verdict.reason.harm) == (2, "breaks back-to-back")
 
 
+def test_a_double_that_is_burnt_from_four_ready_rows_is_named():
+    start = "rules modern; pieces IJOILSZ; row XXXXXXX...; " + "row XXXXXXXXX.; " * 8
+    four = "1 rotate; " + "1 right; " * 4 + "1 drop; "
+    double = "2 rotate; " * 2 + "2 right; " * 4 + "2 drop"
+    assert only_mistake(typed(start + four + double)).verdict.reason.harm == "breaks back-to-back"
+
+
+def test_an_attack_that_is_only_put_off_is_no_mistake():
+    start = "rules modern; pieces IOLJSZ; " + "row XXXXXXXXX.; " * 4 + "row XXXX.XXXXX; 1 hold; "
+    assert named_in(typed(start + "1 left; " * 4 + "1 drop; 2 left; 2 drop")) == []
+
+
 def test_rows_that_wait_make_a_clear_urgent():
     replay = drawn(("1111......", *["XXXXXXXXX."] * 3, *["XXXX.XXXXX"] * 6), "IOJLTSZ")
     assert named_in(replay + NO_ROWS_WAIT) == []
@@ -318,11 +339,11 @@ def test_rows_that_wait_make_a_clear_urgent():
 
 # ---- Plans ---------------------------------------------------------------------------------------
 
-# The S and the Z leave overhangs that the first bag does not fill.
-OPENER = "...5....33", "..5566..3.", "11566...32", "114444.222"
-FIRED = "...5....33", "..5566..3.", "1156677732", "1144447222"
-WASTED = ".7........", ".775....33", ".75566..3.", "11566...32", "114444.222"
-OPENERS_PIECES = "OLJIZSTJZILOTS"
+# The S roofs the slot with an overhang that the first bag does not fill.
+OPENER = "..55..4...", ".55..44..6", "113334...6", "1132222.66"
+FIRED = *OPENER[:2], "1133347776", "1132222766"
+WASTED = "7.........", "7755..4...", "755..44..6", *OPENER[2:]
+OPENERS_PIECES = "OILZSJTJZILOTS"
 
 
 @pytest.mark.parametrize("mirror", [False, True])
@@ -349,11 +370,12 @@ def test_a_buried_hole_is_named_at_that_piece(seed):
 
 
 def test_a_tower_over_the_next_hole_is_one_mistake():
-    grey = "XXXXX.XXXX", "X.XXXXXXXX", "XXXXXXX.XX", "XX.XXXXXXX"
+    grey = "XXXXXX.XXX", ".XXXXXXXXX", "XXXXXXXX.X", "XXX.XXXXXX"
     tower = [f"{number}{number}........" for number in "332211"]
     mistake = only_mistake(drawn([*tower, *grey], "OOOTJLSZI", "dig"))
-    assert (mistake.number, mistake.verdict.reason.harm) == (1, "buries the next hole")
-    assert mistake.crossed == [(17, 1)]
+    assert (mistake.number, mistake.verdict.reason.harm) == (1, "buries a hole")
+    assert mistake.crossed == [(17, 0)]
+    assert "over the second hole" in mistake.verdict.reason.why
 
 
 def test_a_dig_is_set_beside_what_a_bot_needs():

@@ -33,6 +33,13 @@ from .exercise import Exercise
 NARROWEST_CARD = 22
 
 
+def name_columns(place: Place) -> str:
+    """Write "column 7" or "columns 4 to 6", counting from 1 at the left."""
+    columns = [column + 1 for _, column in place.cells]
+    first, last = min(columns), max(columns)
+    return f"column {first}" if first == last else f"columns {first} to {last}"
+
+
 class Retry(Exercise):
     """The position of a mistake, with no answer in sight. The others of its list follow it."""
 
@@ -130,6 +137,8 @@ class Answer(ListPage):
             paragraphs.append(f"Hold first, which brings the {better.piece}.")
         elif self.yours.hold:
             paragraphs.append(f"Do not hold: play the {better.piece}.")
+        for place in self.verdict.then:
+            paragraphs.append(f"Then the {place.piece} goes in {name_columns(place)}.")
         return paragraphs
 
     def wells(self, view: View) -> list[list[Line]]:

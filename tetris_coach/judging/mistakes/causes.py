@@ -12,7 +12,7 @@ from .reasons import ATTACK
 from .scenes import Scene
 from .weighing import Verdict
 
-LEAST_LOSS = 0.9  # In holes. A smaller loss is slight, and is named only for what it led to.
+LEAST_LOSS = 0.9  # In holes. A smaller loss is slight, and is named only if more add to it.
 LEAST_TOTAL = 1.5  # Of a run of slight losses.
 STUMBLE = 3  # So many pieces after a slip are still put off by it.
 AFTERMATH = 10  # And so many may have to be piled on the holes that it made.
@@ -77,12 +77,8 @@ class Run:
             return not self.is_slight and later.fault is first.fault and gap <= STUMBLE
         is_on_top = any(any_below(cell, self.trouble) for cell in mistake.yours.cells)
         is_same_hole = not self.trouble.isdisjoint(later.reason.holes)
-        if self.is_slight and not mistake.is_slight:
-            # It answers only for holes that it made, and good diggers make some all the time.
-            is_dig = mistake.scene.game.setup.mode == "dig"
-            return self.has_holes and not is_dig and is_on_top and gap <= STUMBLE
         if self.is_slight:
-            return is_same_hole and gap <= AFTERMATH
+            return mistake.is_slight and is_same_hole and gap <= AFTERMATH
         if mistake.covered:
             return self.has_holes and (gap == 1 or (is_on_top and gap <= STUMBLE))
         return gap == 1 or is_same_hole or (is_on_top and gap <= AFTERMATH)

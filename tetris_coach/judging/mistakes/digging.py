@@ -5,8 +5,8 @@ lies over the next hole must be filled and cleared before the dig can go on.
 
     ##........    The O has made 16 cells to fill
     ##........    before the second grey row can be reached.
-    XXXXX.XXXX
-    X.XXXXXXXX
+    XXXXXX.XXX
+    .XXXXXXXXX
 """
 
 from functools import lru_cache
@@ -21,7 +21,7 @@ from tetris_bots.position import Position, Steps
 from tetris_bots.solo import play_alone
 
 GREY_ROW = 400  # What each row costs that is still to be dug.
-CELL_TO_FILL = 40, 15  # In a row that lies over the first hole, and over the second.
+CELL_TO_FILL = 40, 30  # In a row that lies over the first hole, and over the second.
 DIGGER = "bot6"
 MOST_PIECES = 200  # Some typed wells can never be dug.
 

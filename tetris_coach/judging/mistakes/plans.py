@@ -116,7 +116,7 @@ class Plans:
         return index in self.planned or (is_opener and piece.after.walled <= piece.before.walled)
 
     def is_mended(self, index: int, in_sight: int) -> bool:
-        """Did a piece cover cells only for a moment, or for a slide by a piece that was in sight?"""
+        """Did a piece cover cells only for a moment, or for a piece in sight to slide under?"""
         piece, *following = self.played[index : index + 1 + in_sight]
         holes = piece.before.covered
         has_slid = False
@@ -125,6 +125,12 @@ class Plans:
             if later.after.covered <= holes < piece.after.covered:
                 return has_slid or waited <= MOMENT
         return False
+
+    def is_lasting(self, index: int) -> bool:
+        """Did a piece cover cells, and leave more holes than it found for a whole bag?"""
+        pieces = self.played[index : index + 1 + BAG]
+        fewest = min(piece.after.covered for piece in pieces)
+        return len(pieces) > BAG and fewest > pieces[0].before.covered
 
     def line_from(self, index: int, pieces: int) -> list[Place]:
         """Give the places of some pieces, as they would lie if no garbage had risen meanwhile."""

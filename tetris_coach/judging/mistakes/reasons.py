@@ -1,5 +1,6 @@
 """Says why one place is worse than another, in words that can be checked by counting cells."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, Optional
 
@@ -7,7 +8,7 @@ from tetris import CLEAR_NAMES, FULL_SPIN, Cell, Lock
 from tetris_bots.choosing.bitboard import read_well
 
 from .chances import best_spin
-from .outcomes import Outcome
+from .outcomes import Outcome, next_holes
 from .plans import READY_SLOT
 from .scenes import PIECES, ROWS_SENT, Scene
 
@@ -28,6 +29,7 @@ class Reason(NamedTuple):
     holes: tuple[Cell, ...] = ()  # Old ones that it speaks of.
     weight: float = 1  # By how much the bots' figure for the loss is multiplied.
     unseen: float = 0  # What more is lost after the previews, where the bots cannot see it.
+    least: float = -math.inf  # The loss that shows at once, even if the well looks no worse.
 
 
 # Each kind of fault compares the player's outcome with a better one.
@@ -44,7 +46,7 @@ def passing_all_clear(scene: Scene, yours: Outcome, better: Outcome) -> Optional
     why = f"This is an all clear. {compare_pay(scene, yours, better)}"
     if rest := better.all_clear[1:]:
         why = f"This and then the {' and the '.join(rest)} empty the well: an all clear."
-    return Reason("passes up an all clear", why, ATTACK)
+    return Reason("passes up an all clear", why, ATTACK, unseen=LONG_WAIT / 2, least=3)
 
 
 def passing_spin(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
@@ -53,7 +55,8 @@ def passing_spin(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reas
         return None
     name = f"T-spin {CLEAR_NAMES[better.lock.rows].lower()}"
     why = f"This is a {name}. {compare_pay(scene, yours, better)}"
-    return Reason(f"misses a {name}", why, ATTACK, unseen=LONG_WAIT)
+    is_spun = yours.lock.spin == FULL_SPIN and yours.lock.rows > 0
+    return Reason(f"misses a {name}", why, ATTACK, unseen=LONG_WAIT / (2 if is_spun else 1))
 
 
 def spoiling_slot(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
@@ -100,10 +103,15 @@ def breaking_chain(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Re
     if not scene.game.back_to_back or yours.back_to_back or not better.back_to_back:
         return None
     is_needed = scene.position.waiting or is_high(scene, better)
-    if is_needed or yours.digs or yours.sent > 1:
+    if is_needed or yours.digs or yours.sent > 2:
         return None
     why = f"Yours clears only {spell(yours.lock.rows, 'row')}, which ends back-to-back."
-    return Reason("breaks back-to-back", f"{why} This keeps it.", ATTACK)
+    reason = Reason("breaks back-to-back", f"{why} This keeps it.", ATTACK)
+    lowest, next_lowest = sorted(better.heights)[:2]
+    if next_lowest < lowest + 4 and better.slot < READY_SLOT:
+        return reason
+    # An attack stood ready. It has lost its bonus, and the rows that were cleared from it.
+    return reason._replace(unseen=LONG_WAIT / (3 if yours.lock.rows == 1 else 1), least=1)
 
 
 def is_big_spin(lock: Lock) -> bool:
@@ -130,11 +138,14 @@ def burying(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
     """The next hole is harder to dig out."""
     if yours.piled <= better.piled:
         return None
-    holes = "the next hole" if len(yours.buried) == 1 else "the next holes"
+    is_first = yours.buried[0][0] == next_holes(scene.game.board)[0][0]
+    holes = "the next hole" if is_first else "the second hole"
+    if len(yours.buried) > 1:
+        holes = "the next holes"
     why = f"Yours piles {spell(yours.piled, 'cell')} over {holes}."
     why += f" This piles {spell(better.piled)}."
     weight = 1 if scene.game.setup.mode == "dig" else MATTER_OF_TASTE
-    return Reason("buries the next hole", why, DIGGING, tuple(yours.buried), weight)
+    return Reason("buries a hole", why, DIGGING, tuple(yours.buried), weight)
 
 
 def ending(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:
@@ -179,7 +190,7 @@ def narrowing(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]
     if many <= max(1, few):  # One shaft is how four rows are cleared at once.
         return None
     why = f"Yours leaves {spell(many, 'deep gap')} that only an I can fill."
-    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.")
+    return Reason("leaves a deep gap", f"{why} This leaves {spell(few)}.", unseen=LONG_WAIT / 2)
 
 
 def roughening(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:

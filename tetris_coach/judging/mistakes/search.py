@@ -10,9 +10,9 @@ from ..replay import Replay
 from .causes import Mistake, Run, find_collapse, find_first_cause, name_slips
 from .digging import find_par
 from .plans import Plans
-from .reasons import DIGGING
+from .reasons import DIGGING, covering
 from .scenes import Scene, choose_weights, coin_of
-from .weighing import weigh
+from .weighing import SLIGHT, weigh
 
 MOST_MISTAKES = 5
 MENDED_LOSS = 1.2  # An overhang that the player soon mended was meant, unless it lost this much.
@@ -88,5 +88,8 @@ class MistakeSearch:
         may_be_meant = verdict.reason.topic != DIGGING and verdict.later < MENDED_LOSS
         if may_be_meant and self.plans.is_mended(index, in_sight):
             return None
+        if verdict.fault is covering and verdict.later > -SLIGHT and self.plans.is_lasting(index):
+            # The bots would have mended it, but it was no plan of this player's to do so.
+            verdict = verdict._replace(later=max(verdict.later, verdict.at_once))
         cost = verdict.loss / (1 + self.plans.played[index].before.covered / RUIN)
         return Mistake(scene, placement.place, verdict, cost)

@@ -20,7 +20,6 @@ from .scenes import PIECES, Scene
 from .worth import best_worth, worth_at_once
 
 GLIMPSE = 0.25  # Holes. A place that looks no better than this at once is no rival.
-ALL_CLEAR_LEAD = 2.0  # That of a place which starts an all clear, however plain it looks.
 RIVALS = 6  # So many places, the best at once, are looked at.
 MOST_LOSS = 6.0  # That of a place after which the bots see no way to stay alive.
 SLIGHT = 0.3  # A smaller loss may be the bots' own error.
@@ -36,6 +35,7 @@ class Verdict(NamedTuple):
     fault: Fault  # That gave the reason.
     at_once: float  # How much more it is worth, in holes, before any other piece is played.
     later: float  # The same, when the pieces in sight have been played well.
+    then: tuple[Place, ...] = ()  # The places that finish an all clear.
 
     @property
     def loss(self) -> float:
@@ -106,9 +106,9 @@ def study(
     own = yield from best_worth(scene, line[:1], line)
     firsts = [rival.line[0] for rival in rivals]
     best = yield from best_worth(scene, firsts, rivals[0].line)
-    _, fault, reason, at_once = rivals[firsts.index(best.place)]
+    (_, *then), fault, reason, at_once = rivals[firsts.index(best.place)]
     later = best.value - own.value + reason.unseen
-    verdict = Verdict(best.place, reason, fault, at_once, later)
+    verdict = Verdict(best.place, reason, fault, at_once, later, tuple(then))
     return verdict if verdict.loss >= SLIGHT else None
 
 
@@ -119,24 +119,24 @@ def find_rivals(
     [(_, own_value)] = yield from worth_at_once(scene, [yours])
     ranked = yield from worth_at_once(scene, places)
     leads = {place: value - own_value for place, value in ranked}
-    lines = [[place] for place, _ in ranked[:RIVALS] if leads[place] >= GLIMPSE]
-    if scene.position.combo >= LONG_COMBO:  # What keeps a combo going may look bad at once.
+    outcome = yield from look_at(scene, yours)
+    # To end a chain may look well at once, and to keep a combo going may look bad.
+    ends_chain = scene.game.back_to_back and not outcome.back_to_back
+    lines = [[place] for place, _ in ranked[:RIVALS] if leads[place] >= GLIMPSE or ends_chain]
+    if scene.position.combo >= LONG_COMBO:
         lines += [[place] for place in leads if foresee(scene.game, place).lock.rows]
     if all_clear := (yield from find_all_clear(scene, list(leads))):
         lines.insert(0, all_clear)
-        leads[all_clear[0]] = max(leads[all_clear[0]], ALL_CLEAR_LEAD)
-    if not lines:
-        return []
-    outcome = yield from look_at(scene, yours)
     rivals = []
     for line in lines:
         better = yield from look_at(scene, line[0])
         for fault in faults:
             reason = fault(scene, outcome, better)
-            if reason and is_sound(reason, outcome, better):
-                rivals.append(Rival(line, fault, reason, leads[line[0]]))
+            if reason and is_sound(scene, reason, outcome, better):
+                rivals.append(Rival(line, fault, reason, max(leads[line[0]], reason.least)))
                 break
-    return rivals
+    plain = [rival for rival in rivals if rival.reason.weight == 1]
+    return plain or rivals
 
 
 def find_all_clear(scene: Scene, places: Sequence[Place]) -> Steps[list[Place]]:
@@ -158,11 +158,14 @@ def look_at(scene: Scene, place: Place) -> Steps[Outcome]:
     return foresee(scene.game, place)._replace(all_clear="".join(step.piece for step in line))
 
 
-def is_sound(reason: Reason, yours: Outcome, better: Outcome) -> bool:
-    """Could nobody answer back that the other place ends the game, or makes a worse stack?"""
+def is_sound(scene: Scene, reason: Reason, yours: Outcome, better: Outcome) -> bool:
+    """Could nobody answer back that the other place is worse, or better for some other reason?"""
     if better.is_fatal:
         return False
-    return reason.topic == ATTACK or len(better.covered) <= len(yours.covered)
+    if reason.topic == ATTACK:
+        return True
+    is_attack = scene.coin != PIECES and better.sent >= 4  # Which the player has only put off.
+    return not is_attack and len(better.covered) <= len(yours.covered)
 
 
 def judge_retry(scene: Scene, yours: Place, named: Verdict) -> Steps[Optional[Verdict]]:
