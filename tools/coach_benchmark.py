@@ -16,7 +16,7 @@ from functools import cache, partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path[:0] = [str(ROOT), str(ROOT / "classroom"), str(ROOT / "tests" / "coach")]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests" / "coach")]
 
 # ruff: noqa: E402
 import tetris

@@ -77,11 +77,20 @@ class Run:
             return not self.is_slight and later.fault is first.fault and gap <= STUMBLE
         is_on_top = any(any_below(cell, self.trouble) for cell in mistake.yours.cells)
         is_same_hole = not self.trouble.isdisjoint(later.reason.holes)
-        if self.is_slight:
-            return mistake.is_slight and is_same_hole and gap <= AFTERMATH
+        if self.is_slight:  # It does not answer for a loss that is far worse than its own.
+            return is_same_hole and gap <= AFTERMATH and later.loss < LEAST_TOTAL
         if mistake.covered:
             return self.has_holes and (gap == 1 or (is_on_top and gap <= STUMBLE))
         return gap == 1 or is_same_hole or (is_on_top and gap <= AFTERMATH)
+
+
+def add_to_runs(runs: list[Run], mistake: Mistake) -> None:
+    """Put a mistake down to a recent slip, or else begin a run with it."""
+    for run in runs[-2:]:  # A slight slip may have come between.
+        if (run is runs[-1] or runs[-1].is_slight) and run.led_to(mistake):
+            run.add(mistake)
+            return
+    runs.append(Run(mistake))
 
 
 def name_slips(runs: Sequence[Run]) -> list[Mistake]:

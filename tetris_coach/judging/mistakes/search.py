@@ -7,7 +7,7 @@ from tetris_bots.position import Steps, see
 
 from ..placements import Placement, walk_in_steps
 from ..replay import Replay
-from .causes import Mistake, Run, find_collapse, find_first_cause, name_slips
+from .causes import Mistake, Run, add_to_runs, find_collapse, find_first_cause, name_slips
 from .digging import find_par
 from .plans import Plans
 from .reasons import DIGGING, covering
@@ -63,11 +63,8 @@ class MistakeSearch:
             mistake = yield from self.judge(placement)
             if not mistake:
                 continue
-            if runs and runs[-1].led_to(mistake):
-                runs[-1].add(mistake)
-            else:
-                runs.append(Run(mistake))
-            if self.end.state == OVER and mistake.number >= collapse and not runs[-1].is_slight:
+            add_to_runs(runs, mistake)
+            if self.end.state == OVER and mistake.number >= collapse and not mistake.is_slight:
                 break
         return runs
 

@@ -106,9 +106,10 @@ def study(
     own = yield from best_worth(scene, line[:1], line)
     firsts = [rival.line[0] for rival in rivals]
     best = yield from best_worth(scene, firsts, rivals[0].line)
-    (_, *then), fault, reason, at_once = rivals[firsts.index(best.place)]
-    later = best.value - own.value + reason.unseen
-    verdict = Verdict(best.place, reason, fault, at_once, later, tuple(then))
+    rival = rivals[firsts.index(best.place)]
+    later = best.value - own.value + rival.reason.unseen
+    then = tuple(rival.line[1:])
+    verdict = Verdict(best.place, rival.reason, rival.fault, rival.lead, later, then)
     return verdict if verdict.loss >= SLIGHT else None
 
 
