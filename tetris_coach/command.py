@@ -30,9 +30,9 @@ class Coach(Command):
         if "to_fumen" in flags:
             print_fumen(one_file(flags["to_fumen"]))
         elif "from_fumen" in flags:
-            print_replay(read_fumen(flags["from_fumen"] + "".join(flags["files"]))[0])
+            print_replay(read_fumen(" ".join([flags["from_fumen"], *flags["files"]]))[0])
         elif is_fumen(flags["files"]):
-            boards = read_fumen("".join(flags["files"]))
+            boards = read_fumen(" ".join(flags["files"]))
             self.show(flags, lambda app: app.push(FumenPage, boards))
         elif flags["files"]:
             path = one_file(flags["files"][0])
@@ -89,10 +89,13 @@ def print_replay(board: Board) -> None:
 
 
 def print_fumen(path: str) -> None:
-    """Print a replay as a fumen. One with no lock has just the page on which it begins."""
+    """Print a replay as a fumen. One with no lock has one page, with any pieces as a quiz."""
     replay = Replay(read_file(path), path)
     boards = [board_of(move.spawn, move.lock.piece, move.lock.cells) for move in walk(replay)]
-    print(write_fumen(boards or [board_of(replay.game)]))
+    if not boards:
+        pieces = replay.game.setup.pieces
+        boards = [board_of(replay.game)._replace(queue=pieces)]
+    print(write_fumen(boards))
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:

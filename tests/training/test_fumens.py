@@ -38,6 +38,10 @@ def run(capsys, *arguments):
         f"Try <https://harddrop.com/fumen/?{TKI}&dummy>.",
         f"https://knewjade.github.io/fumen-for-mobile/#?d={quote(TKI)}",
         f"https://example.com/url?q={quote(quote(TKI))}&sa=D",
+        f"try {TKI} and tell me",
+        f"{TKI} lol",
+        f"{TKI[:30]}\n{TKI[30:]}\nnice one!",
+        f"{TKI} {QUIZ}",
         f"  {TKI[:3]}\r\n{TKI[3:20]}\n    {TKI[20:]}\n",
     ],
 )
@@ -89,6 +93,8 @@ def test_a_fumen_that_is_cut_anywhere_within_its_pages_says_so():
         for length in range(5, len(text)):
             with pytest.raises(tetris.BadInput, match="cut short"):
                 read_fumen(text[:length])
+    with pytest.raises(tetris.BadInput, match="cut short, in page 2"):
+        read_fumen(f"{QUIZ[:20]}\n{QUIZ[20:-7]}")
 
 
 def test_a_missing_file_is_not_taken_for_a_link(capsys):
@@ -112,11 +118,14 @@ def test_ours_is_written_as_the_reference_writes_it():
     assert write_fumen([Board(TKI_ROWS, comment="TKI")]) == TKI
 
 
-def test_from_fumen_prints_a_replay_with_the_full_rows_cleared_and_the_quizs_pieces(capsys):
+def test_from_fumen_prints_a_replay_with_the_full_rows_cleared_and_any_quiz(capsys, tmp_path):
     _, text = run(capsys, "--from-fumen", TKI[:20], TKI[20:])
     assert tetris.run_replay(text.encode()).setup.rows == TKI_ROWS[:1]
     _, text = run(capsys, "--from-fumen", QUIZ)
     assert "rules modern\n" in text and text.endswith("pieces TISZ\nrow XXXXXX....\n")
+    (tmp_path / "board.txt").write_text(text)
+    fumen = run(capsys, "--to-fumen", "board.txt")[1]
+    assert read_fumen(fumen) == [Board(("XXXXXX....",), queue="TISZ")]
 
 
 @pytest.mark.parametrize("rules", [tetris.MODERN, tetris.CLASSIC, tetris.TINY])

@@ -40,10 +40,10 @@ def test_each_of_the_other_shapes_can_be_built_too(name):
 
 
 @pytest.mark.skipif(not IS_THOROUGH, reason="takes THOROUGH=1")
-@pytest.mark.parametrize(("shape", "held", "percent"), [(0, "", 61.19), (1, "I", 84.64)])
+@pytest.mark.parametrize(("shape", "held", "percent"), [(0, "", 61.19), (2, "I", 84.64)])
 def test_the_all_clear_openers_chances_are_the_published_ones(shape, held, percent):
     picture = OPENERS["all-clear"].shapes[shape]
-    rows = tuple(line.replace("*", ".") for line in picture)
+    rows = tuple(line.replace("*", ".").replace("3", "X") for line in picture)
     starts = [begin_plan(rows, held + "".join(bag), picture) for bag in permutations("IJLOSTZ", 4)]
     solved = sum(bool(finish(search(start, ALL_CLEAR, THOROUGH))) for start in starts)
     assert round(100 * solved / len(starts), 2) == percent

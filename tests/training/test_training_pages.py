@@ -28,16 +28,19 @@ def store(home, text):
     (home / "training.txt").write_bytes(text)
 
 
-def playing(task):
-    trainee = Trainee()
+def playing(task, **options):
+    trainee = Trainee(**options)
     trainee.app.push(TaskPage, task, "test")
     return trainee
 
 
+def solution(task, shape):
+    return finish(search(begin_plan((), task.pieces, shape), task.goal, THOROUGH))[0].locks
+
+
 def tki(pieces, has_ghosts=True):
     task = finish(deal_opener(OPENERS["tki"], 0))._replace(pieces=pieces, has_ghosts=has_ghosts)
-    plans = finish(search(begin_plan((), pieces, task.shapes[0]), task.goal, THOROUGH))
-    return task._replace(answer=plans[0].locks)
+    return task._replace(answer=solution(task, task.shapes[0]))
 
 
 def press_shown_keys(trainee):
@@ -53,7 +56,7 @@ def test_the_first_t_spin_teaches_the_spin_and_counts(home):
     assert "Send 4 rows with this piece" in trainee.panel and "turn it in" in trainee.panel
     assert trainee.tap("space").page.game.locked == 0
     press_shown_keys(trainee)
-    assert "SENT 4" in trainee.panel
+    assert "SENT 4 " in trainee.panel and "T-SPIN, DOUBLE" in trainee.panel
     assert "Solved! Enter for the next one" in trainee.panel
     assert (home / "training.txt").read_text() == "tetris-training 1\npuzzle-t-spin 1\n"
     assert "KEYS" not in trainee.tap("enter").panel
@@ -103,7 +106,7 @@ def test_a_way_that_is_not_the_answer_passes_and_a_hint_follows_it():
 def test_a_hint_takes_back_the_pieces_that_lead_nowhere(home):
     store(home, b"tetris-training 1\npuzzle-all-clear 9\n")
     trainee = Trainee().enter("All clear").tap("space space space space ?")
-    assert "goes another way" in trainee.panel and trainee.page.game.locked < 4
+    assert "came back" in trainee.panel and trainee.page.game.locked < 4
     assert trainee.cells_on("text") == 4
 
 
@@ -124,12 +127,36 @@ def test_a_piece_in_its_place_comes_back_if_it_is_too_early():
     assert trainee.page.game.locked == 3
 
 
+def test_the_piece_that_comes_back_is_the_one_that_was_refused_and_it_can_be_swapped():
+    trainee = playing(tki("TILOSZJ")).tap("c [ space")
+    assert (trainee.page.game.piece, trainee.page.game.held) == ("I", "T")
+    assert trainee.tap("c").page.game.piece == "T"
+    assert "Solved!" in trainee.tap("u").solve().panel
+
+
+@pytest.mark.parametrize("keys", ["up [ space", "[ space", "z left space"])
+def test_the_all_clear_openers_box_may_be_filled_in_any_way(keys):
+    opener = OPENERS["all-clear"]
+    task = Task((), "IJOLZTSTILJ", opener.goal, shapes=opener.shapes)
+    task = task._replace(answer=solution(task, task.shapes[0]))
+    assert playing(task).tap(keys).page.game.locked == 1
+
+
+def test_a_hint_gives_the_keys_of_good_finesse():
+    trainee = playing(tki("OILSZTJ")).tap("?")
+    assert "KEYS FOR THE O right wall (]), drop" in trainee.panel
+
+
+def test_with_no_colour_each_ghost_has_its_letter():
+    trainee = playing(tki("ILOSZTJ"), palette=0)
+    assert "|llllttiiiiiiiissoooo|" in trainee.text
+
+
 def test_from_memory_the_mirror_passes_too():
     task = tki("IOLJSZT", has_ghosts=False)
-    plans = finish(search(begin_plan((), task.pieces, mirror(task.shapes[0])), task.goal, THOROUGH))
     trainee = playing(task)
     assert trainee.ghosts == {"I"}  # Only the block's own.
-    assert "Solved!" in trainee.place(*plans[0].locks).panel
+    assert "Solved!" in trainee.place(*solution(task, mirror(task.shapes[0]))).panel
 
 
 def test_after_three_successes_the_ghosts_go_away(home):

@@ -79,39 +79,55 @@ def looks_shared(text: str) -> bool:
 
 def read_fumen(text: str) -> list[Board]:
     """Read the pages of the first fumen in a text."""
-    reader = make_reader(text)
+    version, data = find_fumen(text)
+    reader = make_reader(version, data)
     boards: list[Board] = []
+    unread = len(data)
     try:
         for board in read_boards(reader):
             boards.append(board)
+            unread = len(reader)
             if len(boards) > MOST_PAGES:
                 raise BadInput(f"this fumen is too long: the limit is {MOST_PAGES:,} pages")
-    except ValueError:
-        raise BadInput(f"this fumen is cut short, in page {len(boards) + 1}") from None
-    except IndexError:
-        raise BadInput(f"this fumen is damaged, in page {len(boards) + 1}") from None
+    except (ValueError, IndexError) as error:
+        if not (boards and unread and begins_a_word(text, data, len(data) - unread)):
+            cause = "cut short" if isinstance(error, ValueError) else "damaged"
+            raise BadInput(f"this fumen is {cause}, in page {len(boards) + 1}") from None
     boards[0].rows_to_play()  # A later page may be too high, as a lost game's last ones are.
     return boards
 
 
-def make_reader(text: str) -> Any:
-    """Find the fumen in a text, and give the library's reader for it."""
+def begins_a_word(text: str, data: str, index: int) -> bool:
+    """Had the text a space just where the last good page ended? Then the rest is only a message.
+
+    Until then there is no telling, since a fumen that is broken over lines has spaces too.
+    """
+    before = re.escape(data[index - 1])
+    after = r"[\s?]*".join(map(re.escape, data[index : index + 10]))
+    return bool(re.search(rf"{before}\??\s+{after}", unquote(text)))
+
+
+def find_fumen(text: str) -> tuple[str, str]:
+    """Find a fumen's version and its data in a text."""
     if len(text) > LONGEST:
         raise BadInput(f"this fumen is too long: the limit is {LONGEST:,} characters")
-    found = FUMEN.search(unwrap(text))
-    if not found and LINK.match(text.strip()):
+    if found := FUMEN.search(unwrap(text)):
+        return found[1], found[2].replace("?", "")
+    if LINK.match(text.strip()):
         raise BadInput(
             "this link holds no fumen, and nothing is fetched. "
             "Open it in a browser, and copy the long link that has v115@ in it"
         )
-    if not found:
-        raise BadInput("this is no fumen: a fumen has v115@ in it")
-    version, data = found.groups()
+    raise BadInput("this is no fumen: a fumen has v115@ in it")
+
+
+def make_reader(version: str, data: str) -> Any:
+    """Give the library's reader for a fumen's data. Its length is what it has still to read."""
     library = load_library()
     sizes = {"115": library.FieldConstants, "110": library.constant.FieldConstants110}
     if version not in sizes:
         raise BadInput(f"this fumen is of version {version}, and only 110 and 115 can be read")
-    return library.fumen_buffer.FumenBufferReader(sizes[version], data.replace("?", ""))
+    return library.fumen_buffer.FumenBufferReader(sizes[version], data)
 
 
 def read_boards(reader: Any) -> Iterator[Board]:

@@ -37,7 +37,7 @@ class Opener(NamedTuple):
 
 
 def read_sheet(sheet: str) -> tuple[Rows, ...]:
-    """Read pictures that stand side by side. A * is a cell for any piece that comes later."""
+    """Read pictures that stand side by side. tasks.py tells what *, 3 and 4 stand for."""
     return tuple(zip(*(line.split() for line in sheet.strip().splitlines())))
 
 
@@ -80,10 +80,10 @@ OPENERS = {
     "all-clear": Opener(
         "All-clear opener", "Also called PCO. Ten pieces empty the well, which sends ten rows.",
         ALL_CLEAR, 11, read_sheet("""
-            LLLI****SS  LLL*****SS
-            LOOI***SST  LOO****SST
-            JOOI**ZZTT  JOO***ZZTT
-            JJJI***ZZT  JJJ****ZZT
+            LLLI****SS  4444****SS  333*****SS
+            LOOI***SST  4444***SST  333****SST
+            JOOI**ZZTT  4444**ZZTT  333***ZZTT
+            JJJI***ZZT  4444***ZZT  333****ZZT
         """),
     ),
     "hachispin": Opener(

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tetris import EMPTY, MODERN, Game, Setup, clear_lines, counted, make_rubble, set_board, stamp
+from tetris import EMPTY, MODERN, Setup, clear_lines, counted, init_game, stamp
 from tetris_bots.choosing.weights import ATTACK, Weights
 from tetris_bots.position import Steps
 
@@ -123,8 +123,8 @@ def make_puzzle(kind: Kind, length: int, seed: int) -> Steps[Task]:
     chance = random.Random(f"{kind.title} {length} {seed}")
     while True:
         bot_game = kind.bot_game(length, chance)
-        rubble = make_rubble(Game(Setup(MODERN, seed=chance.getrandbits(32))))
-        rows = tuple(rubble[: bot_game.grey_rows])
+        dig = init_game(Setup(MODERN, "dig", seed=chance.getrandbits(32)))
+        rows = stack_of(dig.board.values())[: bot_game.grey_rows]
         plans = yield from play_out(bot_game, rows, length, chance)
         tasks = [cut_out(kind, rows, plan.locks, length) for plan in plans]
         for task in {(task.rows, task.pieces): task for task in tasks}.values():
@@ -152,8 +152,7 @@ def play_out(game: BotGame, rows: Rows, length: int, chance: random.Random) -> S
 
 def cut_out(kind: Kind, rows: Rows, locks: Locks, length: int) -> Task:
     """Make a task of the last few locks of a game that began on some rows."""
-    game = Game(Setup(MODERN))
-    set_board(game, rows)
+    game = init_game(Setup(MODERN, rows=rows))
     for lock in locks[:-length]:
         stamp(game.board, lock.cells, lock.piece)
         clear_lines(game)

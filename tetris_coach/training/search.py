@@ -16,7 +16,7 @@ from tetris_bots.choosing.places import make_mover
 from tetris_bots.choosing.weights import STEADY, Weights
 from tetris_bots.position import Place, Steps
 
-from .tasks import ANY_PIECE, HEIGHT, PIECES, WIDTH, Goal, Locks, Rows, Task
+from .tasks import ANY_PIECE, BOXES, HEIGHT, PIECES, WIDTH, Goal, Locks, Rows, Task
 
 GRID = make_grid(WIDTH, HEIGHT)
 MOVERS = {piece: make_mover(MODERN, GRID, piece) for piece in PIECES}
@@ -90,6 +90,9 @@ def cells_marked(rows: Rows, marks: str) -> int:
 def begin_plan(rows: Rows, pieces: str, shape: Rows = ()) -> Plan:
     """Make the plan that has no locks yet."""
     room = {mark: cells_marked(shape, mark) for mark in PIECES + ANY_PIECE}
+    for box, fillers in BOXES.items():
+        cells = cells_marked(shape, box)
+        room |= {piece: room[piece] | cells for piece in fillers}
     grey_rows = tuple(RUBBLE if RUBBLE in line else "" for line in rows)
     well = cells_marked(rows, PIECES + RUBBLE)
     return Plan(well, pieces, room if shape else EVERYWHERE, cells_marked(grey_rows, RUBBLE))

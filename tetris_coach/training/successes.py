@@ -1,4 +1,4 @@
-"""How often the player has succeeded at each kind of puzzle, and at each opener.
+"""How far the player has come with each kind of puzzle, and with each opener, in successes.
 
     tetris-training 1
     puzzle-t-spin 7
@@ -11,7 +11,7 @@ import os
 import re
 from contextlib import suppress
 
-from tetris import BadInput, make_folder, read_file, replace_file, stored_path
+from tetris import BadInput, read_file, stored_path, write_stored
 
 FILE = "training.txt"
 HEADING = "tetris-training"
@@ -51,6 +51,5 @@ class Successes:
             return
         lines = {HEADING: VERSION, **stored, name: count}
         text = "".join(f"{word} {number}\n" for word, number in lines.items())
-        with suppress(BadInput, OSError):  # At worst, the next run's puzzles are a little easier.
-            make_folder(stored_path(FILE))
-            replace_file(stored_path(FILE), text.encode())
+        with suppress(BadInput):  # At worst, the next run's puzzles are a little easier.
+            write_stored(FILE, text.encode())

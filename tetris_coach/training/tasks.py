@@ -6,6 +6,7 @@ shape   a picture of where each piece may go             ("LTTTZZSSOO", "LLTIIII
 answer  the locks of one way to the goal
 """
 
+import math
 import random
 from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile
@@ -15,7 +16,6 @@ from tetris import (
     EMPTY,
     FULL_SPIN,
     MODERN,
-    NO_GRAVITY,
     RUNNING,
     Game,
     Lock,
@@ -33,6 +33,7 @@ from tetris_bots.routes import TUCKS, explore
 WIDTH, HEIGHT = MODERN.size
 PIECES = "".join(MODERN.shapes)
 ANY_PIECE = "*"  # In a shape: a cell for any piece that has no cells of its own left.
+BOXES = {"4": "IJLO", "3": "JLO"}  # And cells that some pieces fill between them, in any way.
 
 Rows = tuple[str, ...]  # They rest on the floor, and the top one comes first.
 Locks = tuple[Lock, ...]
@@ -98,11 +99,10 @@ class Attempt:
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        setup = Setup(MODERN, task.mode, pieces=task.pieces, rows=task.rows, gravity=NO_GRAVITY)
+        setup = Setup(MODERN, task.mode, pieces=task.pieces, rows=task.rows, gravity=math.inf)
         self.game = init_game(setup)
         if task.begins_held:
-            play(self.game, 0, "hold")
-            self.game.may_hold = True
+            self.hold_freely()
         self.drop_spare_pieces()
         self.past = [copy_game(self.game)]  # As each piece came, up to the one in play.
 
@@ -148,10 +148,18 @@ class Attempt:
         in_hand = 2 if game.held else 1
         del game.queue[max(0, self.pieces_left - in_hand) :]
 
-    def go_back_to(self, locked: int) -> None:
-        """Take back all but the first few locks, and any hold since."""
+    def go_back_to(self, locked: int, piece: str = "") -> None:
+        """Take back all but the first few locks, and any hold since, unless it brings a piece."""
         del self.past[locked + 1 :]
         self.game = copy_game(self.past[locked])
+        if piece and piece != self.game.piece:
+            self.hold_freely()
+
+    def hold_freely(self) -> None:
+        """Hold, and let the player swap back. The choice is between the same two pieces."""
+        play(self.game, 0, "hold")
+        self.game.may_hold = True
+        self.drop_spare_pieces()
 
 
 def find_actions(game: Game, lock: Lock, reach: Sequence[str] = TUCKS) -> Optional[list[str]]:

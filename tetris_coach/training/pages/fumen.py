@@ -14,8 +14,8 @@ from tetris import (
     Setup,
     Stat,
     draw_game,
+    init_game,
     layout_for,
-    set_board,
     stamp,
 )
 from tetris_bots.position import finish
@@ -49,6 +49,8 @@ class FumenPage(Page):
         self.commands |= {
             "previous": partial(self.turn_page, -1),
             "next": partial(self.turn_page, 1),
+            "far-left": partial(self.go_to, 0),
+            "far-right": partial(self.go_to, len(boards) - 1),
             "play-on": self.play_on,
             "drill": self.drill,
         }
@@ -59,7 +61,7 @@ class FumenPage(Page):
         self.keys = moves | STEPS | OUR_KEYS
 
     def window_needed(self) -> tuple[int, int]:
-        _, height = layout_for(Game(Setup(MODERN)), self.app.view(())).needed
+        _, height = layout_for(self.picture(), self.app.view(())).needed
         return NARROWEST, height
 
     def obey(self, command: str) -> None:
@@ -71,7 +73,11 @@ class FumenPage(Page):
 
     def turn_page(self, step: int) -> None:
         """Go to the next page, or the one before. The last is followed by the first."""
-        self.index = (self.index + step) % len(self.boards)
+        self.go_to((self.index + step) % len(self.boards))
+
+    def go_to(self, index: int) -> None:
+        """Show a page."""
+        self.index = index
 
     def play_on(self) -> None:
         """Play from this page: with its quiz, or else with the fumen's own pieces and then bags."""
@@ -92,8 +98,7 @@ class FumenPage(Page):
     def picture(self) -> Game:
         """Make a game of this page, only to look at."""
         board = self.boards[self.index]
-        game = Game(Setup(MODERN))
-        set_board(game, board.rows)
+        game = init_game(Setup(MODERN, rows=board.rows))
         stamp(game.board, board.cells, board.piece)
         game.state = STILL
         game.held = board.held

@@ -2,17 +2,22 @@
 
 import math
 from collections.abc import Iterable
+from itertools import groupby
 
-from tetris import EMPTY, FLASH, Cell, Game, Lock, View, stamp
-from tetris_bots.routes import ANYWHERE
+from tetris import EMPTY, FLASH, MODERN, Cell, Game, Lock, View, copy_game, play, stamp
+from tetris_bots.routes import ANYWHERE, SINK
 
 from ...drawing.key_names import WORDS, KeyNames, join_names
 from ...drawing.wells import stamped
-from ...judging.finesse import Cells, landing
+from ...judging.finesse import Cells, landing, shortest_keys
 from ..tasks import PIECES, Attempt, Locks, find_actions
 
 LIT = FLASH
 GREY_GHOST = "x"
+# With no colour all ghosts look alike, so each is drawn as a block whose glyph is its small letter.
+STAND_INS = {piece.lower(): str(index) for index, piece in enumerate(PIECES)}
+GLYPHS = {stand_in: ghost * 2 for ghost, stand_in in STAND_INS.items()}
+LETTERED = MODERN._replace(look=MODERN.look._replace(glyphs=GLYPHS))
 
 Marks = dict[Cell, str]
 
@@ -54,6 +59,9 @@ def with_marks(game: Game, view: View, marks: Marks) -> tuple[Game, View]:
     picture = stamped(game, (), EMPTY)
     if not marks or view.flash:
         return picture, view
+    if not view.colors():
+        picture.rules = LETTERED
+        marks = {cell: STAND_INS.get(mark, mark) for cell, mark in marks.items()}
     for cell, mark in marks.items():
         stamp(picture.board, [cell], mark)
     if view.ghost and view.colors():
@@ -65,19 +73,24 @@ def with_marks(game: Game, view: View, marks: Marks) -> tuple[Game, View]:
     return picture, view._replace(ghost=False)
 
 
-def name_keys_for(game: Game, lock: Lock, keys: KeyNames) -> str:
-    """Say how to make a lock, such as "left, turn (Up), down all the way, turn (Up), drop"."""
-    actions = find_actions(game, lock)
-    stops_in_the_air = actions is None  # Then each row down has to be counted.
-    actions = actions or find_actions(game, lock, ANYWHERE) or []
-    names = []
-    for before, action in zip(["", *actions], actions):
-        if action == "hold":
-            names.append(f"hold ({keys.name(action)})")
-        elif action in WORDS:
-            names.append(keys.advised([action]))
-        elif action == "drop" or stops_in_the_air:
-            names.append(action)
-        elif before != "down":
-            names.append("down all the way")
+def find_moves(game: Game, lock: Lock) -> list[str]:
+    """Find the moves for a lock. Where a plain drop will do, they are those of good finesse."""
+    spawn = copy_game(game)
+    hold = []
+    if lock.piece != game.piece:
+        play(spawn, 0, "hold")
+        hold = ["hold"]
+    fewest = next(shortest_keys(spawn, lock.cells, half=False), None)
+    if fewest is not None and not lock.spin:
+        return [*hold, *fewest, "drop"]
+    if actions := find_actions(game, lock):
+        runs = [[SINK] if action == "down" else list(run) for action, run in groupby(actions)]
+        return [move for run in runs for move in run]
+    return find_actions(game, lock, ANYWHERE) or []  # It has to stop in the air.
+
+
+def name_moves(moves: Iterable[str], keys: KeyNames) -> str:
+    """Write moves with their keys, such as "left, turn (Up), down all the way, turn (Up), drop"."""
+    others = {"hold": f"hold ({keys.name('hold')})", SINK: "down all the way"}
+    names = [keys.advised([move]) if move in WORDS else others.get(move, move) for move in moves]
     return join_names(names)

@@ -96,8 +96,7 @@ class StrictSprint(GamePage):
         if self.state() == RUNNING:
             self.clock += elapsed
             play(self.game, int(self.clock))
-            if self.game.new_locks:
-                self.keyboard.note_lock(self.app.now, by_itself=True)
+            self.keyboard.note_locks(self.game, self.app.now, by_itself=True)
             self.follow_up("end")
 
     def follow_up(self, action: str) -> None:

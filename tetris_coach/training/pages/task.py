@@ -3,7 +3,19 @@
 import math
 from typing import Optional
 
-from tetris import App, Effects, Frame, Game, Page, Phrase, Stat, View, draw_game, format_help
+from tetris import (
+    App,
+    Effects,
+    Frame,
+    Game,
+    Page,
+    Phrase,
+    Stat,
+    View,
+    counted,
+    draw_game,
+    format_help,
+)
 from tetris_bots.position import finish
 
 from ...drawing.key_names import KeyNames
@@ -12,7 +24,7 @@ from ...pages.exercise import Exercise
 from ..links import share
 from ..search import find_way_on, follow_shapes
 from ..tasks import Attempt, Locks, Task, count_sent
-from .hints import LIT, Marks, mark_ghosts, name_keys_for, with_marks
+from .hints import LIT, Marks, find_moves, mark_ghosts, name_moves, with_marks
 
 NO_HINT, NEXT_MOVE, WHOLE_ANSWER = range(3)
 NARROWEST = 60  # Of a window that has room for a goal beside the well.
@@ -67,9 +79,9 @@ class TaskPage(Exercise):
         """Must there be a known way to the goal after every piece?"""
         return bool(self.hint or self.task.shapes)
 
-    def go_back_to(self, locked: int) -> None:
+    def go_back_to(self, locked: int, piece: str = "") -> None:
         """Bring the piece that came after some locks, and work out the way on if that is needed."""
-        self.attempt.go_back_to(locked)
+        self.attempt.go_back_to(locked, piece)
         self.begin(self.attempt.game)
         self.effects = Effects()
         self.news: list[Phrase] = []
@@ -78,8 +90,8 @@ class TaskPage(Exercise):
         if self.is_guided and not self.attempt.is_over:
             self.way = finish(find_way_on(self.task, self.attempt.locks))
         if self.way and self.hint:
-            names = KeyNames(self.play_keys(), holds_arrows=False)
-            self.next_keys = name_keys_for(self.game, self.way[0], names)
+            names = KeyNames(self.play_keys(), holds_arrows=self.keyboard.has_releases)
+            self.next_keys = name_moves(find_moves(self.game, self.way[0]), names)
 
     def restart(self) -> None:
         """Take all the pieces back."""
@@ -87,7 +99,8 @@ class TaskPage(Exercise):
 
     def undo(self) -> None:
         """Take back a hold, or else the last piece."""
-        has_held = self.game.may_hold != self.attempt.past[-1].may_hold
+        came = self.attempt.past[-1]
+        has_held = (self.game.held, self.game.may_hold) != (came.held, came.may_hold)
         self.go_back_to(self.game.locked if has_held else max(0, self.game.locked - 1))
 
     def follow_up(self, action: str) -> None:
@@ -103,15 +116,17 @@ class TaskPage(Exercise):
         self.go_back_to(self.game.locked)
         if self.is_guided and not (self.way or self.attempt.is_solved):
             cause = self.explain_miss(lock.piece)
-            self.go_back_to(self.game.locked - 1)
+            self.go_back_to(self.game.locked - 1, lock.piece)
             self.news = [Phrase(cause, "red", bold=True)]
         else:
             self.effects.notice(lock, self.app.now)
 
     def explain_miss(self, piece: str) -> str:
         """Say why the last piece comes back."""
+        if self.task.lesson:
+            return "Not quite: the T must turn into the lit cells."
         if not self.task.shapes:
-            return "The answer goes another way."
+            return f"The {piece} came back: no way on was found from there."
         if not follow_shapes(self.task, self.attempt.locks):
             return f"That is not the {piece}'s place."
         return f"With the {piece} there now, the rest cannot follow."
@@ -126,7 +141,8 @@ class TaskPage(Exercise):
         self.go_back_to(locked)
         while not self.way:
             self.go_back_to(self.game.locked - 1)
-            self.news = [Phrase("The answer goes another way from here.", "orange")]
+            pieces = counted(locked - self.game.locked, "piece")
+            self.news = [Phrase(f"No way on was found, so {pieces} came back.", "orange")]
 
     def give_link(self) -> None:
         """Share the position, or if nothing is left to play, the task."""
@@ -145,7 +161,7 @@ class TaskPage(Exercise):
             news=tuple(self.news + self.tell_state()),
             ghost=self.app.settings.has_ghost(self.rules),
         )
-        picture, view = with_marks(self.game, view, self.list_marks(view))
+        picture, view = with_marks(self.game, view, self.list_marks())
         if not self.live_game():
             picture.state = STILL
         return draw_game(picture, view)
@@ -165,7 +181,8 @@ class TaskPage(Exercise):
         """Say how the attempt stands."""
         if self.attempt.is_solved:
             praise = "Solved, with a hint." if self.was_helped else "Solved!"
-            return [Phrase(praise, "green", bold=True)]
+            awards = ", ".join(self.game.locks[-1].awards())
+            return [Phrase(awards, "orange", bold=True), Phrase(praise, "green", bold=True)]
         if self.attempt.is_over:
             cause = "No room is left." if self.attempt.pieces_left else "No pieces are left."
             return [Phrase(cause, "red", bold=True), Phrase("Take one back, or restart.")]
@@ -173,11 +190,10 @@ class TaskPage(Exercise):
             return [Phrase(f"Hold the {self.game.piece}, and play the {self.way[0].piece}.")]
         return [Phrase(self.task.lesson, "orange")]
 
-    def list_marks(self, view: View) -> Marks:
+    def list_marks(self) -> Marks:
         """Mark the ghosts of the way on, and light up its next move if that was asked for."""
         has_ghosts = self.hint == WHOLE_ANSWER or self.task.has_ghosts
         marks = mark_ghosts(self.attempt, self.way) if has_ghosts else {}
-        # With no colour, only the light can tell whose ghost is whose.
-        if self.way and (self.hint or (has_ghosts and not view.colors())):
+        if self.way and self.hint:
             marks |= dict.fromkeys(self.way[0].cells, LIT)
         return marks
