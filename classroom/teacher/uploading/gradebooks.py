@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return self.assignment or self.title
+        return f"{self.assignment}: {self.title}" if self.assignment else self.title
 
 
 class Gradebook(NamedTuple):
