@@ -43,3 +43,12 @@ def test_a_game_is_told_its_place_in_a_full_table_and_pushes_out_the_last(home, 
     player.quit()
     results = ["900"] * (place - 1) + [str(player.game.score)] + ["1"] * (10 - place)
     assert printed_results(capsys) == results
+
+
+def test_a_table_that_is_cut_down_by_hand_keeps_its_first_line(home):
+    write_scores(home, "marathon", [777, 888])
+    player = Player("--rules modern")
+    assert "888" in player.do("m").choose("Rules", key=None).text
+    scores = home / "scores.txt"
+    scores.write_text(scores.read_text().splitlines()[0])
+    assert "777" in player.type("esc m").choose("Rules", key=None).text

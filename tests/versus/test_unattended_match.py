@@ -25,6 +25,12 @@ def test_the_results_wake_to_try_a_full_disk_again_and_then_sleep(monkeypatch):
     assert wakes_in_ten_seconds(versus) == 0
 
 
+def test_ctrl_c_quits_results_that_still_take_no_other_key():
+    versus = playing().do(["space"] * 30, 1, "enter")
+    assert "Rematch" in versus.words
+    assert versus.do("ctrl-c").app.done
+
+
 @pytest.mark.system
 @pytest.mark.parametrize("flag", ["--left", "--right"])
 def test_a_bot_that_either_flag_names_plays_for_the_host(pair, flag):
