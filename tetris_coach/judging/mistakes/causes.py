@@ -81,7 +81,7 @@ class Run:
             return is_same_hole and gap <= AFTERMATH and later.loss < LEAST_TOTAL
         if mistake.covered:
             return self.has_holes and (gap == 1 or (is_on_top and gap <= STUMBLE))
-        return gap == 1 or is_same_hole or (is_on_top and gap <= AFTERMATH)
+        return gap == 1 or ((is_same_hole or is_on_top) and gap <= AFTERMATH)
 
 
 def add_to_runs(runs: list[Run], mistake: Mistake) -> None:

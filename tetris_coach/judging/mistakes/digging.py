@@ -21,7 +21,7 @@ from tetris_bots.position import Position, Steps
 from tetris_bots.solo import play_alone
 
 GREY_ROW = 400  # What each row costs that is still to be dug.
-CELL_TO_FILL = 40, 30  # In a row that lies over the first hole, and over the second.
+CELL_TO_FILL = 30, 25  # In a row that lies over the first hole, and over the second.
 DIGGER = "bot6"
 MOST_PIECES = 200  # Some typed wells can never be dug.
 
