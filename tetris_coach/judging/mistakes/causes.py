@@ -1,5 +1,6 @@
 """Tells a slip from the pieces that only suffer for it, so that one trouble is one entry."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
@@ -55,7 +56,7 @@ class Run:
         self.slip = slip
         self.latest = slip.number
         self.trouble = set(slip.crossed)
-        self.has_holes = bool(slip.covered)
+        self.latest_hole = slip.number if slip.covered else -math.inf
         self.is_slight = slip.is_slight
         self.total = slip.verdict.loss
         self.cost = slip.cost
@@ -64,7 +65,8 @@ class Run:
         """Put one more mistake down to the slip."""
         self.latest = mistake.number
         self.trouble.update(mistake.crossed)
-        self.has_holes = self.has_holes or bool(mistake.covered)
+        if mistake.covered:
+            self.latest_hole = mistake.number
         self.total += mistake.verdict.loss
         self.is_slight = self.is_slight and mistake.is_slight and self.total < LEAST_TOTAL
         self.cost = max(self.cost, mistake.cost)
@@ -79,8 +81,8 @@ class Run:
         is_same_hole = not self.trouble.isdisjoint(later.reason.holes)
         if self.is_slight:  # It does not answer for a loss that is far worse than its own.
             return is_same_hole and gap <= AFTERMATH and later.loss < LEAST_TOTAL
-        if mistake.covered:
-            return self.has_holes and (gap == 1 or (is_on_top and gap <= STUMBLE))
+        if mistake.covered:  # Only new holes lead to new holes.
+            return mistake.number - self.latest_hole <= (STUMBLE if is_on_top else 1)
         return gap == 1 or ((is_same_hole or is_on_top) and gap <= AFTERMATH)
 
 

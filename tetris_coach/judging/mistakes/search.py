@@ -12,11 +12,11 @@ from .digging import find_par
 from .plans import Plans
 from .reasons import DIGGING, covering
 from .scenes import Scene, choose_weights, coin_of
-from .weighing import SLIGHT, weigh
+from .weighing import weigh
 
 MOST_MISTAKES = 5
 MENDED_LOSS = 1.2  # An overhang that the player soon mended was meant, unless it lost this much.
-RUIN = 6  # With this many holes in the well already, a loss costs half as much.
+RUIN = 12  # With this many holes in the well already, a loss costs half as much.
 LAST_PIECES = 4  # Of a game that reached its goal. They may go anywhere that is out of the way.
 
 
@@ -85,7 +85,7 @@ class MistakeSearch:
         may_be_meant = verdict.reason.topic != DIGGING and verdict.later < MENDED_LOSS
         if may_be_meant and self.plans.is_mended(index, in_sight):
             return None
-        if verdict.fault is covering and verdict.later > -SLIGHT and self.plans.is_lasting(index):
+        if verdict.fault is covering and self.plans.is_lasting(index):
             # The bots would have mended it, but it was no plan of this player's to do so.
             verdict = verdict._replace(later=max(verdict.later, verdict.at_once))
         cost = verdict.loss / (1 + self.plans.played[index].before.covered / RUIN)

@@ -110,7 +110,7 @@ def study(
     later = best.value - own.value + rival.reason.unseen
     then = tuple(rival.line[1:])
     verdict = Verdict(best.place, rival.reason, rival.fault, rival.lead, later, then)
-    return verdict if verdict.loss >= SLIGHT else None
+    return verdict if verdict.loss >= SLIGHT and later > -SLIGHT else None
 
 
 def find_rivals(
