@@ -8,6 +8,8 @@ from consoles.stand_ins import game_after
 from failures import pytest_runtest_makereport  # noqa: F401 (A hook.)
 from helpers import GAME
 
+pytest.register_assert_rewrite("snapshots")  # So that a failure shows the lines that differ.
+
 POSIX_ONLY = ["test_posix.py", "test_terminal_keys.py", "test_other_terminals.py"]
 NOT_HERE = POSIX_ONLY if sys.platform == "win32" else ["test_windows.py"]
 collect_ignore = [f"game/{name}" for name in NOT_HERE]
