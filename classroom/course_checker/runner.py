@@ -32,7 +32,7 @@ from course_checker.steps import ALL_STEPS
 # Seconds for one trial, which needs a few thousandths. Loops are stopped by counting, so this is
 # only for a hang inside Python itself.
 TIME_LIMIT = 5.0
-LONGEST_LOADING = 2.0  # Seconds too. Each of some hundred trials loads the game again.
+LONGEST_LOADING = 0.25  # Seconds too. Each of some hundred trials loads the game again.
 LONGEST_CHECKING = 120.0
 PULSE = 0.1  # Seconds between two signs of life.
 MOST_HANGS = 3
@@ -206,7 +206,7 @@ def verdict_on(program: Program | Trouble, last_step: int, pulse: Pulse) -> Verd
     for hang in program.hangs:
         if not program.is_in_play(hang.file, hang.line):
             return Verdict([], refused_by_wall(f"time to get ready. {hang.words}"))
-    if program.seconds_to_load > LONGEST_LOADING:
+    if all(program.seconds_to_load() > LONGEST_LOADING for _ in range(2)):  # One may stall.
         return Verdict([], refused_by_wall(TOO_SLOW))
     program.before_trial = pulse.beat
     return judge_game(program, last_step)

@@ -91,7 +91,7 @@ class Recording:
                 self.last_spots = dict(screen.spots)
                 self.times.append(self.game.computer.now)
                 self.frames.append(as_seen(screen))
-        self.spend(milliseconds)
+        self.spend(milliseconds if milliseconds >= 1 else 0)  # Drawing takes no time here.
 
     def frames_around(self, time):
         first = max(bisect(self.times, time - MOMENT) - 1, 0)

@@ -16,7 +16,7 @@ from course_checker.asking.trials import Trial
 from course_checker.judging.drawing_style import filled_cell, has_no_panel
 from course_checker.loading.names import GAME_FUNCTIONS, VARIABLES
 
-IDLE_KEY = "v"  # If even this key does something, no other can be judged.
+IDLE_KEY = "v"  # What even this key does, every key does.
 STEERING_KEYS = {"left", "right", "down"}
 PLACE = {"block_row", "block_column"}
 # One fault in draw_game, or in a helper of it, spoils the sights on the right after the one left.
@@ -52,7 +52,8 @@ def has_same_cause(charge: Charge, trial: Trial) -> bool:
         return True
     if trial.case.subject == "handle_input":  # It has a part for each key.
         keys = {"q" if key == "esc" else key for key in trial.case.key_names}
-        return old.case.key_names <= keys | {IDLE_KEY}
+        is_any_key = old.case.key_names == {IDLE_KEY} and old.faults() & trial.faults()
+        return bool(is_any_key) or old.case.key_names <= keys
     if trial.case.subject == "draw_game":
         return is_spoilt_picture(old, trial)
     return bool(old.faults() & trial.faults() or (old.faults() & PLACE and trial.faults() & PLACE))

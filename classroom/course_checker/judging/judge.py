@@ -202,7 +202,7 @@ class Judge:
             if trial.place == whole.place:
                 self.futile_cuts.add((step, whole.place))
         if self.can_do_without(question, trial, mends):
-            self.loose_crashes.append((question, trial))
+            self.loose_crashes.append((question, whole if whole.place else trial))
             return trial, False
         is_clearer = whole.error and not trial.error
         return trial if is_clearer else whole, True

@@ -119,7 +119,7 @@ class Player(NamedTuple):
         if step < own_step or not written <= self.program.names:
             return False
         is_called = called & reached_from(["game_loop"], self.program.files)
-        return bool(is_called) or self.last_marked > own_step + 3
+        return bool(is_called) or self.last_marked > own_step
 
     def first_moves(self, last_step: int) -> Trial:
         keys, now = [], 100

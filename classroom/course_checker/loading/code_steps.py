@@ -59,17 +59,7 @@ class Scope:
         """`defined` are the global names of the student's files."""
         self.name, self.defined = function.name, defined
         self.compared = set(compared_values(function))
-        own = {name for name, _ in names_made(function.body)}
-        if function.name in GAME_FUNCTIONS:  # There, such a name has only lost its `global`.
-            own -= STEP_OF_NAME.keys() - {"lines"} | self.added_to(function)
-        declared = [node for node in ast.walk(function) if isinstance(node, ast.Global)]
-        own -= {name for node in declared for name in node.names}
-        self.local = own | {argument.arg for argument in function.args.args}
-
-    @staticmethod
-    def added_to(function: ast.FunctionDef) -> set[str]:
-        sums = [node for node in ast.walk(function) if isinstance(node, ast.AugAssign)]
-        return {getattr(node.target, "id", "") for node in sums} & STEP_OF_NAME.keys()
+        self.local = local_names(function)
 
     def step_of(self, node: ast.AST) -> int:
         """Place one name or text, or give 0 for anything else."""
@@ -89,6 +79,15 @@ class Scope:
 
     def last_step_in(self, code: ast.AST) -> int:
         return max(map(self.step_of, ast.walk(code)))
+
+
+def local_names(function: ast.FunctionDef) -> set[str]:
+    nodes = list(ast.walk(function))
+    names = {name for name, _ in names_made(function.body)}
+    names -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    if function.name in GAME_FUNCTIONS:  # There, one of the course's names has lost its `global`.
+        names -= STEP_OF_NAME.keys() - ({"lines"} if function.name == "draw_game" else set())
+    return names | {argument.arg for argument in function.args.args}
 
 
 def compared_values(function: ast.FunctionDef) -> Iterator[ast.AST]:

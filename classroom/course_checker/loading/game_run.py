@@ -145,6 +145,7 @@ class Game:
             __builtins__=self.builtins, __file__=source and source.path,
             __package__=name if is_package else name.rpartition(".")[0],
         )  # fmt: skip
+        vars(module).update(dict.fromkeys(source.unwritten if source else [], Nothing()))
         del module.__spec__  # With None there, Python 3.15 warns as it writes a traceback.
         self.displaced.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module  # Where a dataclass, for one, looks for its module.

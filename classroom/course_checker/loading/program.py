@@ -19,7 +19,7 @@ from common.wording import show_printed
 from course_checker.loading.code_steps import step_of_line
 from course_checker.loading.game_run import Game, tidied
 from course_checker.loading.lint import in_place_of
-from course_checker.loading.names import COURSE_NAMES, VARIABLES
+from course_checker.loading.names import COURSE_NAMES, GAME_FUNCTIONS, VARIABLES
 from course_checker.loading.refusals import is_walls_doing
 from course_checker.loading.slicing import cut_later_work, early_lines, replace_statement, steps_in
 from course_checker.loading.sources import (
@@ -64,7 +64,6 @@ class Program:
             self.sources = self.sources_with(file, line, f"__hang__({words!r})")
         read_files_as_windows_does(self.files)
         self.trouble: Trouble | None = None
-        self.seconds_to_load = 0.0
         while not self.loads():
             pass
         self.can_init = True
@@ -77,28 +76,38 @@ class Program:
 
     def loads(self) -> bool:
         """Try the file. A statement that stops it is taken out, so that the rest can count."""
-        game, began = Game(self.sources, ""), time.process_time()
+        game = Game(self.sources, "")
         try:
             with left_as_found(), game.running():
                 game.load()
         except BaseException as error:
             self.leave_out_cause(error, game)
             return False
-        self.seconds_to_load = time.process_time() - began
         return True
+
+    def seconds_to_load(self) -> float:
+        began = time.process_time()
+        self.loads()
+        return time.process_time() - began
 
     def leave_out_cause(self, error: BaseException, game: Game) -> None:
         told = self.explain(error, game) + show_printed(game.printed)
         source, line = [place for frame, place in self.frames(error) if is_module(frame)][-1]
         statement = source.top_statement(line)
         # Without the test of __name__, a game starts as it loads. It plays just the same.
-        is_start = "game_loop" in reached_from(names_used(statement), self.files)
-        starts_game = isinstance(error, (Stuck, SystemExit)) or (is_start and is_call(statement))
-        step = step_of_line(source.lines[statement.lineno - 1])
+        called = names_used(statement) if isinstance(statement, ast.Expr) else set()
+        is_start = "game_loop" in reached_from(called, self.files)
+        starts_game = is_start or isinstance(error, (Stuck, SystemExit))
+        step = step_of_line(f"{missing_name(error)} {source.lines[statement.lineno - 1]}")
         if not starts_game and (not self.trouble or step < self.trouble.step):
             trouble = crash(self.summary(error), told)
             self.trouble = trouble._replace(step=step, refusal=self.refusal(error))
-        source.leave_out(statement, error, starts_game)
+        name = missing_name(error)
+        is_table = isinstance(statement, ast.Assign) and name in names_used(statement)
+        if is_table and name in GAME_FUNCTIONS and name not in source.unwritten:
+            source.unwritten.add(name)  # The rest of a table of keys is of use all the same.
+        else:
+            source.leave_out(statement, error, starts_game)
 
     # ---- The same files, with something taken out ----
 
@@ -190,10 +199,9 @@ class Program:
 
     def cause_of(self, error: BaseException, game: Game) -> str:
         """Explain a NameError by a missing `global`, a misspelling, or work that is still to do."""
-        names = re.findall(r"'(\w+)'", str(error)) if isinstance(error, NameError) else []
-        if not names:
+        name, setters = missing_name(error), ["init_game", "spawn_block"]  # They make variables.
+        if not name:
             return ""
-        name, setters = names[0], ["init_game", "spawn_block"]  # These two make the variables.
         if isinstance(error, UnboundLocalError):
             raiser = traceback.extract_tb(error.__traceback__)[-1].name
             return game.missing_global(name, [raiser]) if name in VARIABLES else ""
@@ -237,8 +245,9 @@ def is_module(frame: FrameType) -> bool:
     return frame.f_code.co_name == "<module>"
 
 
-def is_call(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr)
+def missing_name(error: BaseException) -> str:
+    names = re.findall(r"'(\w+)'", str(error)) if isinstance(error, NameError) else []
+    return "".join(names[:1])
 
 
 def crash(summary: str, told: str) -> Trouble:

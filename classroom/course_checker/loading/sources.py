@@ -49,6 +49,7 @@ class Source:
         guard_loops(self.guarded)
         announce_calls(self.guarded)
         self.starters: list[ast.stmt] = []  # Statements that only `python game.py` should run.
+        self.unwritten: set[str] = set()  # Functions that it names as it loads, and lacks.
         self.compile()
 
     def compile(self) -> None:
