@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from course_checker.loading.syntax_errors import is_readable
+from course_checker.loading.syntax_errors import error_in
 
 SWAPS = {
     ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult],
@@ -172,7 +172,7 @@ def mutants(source, most=None, seed=0, lines=None):
     for edit in edits[:most]:
         with applied(edit):
             text = ast.unparse(tree)
-        if is_readable("game.py", text):
+        if not error_in([text]):
             yield Mutant(edit.line, texts[edit.line - 1].strip(), edit.kind, edit.what, text)
 
 

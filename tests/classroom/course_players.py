@@ -54,8 +54,8 @@ def as_seen(screen):
     well = [line[:WELL_WIDTH] for line in lines]
     panel = sorted(filter(None, (line[WELL_WIDTH:].replace(" .", "  ").strip() for line in lines)))
     shades = {0: 0}
-    spots = sorted(spot for spot in screen.spots.items() if spot[1][1])
-    papers = [(mark, shades.setdefault(paper, len(shades))) for _, (mark, paper) in spots]
+    spots = sorted((x >= WELL_WIDTH, y, x, *spot) for (y, x), spot in screen.spots.items())
+    papers = [(mark, shades.setdefault(paper, len(shades))) for *_, mark, paper in spots if paper]
     return "\n".join(well).rstrip(), panel, papers, screen.cursor_shown
 
 

@@ -80,6 +80,10 @@ RIGHT = {
         "before = datetime.now()", "now = time.perf_counter()", "now = datetime.now()",
         "(now - before) *", "(now - before).total_seconds() *",
     ],
+    "a loop that naps, and takes the keys first": [
+        "        handle_input()\n", "", WAIT, "time.sleep(0.08)",
+        "        draw_game()\n", "        handle_input()\n        draw_game()\n",
+    ],
     "more keys": ['["up", "a"]', '["up", "a", "w", "x"]', 'key == "down"', 'key in ["down", "s"]'],
     "a floor that main draws": [
         '    gotoxy(0, ROWS)\n    write("##" * (COLUMNS + 2))\n', "",

@@ -53,7 +53,7 @@ def failures(source, step=1):
         reports = (judge.report_on(number, check) for check in STEPS[number - 1].checks)
         yield from filter(None, reports)
         yield from filter(None, [judge.report_on_undone(number)])
-        yield from (trial.error for _, trial in judge.loose_crashes)
+    yield from (trial.error for _, trial in judge.ownerless_crashes())
 
 
 def first_failure(source, step=1):

@@ -309,7 +309,7 @@ def test_a_syntax_error_that_spoils_the_whole_file_gives_blank_marks_and_its_lin
 @pytest.mark.parametrize(
     "source, words",
     [
-        (MODEL + "return 1\nreturn 2", f"syntax error in game.py, line {MODEL.count(chr(10)) + 1}"),
+        (MODEL + "return 1\n" * 9, f"syntax error in game.py, line {MODEL.count(chr(10)) + 1}"),
         (changed("import os\n", "import os, shapes\n"), "syntax error in shapes.py, line 2"),
         (MODEL.encode("utf-16"), "not plain text in UTF-8"),
         (changed("import os", "import os # caf\xe9").encode("cp1252"), "UTF-8, at line 7"),

@@ -61,10 +61,12 @@ PAUSED_CLOCK = """        if state == "running":
             before = now
 """
 CLOCK = PAUSED_CLOCK.replace("            ", "        ").partition("\n")[2]
-KEYS = "        handle_input()\n"
+DRAWS, KEYS = "        draw_game()\n", "        handle_input()\n"
 SUBTLE = {
     "no clock in a pause": (9, CLOCK, PAUSED_CLOCK),
     "keys before time": (5, KEYS, "", CLOCK, KEYS + CLOCK),
+    "no frame until a key": (3, DRAWS, "", KEYS, KEYS + DRAWS),
+    "a frame behind the keys": (3, KEYS, "", DRAWS, DRAWS + KEYS),
     "P revives a lost game": (
         9, 'state != "over" and key', "key", 'elif state == "paused"', 'elif state != "running"',
     ),
@@ -119,13 +121,25 @@ def test_what_is_left_of_a_deleted_step_earns_nothing():
         (2, 6, "    if not spawn_block", "    clear_lines()\n    if not spawn_block"),
         (2, 6, "    draw_text(10", '    draw_text(0, "Score: " + score)\n    draw_text(10'),
         (2, 6, "def main(", 'KEYS = {\n    "up": rotate_block,\n}\n\n\ndef main('),
+        (1, 3, "def main(", "def check_collision(top, left, matrix):\n    # TODO\n\n\ndef main("),
+        (2, 6, "hard_drop()\n", 'hard_drop()\n        elif key == "up":\n'),
+        (1, 4, "in range(4):", "in range(4)"),
+        (1, 5, "key_waiting(fall_timer)", "time.sleep(fall_timer)"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_half_written_work_that_is_not_due_is_named_and_costs_nothing(week, reached, old, new):
     outcome = judged(changed(old, new, source=stage(reached)), WEEKS[week])
     assert losses(outcome) == {} and outcome.passed
     assert outcome.trouble.step > WEEKS[week][-1]
+
+
+@pytest.mark.parametrize(
+    "week, reached, old, new",
+    [(1, 5, "key_waiting(fall_timer)", "time.sleep(1)"), (2, 9, '== "running":', '!= "running":')],
+)
+def test_a_later_slip_with_none_of_its_steps_names_changes_no_mark(week, reached, old, new):
+    assert points_lost(changed(old, new, source=stage(reached)), WEEKS[week]) == {}
 
 
 # ---- 4. Nothing is hidden ----

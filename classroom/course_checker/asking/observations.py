@@ -25,6 +25,7 @@ NEIGHBOURS = [(1, 0), (-1, 0), (0, 2), (0, -2)]  # Of a cell, which is two chara
 SEPARATE, SHARED = "each row is a list of its own", "one list stands for several rows"
 TIME_PASSED = "the milliseconds given to pass_time, added up"
 PASSED_FIRST = "the milliseconds given to pass_time before the key was read"
+UNSEEN = "it waits for a key before it has drawn anything"
 LEFTOVERS = "text left from the frame before"
 FLICKER = "times the screen was cleared during the play"
 SPILT = "lines whose text runs past the screen's 80 columns, and so over the well"
@@ -210,6 +211,7 @@ SIGHTS: dict[str, Callable[[Game], object]] = {
     "the terminal's modes during the play": lambda game: describe_modes(game.modes_at_start),
     "the codes left unread": see_unread,
     TIME_PASSED: lambda game: round(sum(game.times_passed), 2),
+    UNSEEN: lambda game: game.computer.waited_unseen,
     PASSED_FIRST: lambda game: round(game.passed_before_key),
     "milliseconds taken": lambda game: round(game.computer.now - game.computer.origin),
     ASLEEP: lambda game: round(game.computer.slept),

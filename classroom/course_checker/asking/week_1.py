@@ -12,7 +12,7 @@ from course_checker.asking.case_builders import (
     pressed, well_of,
 )  # fmt: skip
 from course_checker.asking.observations import (
-    FLICKER, OPENINGS, ORDER, SEPARATE, SHARED, SHARES, SPILT, TWO_RUNS,
+    FLICKER, OPENINGS, ORDER, SEPARATE, SHARED, SHARES, SPILT, TWO_RUNS, UNSEEN,
 )  # fmt: skip
 
 # ---- 1. The well ----
@@ -164,7 +164,10 @@ KEYS_CHECKS = [
         pressed(["left"], {**MID_AIR, "state": "over"}),
     ]),
     Check("game_loop draws and obeys keys until Q", [
-        looped([(200, "q")], {SHOWN: well_of({5: "....3", 6: "...333"})}),
+        looped([(200, "q")], {SHOWN: well_of({5: "....3", 6: "...333"}), UNSEEN: False}),
+        looped([(100, "right"), (400, "q")], {
+            SHOWN: well_of({5: ".....3", 6: "....333"}), "block_column": 4,
+        }),
         looped([(100, "left"), (300, "left"), (2700, "q")], {
             SHOWN: well_of({5: "..3", 6: ".333"}), "block_column": 1, FLICKER: 0,
         }),

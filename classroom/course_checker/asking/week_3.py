@@ -231,9 +231,9 @@ LEVELS_CHECKS = [
         Case("pass_time(700)", {**MID_AIR, "state": "over", "fall_timer": 300}, {}),
         played([(400, "p")], 2700, {"state": "paused"}),
         played([(400, "p"), (2700, "p")], 3150, {}),
-        played([(400, "p"), (2700, "p"), (2750, "v")], 3150, {}),
-        played([(100, "p"), (950, "p"), (1000, "v")], 1700, {}),
-        played([(800, "p"), (1500, "p")], 1900, {"block_row": 6}),
+        played([(400, "p"), (2700, "p"), (2750, "v")], 3000, {}),
+        played([(100, "p"), (950, "p"), (1000, "v")], 1500, {}),
+        played([(800, "p"), (1500, "p")], 2000, {"block_row": 6}),
         played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
         played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1)
         ._replace(rests_on="game_loop"),

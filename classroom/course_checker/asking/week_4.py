@@ -66,7 +66,9 @@ DEBUGGING_CHECKS = [
     ]),
     Check("keys, falls and locks are logged, and nothing is printed", [
         *(logs_events("handle_input()", MID_AIR, f"key '{key}'", key=key)
-          for key in ["left", "up", "p", "v", "q"]),
+          for key in ["left", "right", "down", "up", "a", "p", "v", "q"]),
+        logs_events("handle_input()", MID_AIR, "lock", "key ' '", key=" ")
+        ._replace(rests_on="hard_drop"),
         logs_events("handle_input()", {"debug": False}, "key 'd'", key="d"),
         logs_events("pass_time(1000)", MID_AIR, "fall"),
         logs_events("pass_time(10)", MID_AIR),

@@ -15,7 +15,7 @@ from course_checker.loading.program import UNPLAYABLE, Hang, Program
 from course_checker.loading.sources import (
     FILE_NAME, Trouble, module_name, names_made, names_used, reached_from, words_in,
 )  # fmt: skip
-from course_checker.loading.syntax_errors import made_readable
+from course_checker.loading.syntax_errors import lacks_body, made_readable
 
 FOREIGN = Trouble(
     "not the course's starting file",
@@ -26,6 +26,8 @@ new folder, or run: python classroom/exercise.py start build NEW_FOLDER
 If you did work in that file, you may have picked up the wrong one.""",
     unmarked=True,
 )
+PYTHON = "Python {}.{}".format(*sys.version_info)  # A newer one knows more syntax.
+NEEDS_BODY = "A line that ends in a colon needs an indented line under it. For now, `pass` will do."
 NO_FAULT_OF_YOURS = """Your game is not marked, since it needs something that the checker's wall \
 keeps from it:
   {cause}
@@ -60,36 +62,41 @@ def read_program(data: bytes, hangs: Sequence[Hang] = ()) -> Program | Trouble:
 
 
 def despite(error: SyntaxError, main_text: str, hangs: Sequence[Hang]) -> Program | Trouble:
-    """If one line of game.py is to blame, give a program that crashes there."""
-    note, details = describe_syntax_error(error, main_text)
-    python = "Python {}.{}".format(*sys.version_info)  # A newer one knows more syntax.
-    is_one_line = error.filename == FILE_NAME and not error.msg.endswith("UTF-8")
-    if is_one_line and (readable := made_readable(FILE_NAME, main_text, error.lineno or 1)):
-        text, line = readable
-        try:
-            program = Program(text.encode(), hangs)
-        except SyntaxError as second_error:  # In another of the student's files.
-            return despite(second_error, main_text, hangs)
-        program.main.lines = main_text.split("\n")
-        report = f"{UNPLAYABLE}: {python} cannot read it.\n{details}"
-        step = step_of_line(program.main.lines[line - 1], program.main.function_at(line))
-        program.trouble = Trouble(note, report, step=step, place=(FILE_NAME, line))
-        return program
-    report = f"{python} cannot read your file, so no check can be tried.\n{details}"
-    return Trouble(note, report, unmarked=True)
+    """If a few lines of game.py are to blame, give a program that crashes there."""
+    is_own_text = error.filename == FILE_NAME and not error.msg.endswith("UTF-8")
+    text, repairs = made_readable(main_text) if is_own_text else (main_text, [])
+    if not repairs:
+        note, details = describe_syntax_error(error, error.lineno or 1, main_text)
+        report = f"{PYTHON} cannot read your file, so no check can be tried.\n{details}"
+        return Trouble(note, report, unmarked=True)
+    try:
+        program = Program(text.encode(), hangs)
+    except SyntaxError as second_error:  # In another of the student's files.
+        return despite(second_error, main_text, hangs)
+    program.main.lines = main_text.split("\n")
+    troubles = [unreadable_line(program, line, error) for line, error in repairs]
+    program.trouble = min(troubles, key=lambda trouble: trouble.step)
+    return program
 
 
-def describe_syntax_error(error: SyntaxError, main_text: str) -> tuple[str, str]:
+def unreadable_line(program: Program, line: int, error: SyntaxError) -> Trouble:
+    note, details = describe_syntax_error(error, line, "\n".join(program.main.lines))
+    report = f"{UNPLAYABLE}: {PYTHON} cannot read it.\n{details}"
+    step = step_of_line(program.main.lines[line - 1], program.main.function_at(line))
+    return Trouble(note, report, step=step, place=(FILE_NAME, line))
+
+
+def describe_syntax_error(error: SyntaxError, line: int, main_text: str) -> tuple[str, str]:
     """Give a line for the teacher, and some for the student."""
-    name, line = error.filename or FILE_NAME, error.lineno or 1
+    name = error.filename or FILE_NAME
     if error.msg.endswith("UTF-8"):
         note = f"{name} is not plain text in UTF-8, at line {line}"
         return note, f"  {name}, line {line}\nSave it as plain text, in UTF-8."
     text = main_text if name == FILE_NAME else Path(name).read_text("utf-8", "replace")
     code = "".join(text.split("\n")[line - 1 : line]).strip()[:100]
-    cure = f"{type(error).__name__}: {error.msg}\nIf that line is right, look at the one above."
+    cure = NEEDS_BODY if lacks_body(error) else "If that line is right, look at the one above."
     note = f"syntax error in {name}, line {line}: {error.msg}"
-    return note, f"  {name}, line {line}: {code}\n{cure}"
+    return note, f"  {name}, line {line}: {code}\n{type(error).__name__}: {error.msg}\n{cure}"
 
 
 # ---- A game that cannot be played ----

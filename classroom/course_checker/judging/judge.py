@@ -194,12 +194,12 @@ class Judge:
         if question.case.system and question.step < len(STEPS):
             mends = (*mends, plain_write)
         trial = whole
-        for step, program in self.cuts_to_try(question, whole):
-            trial = self.tried(program, question, mends)
+        for step in self.cuts_to_try(question, whole):
+            trial = self.tried(self.program.cut_from(step), question, mends)
             if self.is_let_off(question, trial):
                 self.handed_on.setdefault(step, []).append(question)
                 return trial, False
-            if trial.place == whole.place:
+            if whole.place and trial.place == whole.place:
                 self.futile_cuts.add((step, whole.place))
         if self.can_do_without(question, trial, mends):
             self.loose_crashes.append((question, whole if whole.place else trial))
@@ -207,12 +207,12 @@ class Judge:
         is_clearer = whole.error and not trial.error
         return trial if is_clearer else whole, True
 
-    def cuts_to_try(self, question: Question, whole: Trial) -> Iterator[tuple[int, Program]]:
+    def cuts_to_try(self, question: Question, whole: Trial) -> list[int]:
         """A step that is not begun answers only for a crash: an Up that lifts is no turn."""
-        for step, program in self.program.cuts_down_to(question.step):
-            is_futile = whole.place and (step, whole.place) in self.futile_cuts
-            if (step in self.begun or whole.error) and not is_futile:
-                yield step, program
+        steps = self.program.steps_after(question.step)
+        steps = [step for step in steps if step in self.begun or whole.error]
+        hopeful = [step for step in steps[:-1] if (step, whole.place) not in self.futile_cuts]
+        return [*hopeful, *steps[-1:]]
 
     def can_do_without(self, question: Question, trial: Trial, mends: tuple[Mend, ...]) -> bool:
         """Does a case pass without the statement at which it crashed?"""

@@ -30,7 +30,8 @@ have no room: look at check_collision, and at whatever changes the board."""
 FROZEN = """The keys move the block, and the well does not show it.
 Does game_loop call draw_game in every turn? If so, look at where draw_game puts the block."""
 TOO_FAST = "The first block lands within two seconds. What does game_loop give to pass_time?"
-TOO_SOON = "The game is over after a few moves, with the well nearly empty."
+TOO_SOON = """The game is over after a few moves, with the well nearly empty.
+The checker tries each key that your steps have so far: the arrows, Space, D and P."""
 NO_STACK = """Six blocks were brought down, and the board holds one at most.
 A block that lands must be merged into the board, and then the next one must spawn."""
 LANDING_NAMES = {"merge_block_to_board", "lock_block", "hard_drop"}  # All that step 6 adds.
@@ -56,8 +57,8 @@ def bad_play(program: Program, last_step: int) -> Trouble | None:
     if not Player(program, "", last_step).trouble(LAST_STEP):  # With our own platform layer.
         return trouble._replace(step=step_of_layer(program, trouble, last_step))
     latest = 0
-    for step, cut in program.cuts_down_to(1):
-        left = Player(cut, "", last_step).trouble(step - 1)
+    for step in program.steps_after(1):
+        left = Player(program.cut_from(step), "", last_step).trouble(step - 1)
         if not left:
             return trouble._replace(step=step, latest=latest or step)
         if left.note != trouble.note and step > last_step:

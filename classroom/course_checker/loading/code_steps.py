@@ -49,7 +49,9 @@ def step_of_line(line: str, function: str = "") -> int:
     """Place a line that Python could not read or run, and that stands in some function."""
     words = re.findall(r"\w+", line.partition("#")[0])
     steps = [STEP_OF_NAME.get(word) or step_of_stem(word) for word in words]
-    return max(GAME_FUNCTIONS.get(function, 1), *steps, 1)
+    keys = re.findall(r"""["'](.*?)["']""", line) if re.search("==| in ", line) else []
+    steps += [STEP_OF_VALUE.get(key, 0) for key in keys]
+    return max([GAME_FUNCTIONS.get(function, 1), *steps])
 
 
 class Scope:

@@ -111,15 +111,17 @@ class Program:
 
     # ---- The same files, with something taken out ----
 
-    def cuts_down_to(self, last_step: int) -> Iterator[tuple[int, Program]]:
-        """Cut out one later step after another, from the last. Give each, with what is left."""
-        for step in sorted(self.steps_named, reverse=True):
-            if step > last_step:
-                if step not in self.variants:
-                    cut = partial(cut_later_work, last_step=step - 1, defined=self.names)
-                    sources = {name: file.edited(cut) for name, file in self.sources.items()}
-                    self.variants[step] = self.variant(sources)
-                yield step, self.variants[step]
+    def steps_after(self, last_step: int) -> list[int]:
+        """List the later steps of which something could be cut out, from the last one down."""
+        return sorted((step for step in self.steps_named if step > last_step), reverse=True)
+
+    def cut_from(self, step: int) -> Program:
+        """Give the program without the work of a step, and of all that come after it."""
+        if step not in self.variants:
+            cut = partial(cut_later_work, last_step=step - 1, defined=self.names)
+            sources = {name: source.edited(cut) for name, source in self.sources.items()}
+            self.variants[step] = self.variant(sources)
+        return self.variants[step]
 
     @cached_property
     def steps_named(self) -> set[int]:
@@ -177,11 +179,16 @@ class Program:
     def frames(self, error: BaseException) -> list[tuple[FrameType, Place]]:
         """List the student's own calls that led to an error: outer first."""
         files = {source.name: source for source in self.files}
-        return [
+        frames = [
             (frame, (files[frame.f_code.co_filename], line))
             for frame, line in traceback.walk_tb(error.__traceback__)
             if line and frame.f_code.co_filename in files
         ]
+        if frames and isinstance(error, UnboundLocalError):  # Python 3.11 may name the line above.
+            frame, (source, line) = frames.pop()
+            is_above = missing_name(error) not in words_in(source.lines[line - 1])
+            frames.append((frame, (source, min(line + is_above, len(source.lines)))))
+        return frames
 
     def explain(self, error: BaseException, game: Game) -> str:
         """Name an error, under the student's last few lines that led to it."""

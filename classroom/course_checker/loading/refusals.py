@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import errno
-import os
+import json
 import sys
 import traceback
 from collections.abc import Iterator
+from pathlib import Path
 
 from common.access_limits import NOT_ALLOWED, OUTSIDE, TOO_MUCH
 
-LIBRARY = os.path.dirname(os.__file__)
+LIBRARY = str(Path(json.__file__).parents[1])  # Behind pyeryx, os.__file__ lies elsewhere.
 PYTHONS_MODULES = getattr(sys, "stdlib_module_names", ())  # Python 3.9 has no such list.
 # How the system says no, behind one wall or the other.
 REFUSING_CODES = {errno.EACCES, errno.EPERM, errno.ENOSYS, errno.ENOTSUP, errno.EFBIG, errno.ENOSPC}

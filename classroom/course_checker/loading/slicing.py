@@ -14,6 +14,7 @@ from common.loops import statement_at
 from course_checker.loading.code_steps import COLOUR_STEP, Scope
 from course_checker.loading.names import GAME_FUNCTIONS
 
+CLOCK_STEP, PAUSE_STEP = 5, 9
 # What these are as good as, before their steps. Any other name of a later step is __nothing__.
 EARLY_VALUES = {"fall_timer": 1000, "level": 1}
 ANY_STEPS_NAMES = {"state", "SHAPES"}  # Every later step uses these, so they show no early work.
@@ -44,7 +45,7 @@ class Slicer(ast.NodeTransformer):
 
     def is_later_call(self, call: ast.expr) -> bool:
         """Is it a helper that is given nothing but a later step's values, such as the score?"""
-        if not isinstance(call, ast.Call) or getattr(call.func, "id", "") in CONSOLE_CALLS:
+        if not isinstance(call, ast.Call) or name_of(call) in {*CONSOLE_CALLS, "sleep"}:
             return False
         return any(map(self.is_later, call.args)) and not self.has_early_work(call.args)
 
@@ -62,11 +63,18 @@ class Slicer(ast.NodeTransformer):
 
     def visit_If(self, node: ast.If) -> ast.AST:
         """A later step's branch is never taken, even if its condition is the wrong way round."""
-        if self.is_later(node.test) and not self.has_early_work(node.body, CONSOLE_CALLS):
+        if self.is_pause_guard(node.test):
+            node.test = ast.copy_location(ast.Constant(self.has_early_work(node.body)), node)
+        elif self.is_later(node.test) and not self.has_early_work(node.body, CONSOLE_CALLS):
             asks_later = any(self.is_later(call.func) for call in calls_in(node.test))
             if asks_later or not self.has_early_work([node.test]):
                 node.test = ast.copy_location(ast.Constant(False), node)
         return self.generic_visit(node)
+
+    def is_pause_guard(self, test: ast.expr) -> bool:
+        """Before the pause, pass_time does not ask for the state."""
+        names = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)}
+        return self.scope.name == "pass_time" and self.last_step < PAUSE_STEP and names == {"state"}
 
     def visit_For(self, node: ast.For) -> ast.AST:
         is_inner = not any(isinstance(statement, ast.For) for statement in node.body)
@@ -89,7 +97,10 @@ class Slicer(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if self.scope.step_of(node.func) > self.last_step:
             return self.early_value(node)
-        if getattr(node.func, "id", "") == "write" and self.last_step < COLOUR_STEP:
+        is_sleep = self.scope.name == "game_loop" and name_of(node) == "sleep"
+        if is_sleep and self.last_step < CLOCK_STEP:  # It has taken the place of step 3's wait.
+            return expression_at(node.lineno, "key_waiting(1000)")
+        if name_of(node) == "write" and self.last_step < COLOUR_STEP:
             node.args, node.keywords = node.args[:1], []
         return self.generic_visit(node)
 
@@ -117,9 +128,16 @@ class Slicer(ast.NodeTransformer):
 
     def early_value(self, node: ast.expr) -> ast.AST:
         name = getattr(node, "id", getattr(node, "attr", ""))
-        statement: Any = statement_at(node.lineno, str(EARLY_VALUES.get(name, "__nothing__")))
-        value: ast.AST = statement.value
-        return value
+        return expression_at(node.lineno, str(EARLY_VALUES.get(name, "__nothing__")))
+
+
+def expression_at(line: int, code: str) -> ast.expr:
+    return ast.increment_lineno(ast.parse(code, mode="eval").body, line - 1)
+
+
+def name_of(call: ast.Call) -> str:
+    """Name the function, without its module."""
+    return str(getattr(call.func, "id", getattr(call.func, "attr", "")))
 
 
 def passed_over(statement: ast.stmt) -> ast.stmt:
@@ -150,7 +168,7 @@ def cut_later_work(tree: ast.Module, last_step: int, defined: set[str]) -> None:
 
 def steps_in(tree: ast.Module, defined: set[str]) -> set[int]:
     """Give the steps of which something could be cut out."""
-    steps = {COLOUR_STEP}
+    steps = {PAUSE_STEP, COLOUR_STEP}  # Their work may have no name of its own.
     for function in functions_of(tree):
         steps.add(GAME_FUNCTIONS.get(function.name, 0))
         steps.update(map(Scope(function, defined).step_of, ast.walk(function)))
@@ -183,13 +201,12 @@ def replace_statement(tree: ast.Module, line: int, code: str) -> None:
         covers = isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
         if covers and not isinstance(node, ast.FunctionDef) and not is_bookkeeping(node):
             found = node
-    new: Any = statement_at(line, code)
     if isinstance(found, (ast.If, ast.While)):
-        found.test = new.value
+        found.test = expression_at(line, code)
     elif isinstance(found, ast.For):
-        found.iter = new.value
+        found.iter = expression_at(line, code)
     elif found:
-        Replacer(found, new).visit(tree)
+        Replacer(found, statement_at(line, code)).visit(tree)
 
 
 def is_bookkeeping(node: Any) -> bool:

@@ -8,6 +8,7 @@ A title can be written in many ways. It is over when the arrows among those keys
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 
 from common.loops import Stuck
@@ -17,6 +18,7 @@ LINUX, WINDOWS = "linux", "win32"
 TITLE, PLAY, FAREWELL = "title", "play", "farewell"
 PATIENCE = 3000  # Pretend milliseconds that a call may go on for, after the last key.
 LONGEST_SHOW = 120_000  # The same for one wait in a title or a farewell.
+LONG_WAIT = 200  # A player notices it.
 CTRL_C = "Ctrl-C"
 
 # What each system sends for the keys that are more than their own character.
@@ -75,6 +77,7 @@ class Computer:
         self.system, self.screen = system, Screen()
         self.now = self.last_read = self.reading = 0.0
         self.is_watched = True  # Drawing takes most of the checker's time, so it can be left out.
+        self.waited_unseen = False  # Has it waited long for a key, with nothing on the screen yet?
         self.is_over: Callable[[], bool] = lambda: False
         self.on_ctrl_c: Callable[[], object] = interrupt
         self.expect([], title=True)
@@ -176,9 +179,10 @@ class Computer:
             self.screen.write(str(text))
 
     def key_waiting(self, milliseconds: float) -> bool:
+        self.waited_unseen |= LONG_WAIT <= milliseconds < math.inf and not self.screen.used
         self.follow_the_game()
         self.spend(1)
-        until_key = self.keys[0][0] - self.now if self.keys else float("inf")
+        until_key = self.keys[0][0] - self.now if self.keys else math.inf
         self.sleep(min(milliseconds, max(until_key, 0)))
         if until_key <= milliseconds and self.keys[0][1] == CTRL_C:
             self.keys.pop(0)
@@ -190,7 +194,7 @@ class Computer:
         self.follow_the_game()
         if not self.keys:
             raise Stuck("It waits for a key, and none is coming.")
-        self.key_waiting(float("inf"))
+        self.key_waiting(math.inf)
         when, key = self.keys.pop(0)
         if self.phase == PLAY:
             self.longest_delay = max(self.longest_delay, self.now - when)
