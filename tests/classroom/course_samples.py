@@ -235,6 +235,7 @@ FAULTS = {
     "a preview of the block in play": (
         9, "[next_piece][i][j] * (next_piece + 1)", "[piece][i][j] * (piece + 1)",
     ),
+    "keys that work in a pause": (9, 'elif state == "paused":', "elif False:"),
     "no frame in a pause": (
         9, "        draw_game()\n", '        state == "paused" or draw_game()\n',
     ),

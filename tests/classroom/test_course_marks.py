@@ -55,7 +55,8 @@ def test_a_fault_of_the_first_week_costs_the_second_nothing(name):
     [
         ("a short floor", "no Down"), ("no left wall", "no kicks"),
         ("a start in column 4", "a Down that locks"), ("one key a frame", "no kicks"),
-        ("a mistyped T", "the preview over its word"),
+        ("a mistyped T", "the preview over its word"), ("no Down", "keys that work in a pause"),
+        ("a key that restarts the timer", "every key turns"),
     ],
 )  # fmt: skip
 def test_one_fault_hides_no_other(first, second):

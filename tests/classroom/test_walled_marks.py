@@ -110,7 +110,7 @@ def test_a_game_that_the_wall_refuses_something_is_not_marked(wall, code):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(runner, "TIME_LIMIT", 0.7)
+    monkeypatch.setattr(runner, "TIME_LIMIT", 1)
 
 
 def test_a_game_that_takes_long_to_load_is_not_marked(wall, impatient):

@@ -19,7 +19,7 @@ from course_checker.loading.names import GAME_FUNCTIONS, VARIABLES
 IDLE_KEY = "v"  # What even this key does, every key does.
 STEERING_KEYS = {"left", "right", "down"}
 PLACE = {"block_row", "block_column"}
-# One fault in draw_game, or in a helper of it, spoils the sights on the right after the one left.
+# What draw_game got wrong in an earlier step, and what the same fault spoils in later ones.
 SPOILS = {
     WELL: {WELL_COLORS}, PREVIEW: {PREVIEW_COLORS, LEFTOVERS}, LEFTOVERS: {LEFTOVERS},
     SPILT: {SPILT, LEFTOVERS},
@@ -52,8 +52,9 @@ def has_same_cause(charge: Charge, trial: Trial) -> bool:
         return True
     if trial.case.subject == "handle_input":  # It has a part for each key.
         keys = {"q" if key == "esc" else key for key in trial.case.key_names}
-        is_any_key = old.case.key_names == {IDLE_KEY} and old.faults() & trial.faults()
-        return bool(is_any_key) or old.case.key_names <= keys
+        if old.case.key_names <= {IDLE_KEY}:
+            return bool(old.faults() & trial.faults())
+        return old.case.key_names <= keys
     if trial.case.subject == "draw_game":
         return is_spoilt_picture(old, trial)
     return bool(old.faults() & trial.faults() or (old.faults() & PLACE and trial.faults() & PLACE))

@@ -62,6 +62,7 @@ class Judge:
         self.begun = steps_begun(program.text)
         self.findings: dict[str, Finding] = {}  # By the check's name.
         self.charges: list[Charge] = []
+        self.passed: list[tuple[Question, set[str]]] = []  # Each with the functions that it ran.
         self.handed_on: dict[int, list[Question]] = {}  # To the step that must answer for them.
         self.loose_crashes: list[tuple[Question, Trial]] = []  # Which no step has needed so far.
         self.futile_cuts: set[tuple[int, object]] = set()  # Each with a crash that it leaves in.
@@ -144,8 +145,12 @@ class Judge:
         Once a check has failed, its other cases are only put to the program that is `settled` on.
         """
         trial = self.tried(settled or self.program, question)
-        if trial.passed() or question.step not in self.begun:
-            return trial, not trial.passed()
+        if trial.passed():
+            if not settled:
+                self.passed.append((question, trial.game.ran))
+            return trial, False
+        if question.step not in self.begun:
+            return trial, True
         if mends := self.mends_for(question):
             trial = self.tried(trial.program, question, mends)
         if self.is_let_off(question, trial):
@@ -182,11 +187,16 @@ class Judge:
         return any(has_same_cause(charge, trial) for charge in earlier)
 
     def has_stray_statement(self, question: Question, mends: tuple[Mend, ...]) -> bool:
-        """A statement that is missing where an earlier step needs it may do harm where it is."""
+        """A statement may be missing where an earlier step needs it, and only do harm elsewhere."""
         function = question.case.subject
         steps = [charge.step for charge in self.earlier(question) if charge.part == function]
         programs = self.program.without_each_statement(function, max(steps)) if steps else []
-        return any(self.tried(program, question, mends).passed() for program in programs)
+        needing = [old for old, ran in self.passed if function in ran and old.step < question.step]
+        return any(
+            self.tried(program, question, mends).passed()
+            and all(self.tried(program, old).passed() for old in needing)
+            for program in programs
+        )
 
     def without_later_work(
         self, question: Question, whole: Trial, mends: tuple[Mend, ...]
