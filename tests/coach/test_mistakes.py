@@ -277,6 +277,21 @@ def test_a_slot_that_is_filled_without_the_spin_is_named():
     assert only_mistake(by_another).verdict.reason.harm == "spoils a T-spin slot"
 
 
+@pytest.mark.parametrize("mirror", [False, True])
+def test_a_piece_that_shuts_the_only_way_into_a_slot_is_named_though_it_covers_nothing(mirror):
+    cannon = """
+        11XX.X...X
+        11.X.XX.XX
+        XX.XXXXXXX
+        X..XXXXXXX
+        X...XXXXXX
+        XX.XXXXXXX
+        XX.XXXXXXX
+    """
+    mistake = only_mistake(drawn(cannon.split(), "OTJLSZI", mirror=mirror))
+    assert mistake.verdict.reason.harm == "spoils a T-spin slot"
+
+
 @pytest.mark.parametrize("notes", [b"", NO_ROWS_WAIT])
 def test_no_t_spin_is_asked_of_a_player_who_makes_none(notes):
     """The T covers cells, and would do best to spin for one row. Such a slot shows no skill."""

@@ -4,19 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
 
-from tetris import (
-    EMPTY,
-    RUBBLE,
-    Cell,
-    Game,
-    Lock,
-    add_bonuses,
-    bonus_score,
-    clear_lines,
-    get_score,
-    spawn_block,
-    stamp,
-)
+from tetris import Cell, EMPTY, Game, Lock, RUBBLE, clear_lines, score_lock, spawn_block, stamp
 from tetris_bots.attack import rows_sent
 from tetris_bots.choosing.bitboard import read_well
 from tetris_bots.position import Place
@@ -51,10 +39,7 @@ def foresee(game: Game, place: Place) -> Outcome:
     targets = [hole for hole in next_holes(game.board) if hole in holes]
     pile = [cell for cell in place.cells if cell[0] in lasting and any_below(cell, targets)]
     lock = Lock(place.piece, place.cells, game.time, clear_lines(after), 0, place.spin)
-    points = get_score(game, lock.rows)
-    if game.rules.bonuses:
-        lock = add_bonuses(after, lock)
-        points = bonus_score(after, lock)
+    lock, points = score_lock(after, lock)
     return Outcome(
         lock=lock,
         sent=rows_sent(lock),

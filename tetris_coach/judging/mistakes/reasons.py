@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, Optional
 
-from tetris import CLEAR_NAMES, FULL_SPIN, Cell, Lock
+from tetris import Cell, FULL_SPIN, Lock
 from tetris_bots.choosing.bitboard import read_well
 
 from .chances import best_spin
@@ -53,7 +53,7 @@ def passing_spin(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reas
     """A T that could have been spun is gone."""
     if not is_big_spin(better.lock) or yours.lock.piece != "T" or better.sent < yours.sent + 2:
         return None
-    name = f"T-spin {CLEAR_NAMES[better.lock.rows].lower()}"
+    name = f"T-spin {better.lock.name().lower()}"
     why = f"This is a {name}. {compare_pay(scene, yours, better)}"
     is_spun = yours.lock.spin == FULL_SPIN and yours.lock.rows > 0
     return Reason(f"misses a {name}", why, ATTACK, unseen=LONG_WAIT / (2 if is_spun else 1))
@@ -68,7 +68,7 @@ def spoiling_slot(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Rea
     if rows < READY_SLOT:
         return None
     why = f"A T-spin was ready to clear {spell(rows, 'row')}. Yours spoils the slot. This does not."
-    return Reason("spoils a T-spin slot", why, ATTACK)
+    return Reason("spoils a T-spin slot", why, ATTACK, least=0)
 
 
 def dropping_combo(scene: Scene, yours: Outcome, better: Outcome) -> Optional[Reason]:

@@ -15,7 +15,8 @@ from tetris_bots.routes import DROPS, TUCKS, find_routes
 from ..finesse import has_roof
 from .chances import ALL_CLEAR_PIECES, AllClears
 from .outcomes import Outcome, foresee
-from .reasons import ATTACK, LONG_COMBO, STACKING, Fault, Reason, ending, list_faults
+from .plans import READY_SLOT
+from .reasons import ATTACK, LONG_COMBO, STACKING, Fault, Reason, ending, list_faults, slot_in
 from .scenes import PIECES, Scene
 from .worth import best_worth, worth_at_once
 
@@ -126,6 +127,8 @@ def find_rivals(
     lines = [[place] for place, _ in ranked[:RIVALS] if leads[place] >= GLIMPSE or ends_chain]
     if scene.position.combo >= LONG_COMBO:
         lines += [[place] for place in leads if foresee(scene.game, place).lock.rows]
+    if scene.skills.spins and outcome.slot < READY_SLOT <= slot_in(scene):
+        lines += yield from keep_slot(scene, list(leads))
     if all_clear := (yield from find_all_clear(scene, list(leads))):
         lines.insert(0, all_clear)
     rivals = []
@@ -138,6 +141,16 @@ def find_rivals(
                 break
     plain = [rival for rival in rivals if rival.reason.weight == 1]
     return plain or rivals
+
+
+def keep_slot(scene: Scene, places: Sequence[Place]) -> Steps[list[list[Place]]]:
+    """Give the first few places that leave a slot ready. At once, the bots see only plain ones."""
+    lines = []
+    for place in places:
+        if len(lines) < RIVALS // 2 and foresee(scene.game, place).slot >= READY_SLOT:
+            lines.append([place])
+        yield
+    return lines
 
 
 def find_all_clear(scene: Scene, places: Sequence[Place]) -> Steps[list[Place]]:
