@@ -18,7 +18,6 @@ CLOCK_STEP, PAUSE_STEP = 5, 9
 # What these are as good as, before their steps. Any other name of a later step is __nothing__.
 EARLY_VALUES = {"fall_timer": 1000, "level": 1}
 ANY_STEPS_NAMES = {"state", "SHAPES"}  # Every later step uses these, so they show no early work.
-WELL_NAMES = {"ROWS", "COLUMNS", "cell_at"}  # The pages suggest these. A loop with one is early.
 BOOKKEEPING = {"__begin__", "__turn__", "__ran__"}  # Calls that share a line with the student's.
 CONSOLE_CALLS = {"write", "key_waiting", "read_key"}
 
@@ -77,8 +76,10 @@ class Slicer(ast.NodeTransformer):
         return self.scope.name == "pass_time" and self.last_step < PAUSE_STEP and names == {"state"}
 
     def visit_For(self, node: ast.For) -> ast.AST:
+        """A loop over a box's four cells, as for the preview, is wholly a later step's."""
         is_inner = not any(isinstance(statement, ast.For) for statement in node.body)
-        if is_inner and self.is_later(node) and not self.has_early_work([node], WELL_NAMES):
+        is_box = is_inner and ast.unparse(node.iter) == "range(4)"
+        if is_box and self.is_later(node) and not self.has_early_work([node]):
             return passed_over(node)
         return self.generic_visit(node)
 
