@@ -81,7 +81,7 @@ RIGHT = {
         "(now - before) *", "(now - before).total_seconds() *",
     ],
     "a loop that naps, and takes the keys first": [
-        "        handle_input()\n", "", WAIT, "time.sleep(0.08)",
+        "        handle_input()\n", "", WAIT, "time.sleep(0.05)",
         "        draw_game()\n", "        handle_input()\n        draw_game()\n",
     ],
     "more keys": ['["up", "a"]', '["up", "a", "w", "x"]', 'key == "down"', 'key in ["down", "s"]'],

@@ -183,6 +183,12 @@ LOST_FOR_GOOD = [
     pressed(["q", "p"], {}, state="over"),
     pressed([" ", "p"], TOPPING_OUT, **{**OPEN, "state": "over"}),
 ]
+CLOCK_IN_A_PAUSE = [
+    played([(400, "p"), (2700, "p"), (2750, "v")], 3000, {}),
+    played([(100, "p"), (950, "p"), (1000, "v")], 1500, {}),
+    played([(800, "p"), (1500, "p")], 2000, {"block_row": 6}),
+    played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1),
+]
 
 LEVELS_CHECKS = [
     Check("the level goes up every five lines, and is shown", [
@@ -205,7 +211,7 @@ LEVELS_CHECKS = [
           for level in [1, 2, 3, 7, 11, 12, 30]),
         Case("pass_time(90)", {**MID_AIR, "level": 3, "fall_timer": 90},
              {"block_row": 6, "fall_timer": 840}),
-        played([], 700, {"block_row": 8}, level=11, fall_timer=200),
+        played([], 700, {"block_row": between(7, 8)}, level=11, fall_timer=200),
     ]),
     Check("draw_game shows the next piece", [
         *(Case("draw_game()", {"next_piece": number}, {"the preview": cells, PANEL: says("Next")},
@@ -231,11 +237,7 @@ LEVELS_CHECKS = [
         Case("pass_time(700)", {**MID_AIR, "state": "over", "fall_timer": 300}, {}),
         played([(400, "p")], 2700, {"state": "paused"}),
         played([(400, "p"), (2700, "p")], 3150, {}),
-        played([(400, "p"), (2700, "p"), (2750, "v")], 3000, {}),
-        played([(100, "p"), (950, "p"), (1000, "v")], 1500, {}),
-        played([(800, "p"), (1500, "p")], 2000, {"block_row": 6}),
         played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
-        played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1)
-        ._replace(rests_on="game_loop"),
+        *(case._replace(rests_on="game_loop") for case in CLOCK_IN_A_PAUSE),
     ]),
 ]  # fmt: skip

@@ -15,7 +15,8 @@ from course_checker.loading.sources import names_made
 LAYER_STEP, COLOUR_STEP = 11, 12
 # What students call their own helpers and tables, and what they write in the panel.
 STEP_OF_STEM = {
-    "(?i)debug|piece=|^names$": 10, "(?i)pause|level|preview|^next:?$|(draw|show)_next": 9,
+    "(?i)debug|piece=|^(names|log|logger|logging)$": 10,
+    "(?i)pause|level|preview|^next:?$|(draw|show)_next": 9,
     "(?i)score|points|lines:|clear_?(row|line)|full": 8, "(?i)rotat|kick": 7,
     "(?i)game.over|draw_text|panel|banner|merge|(?<!b)lock|drop": 6,
     "(?i)fall_|perf_?count|monotonic": 5, "(?i)colli": 4, "^random$": 2,
