@@ -162,7 +162,7 @@ def test_a_rating_that_writes_too_much_is_told_the_limit(wall):  # noqa: F811
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
 def test_a_rating_that_fills_the_memory_is_stopped():
-    Path("greedy.py").write_text("def rate(outcome):\n    return len(bytes(2**31))\n")
+    Path("greedy.py").write_text("def rate(outcome):\n    return len(bytes(2**30))\n")
     problem = problem_of("greedy.py", Terms("classic", 0, 1, 1))
     assert problem.startswith("line 2: it ran out of memory")
 

@@ -124,7 +124,8 @@ def type_at_random(tetris, seed):
 
 def draw_at_random(tetris, seed):
     chance = random.Random(seed)
-    spots = [tetris.BLANK, (" ", tetris.BOLD), ("A", tetris.PLAIN), ("A", tetris.BOLD)]
+    bold = "0;1"
+    spots = [tetris.BLANK, (" ", bold), ("A", tetris.PLAIN), ("A", bold)]
 
     def some(make):
         return tuple(make() for _ in range(chance.randrange(4)))
