@@ -59,6 +59,7 @@ class Guard:
 
     def __init__(self, parent: Parent) -> None:
         self.parent, self.busy = parent, False
+        self.codes_read: dict[int, CodeType] = {}
         self.not_students = ("<frozen", *sys.path)
         self.modules = [
             module
@@ -136,6 +137,9 @@ class Guard:
             self.caught(frame, "a file of the checker's")
 
     def read_code(self, whole: CodeType) -> None:
+        if id(whole) in self.codes_read:  # Each case runs the same code again.
+            return
+        self.codes_read[id(whole)] = whole  # Kept, so that no other code can get its id.
         for code in code_within(whole):
             for name in [*code.co_names, *code.co_consts]:
                 if isinstance(name, str) and name in PRYING_NAMES:

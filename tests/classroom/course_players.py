@@ -11,7 +11,7 @@ from functools import cache
 
 from course_checker.loading.game_run import Game
 from course_checker.loading.sources import MAIN, Source
-from course_checker.loading.working_folder import left_as_found, log_lines
+from course_checker.loading.working_folder import left_as_found, log_lines, own_paths
 from course_checker.pretend.computer import CTRL_C, LINUX, WINDOWS
 from course_checker.pretend.screen import WELL_WIDTH
 
@@ -69,7 +69,7 @@ class Recording:
         self.spend, computer.spend = computer.spend, self.watch
         computer.expect(script(step, seed), title=False)
         random.seed(seed)
-        with left_as_found(), self.game.running():
+        with left_as_found(own_paths()), self.game.running():
             self.ending = [self.play(), as_seen(computer.screen), self.game.system.modes[:4]]
             self.ending += [line for line in log_lines() if not re.match("key.*paused", line)]
 

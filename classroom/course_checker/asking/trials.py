@@ -75,7 +75,7 @@ class Trial:
         self.place: tuple[str, int] | None = None  # The error's file and line.
         self.refusal = ""  # The error's one line, if it is the wall's doing.
         program.before_trial()
-        with left_as_found(), self.game.running():
+        with left_as_found(program.paths), self.game.running():
             try:
                 self.run()
             except BaseException as error:

@@ -242,5 +242,7 @@ LANDING_CHECKS = [
     Check("a whole game ends with GAME OVER on the screen", [
         Case(RUN_FILE, None, {"state": "over", "the screen at the end": says("GAME OVER")},
              keys=[(50 * press, " ") for press in range(30)]),
+        Case("game_loop()", {**on(TOWER, next_piece=2, fall_timer=100), **block("O", 17, -1)},
+             {**OPEN, "state": "over", "the screen at the end": says("GAME OVER")}),
     ]),
 ]  # fmt: skip

@@ -184,7 +184,8 @@ LOST_FOR_GOOD = [
     pressed([" ", "p"], TOPPING_OUT, **{**OPEN, "state": "over"}),
 ]
 CLOCK_IN_A_PAUSE = [
-    played([(400, "p"), (2700, "p"), (2750, "v")], 3000, {}),
+    played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
+    played([(400, "p"), (2700, "p"), (2750, "v")], 3100, {}),
     played([(100, "p"), (950, "p"), (1000, "v")], 1500, {}),
     played([(800, "p"), (1500, "p")], 2000, {"block_row": 6}),
     played([], 1500, {ASLEEP: between(80, 1700)}, state="paused", fall_timer=0.1),
@@ -236,8 +237,6 @@ LEVELS_CHECKS = [
         Case("pass_time(700)", {**PAUSED, "fall_timer": 300}, {}),
         Case("pass_time(700)", {**MID_AIR, "state": "over", "fall_timer": 300}, {}),
         played([(400, "p")], 2700, {"state": "paused"}),
-        played([(400, "p"), (2700, "p")], 3150, {}),
-        played([(400, "p"), (2700, "p")], 3450, {"block_row": 6}),
         *(case._replace(rests_on="game_loop") for case in CLOCK_IN_A_PAUSE),
     ]),
 ]  # fmt: skip

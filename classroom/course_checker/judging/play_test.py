@@ -96,13 +96,14 @@ class Player(NamedTuple):
 
     def trouble(self, step: int) -> Trouble | None:
         """Play the game of a step. At first only steer. Then let blocks land, and fill a row."""
-        names = self.program.names
         steers = self.is_joined(3, step, {"handle_input"}, {"handle_input", "key_waiting"})
-        trial = self.first_moves(min(step, 3))
+        goes_on = step >= 4 and "check_collision" in self.program.names
+        steerer = self._replace(system="") if goes_on else self  # Our own layer is quicker.
+        trial = steerer.first_moves(min(step, 3))
         trouble = trouble_in(trial, steers)
         if not trouble and step >= 5 and "lock_block" in trial.game.ran:
             trouble = unplayable("its blocks fall far too fast", TOO_FAST)
-        if not trouble and step >= 4 and "check_collision" in names:
+        if not trouble and goes_on:
             trial = self.first_moves(step)
             trouble = trouble_in(trial, steers)
         lands = self.is_joined(6, step, LANDING_NAMES, {"lock_block"})

@@ -53,6 +53,8 @@ class Nothing(int):
     def __getitem__(self, index: object) -> Nothing:
         return self
 
+    __mod__ = __mul__ = __getitem__  # It may stand for a text, such as "Level: %d".
+
     def __iter__(self) -> Iterator[object]:
         return iter([])
 

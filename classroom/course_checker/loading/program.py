@@ -32,7 +32,11 @@ from course_checker.loading.sources import (
     read_sources,
     words_in,
 )
-from course_checker.loading.working_folder import left_as_found, read_files_as_windows_does
+from course_checker.loading.working_folder import (
+    left_as_found,
+    own_paths,
+    read_files_as_windows_does,
+)
 from course_checker.pretend.computer import Overdue
 
 UNPLAYABLE = "Your game cannot be played"
@@ -63,6 +67,7 @@ class Program:
         for file, line, words in hangs:
             self.sources = self.sources_with(file, line, f"__hang__({words!r})")
         read_files_as_windows_does(self.files)
+        self.paths = own_paths()
         self.trouble: Trouble | None = None
         while not self.loads():
             pass
@@ -78,7 +83,7 @@ class Program:
         """Try the file. A statement that stops it is taken out, so that the rest can count."""
         game = Game(self.sources, "")
         try:
-            with left_as_found(), game.running():
+            with left_as_found(self.paths), game.running():
                 game.load()
         except BaseException as error:
             self.leave_out_cause(error, game)

@@ -61,9 +61,9 @@ def log_lines() -> list[str]:
 
 
 @contextmanager
-def left_as_found() -> Iterator[None]:
-    """Let no run of a game find what an earlier one saved or set up."""
-    folder, paths = os.getcwd(), own_paths()
+def left_as_found(paths: set[str]) -> Iterator[None]:
+    """Let no run of a game find what an earlier one saved or set up. `paths` were there."""
+    folder = os.getcwd()
     try:
         yield
     finally:
