@@ -227,7 +227,10 @@ class BotServer(Command):
         if not sys.stdout:
             raise BadInput("its output is closed, so no referee could hear it")
         lines: queue.Queue[bytes] = queue.Queue(LINES_AHEAD)
-        threading.Thread(target=listen, args=[lines], daemon=True).start()
+        if sys.stdin:
+            threading.Thread(target=listen, args=[lines], daemon=True).start()
+        else:  # It was closed, and Python may since have given its number to another file.
+            lines.put(b"")
         with suppress(KeyboardInterrupt):
             Answerer().serve(lines)
         return 0
