@@ -333,7 +333,7 @@ FRAMES = {
     ],
     "frames of different sizes": [["A", "", "AB", "A ", "A_", "A/B", "A/ ", "/A", "AB|C//D|E"]],
 }
-STYLES = {"PLAIN": "", "BOLD": "0;1"}  # By the names that tetris.py gives them.
+STYLES = {"PLAIN": "", "BOLD": "0;1"}  # Reports show these names, and not the codes.
 
 
 def frame_cases() -> Iterator[Case]:

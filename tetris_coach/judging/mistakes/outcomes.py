@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
 
-from tetris import Cell, EMPTY, Game, Lock, RUBBLE, clear_lines, score_lock, spawn_block, stamp
+from tetris import EMPTY, RUBBLE, Cell, Game, Lock, clear_lines, score_lock, spawn_block, stamp
 from tetris_bots.attack import rows_sent
 from tetris_bots.choosing.bitboard import read_well
 from tetris_bots.position import Place

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, Optional
 
-from tetris import Cell, FULL_SPIN, Lock
+from tetris import FULL_SPIN, Cell, Lock
 from tetris_bots.choosing.bitboard import read_well
 
 from .chances import best_spin

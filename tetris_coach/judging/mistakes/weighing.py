@@ -145,7 +145,7 @@ def find_rivals(
 
 def keep_slot(scene: Scene, places: Sequence[Place]) -> Steps[list[list[Place]]]:
     """Give the first few places that leave a slot ready. At once, the bots see only plain ones."""
-    lines = []
+    lines: list[list[Place]] = []
     for place in places:
         if len(lines) < RIVALS // 2 and foresee(scene.game, place).slot >= READY_SLOT:
             lines.append([place])
