@@ -77,7 +77,7 @@ class Edit(NamedTuple):
 
     line: int
     kind: str
-    what: str
+    what: list  # Texts and nodes. Spelling the nodes out is slow, so that waits until it is used.
     puts: list
 
 
@@ -86,7 +86,7 @@ def changes(tree):
         for new in variants(holder[key]):
             kind = "dropped" if isinstance(new, ast.Pass) else "changed"
             kind = "global" if isinstance(holder[key], ast.Global) else kind
-            what = f"{name_of(holder[key])} -> {name_of(new)}"
+            what = [holder[key], "->", new]
             yield Edit(line, kind, what, [(holder, key, new)])
 
 
@@ -121,8 +121,8 @@ def moves_into(block, statement, home, rest):
     for index in range(sum(not is_movable(other) for other in others), len(others) + 1):
         if block is not home or home.index(statement) != index:
             placed = [*others[:index], statement, *others[index:]]
-            beside = f"after {name_of(others[index - 1])}" if index else "first"
-            what = f"to {beside}, in the block of line {block[0].lineno}"
+            beside = ["after", others[index - 1]] if index else ["first"]
+            what = [*beside, f"in the block of line {block[0].lineno}"]
             puts = [with_contents(home, rest), with_contents(block, placed)]
             yield Edit(statement.lineno, "moved" if block is home else "indented", what, puts)
 
@@ -173,8 +173,11 @@ def mutants(source, most=None, seed=0, lines=None):
         with applied(edit):
             text = ast.unparse(tree)
         if not error_in([text]):
-            yield Mutant(edit.line, texts[edit.line - 1].strip(), edit.kind, edit.what, text)
+            what = " ".join(map(name_of, edit.what))
+            yield Mutant(edit.line, texts[edit.line - 1].strip(), edit.kind, what, text)
 
 
 def name_of(node):
+    if isinstance(node, str):
+        return node
     return ast.unparse(node).partition("\n")[0] or type(node).__name__

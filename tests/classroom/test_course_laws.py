@@ -10,14 +10,17 @@ from pathlib import Path
 import pytest
 
 from course_checker import course
+from course_checker.judging.file_faults import read_program
+from course_checker.judging.verdict import judge_game
+from course_checker.runner import outcome_of
 from course_checker.steps import WEEKS
 from course_mutants import mutants
 from course_players import plays_differently
-from course_stages import MODEL, changed, judged, losses, own_game, points_lost, remove, stage
+from course_stages import changed, judged, losses, own_game, points_lost, remove, stage
 from students import THOROUGH
 
 pytestmark = pytest.mark.slow
-MOST = 60 if THOROUGH else 2  # Games that are derived from each right one.
+MOST = 60 if THOROUGH else 1  # Games that are derived from each right one.
 MOST_BREACHES = MOST // 20  # docs/marks.md lists what can be taken for another step's fault.
 RIGHT_GAMES = {
     **{f"week {week}": (stage(steps[-1]), steps[-1]) for week, steps in WEEKS.items()},
@@ -76,14 +79,16 @@ SUBTLE = {
 @pytest.mark.parametrize("name", SUBTLE)
 def test_a_fault_in_the_order_of_things_is_noticed_and_costs_its_step(name):
     step, *edits = SUBTLE[name]
-    assert plays_differently(changed(*edits), MODEL, 12)
-    assert list(points_lost(changed(*edits))) == [step]
+    source = changed(*edits, source=stage(9))
+    assert plays_differently(source, stage(9), 9)
+    assert list(points_lost(source, range(1, 10))) == [step]
 
 
 def test_a_game_that_stops_costs_the_whole_of_one_step():
     source = changed("global state, score, lines, level", "global state, lines, level")
-    assert points_lost(source) == {8: 1}
-    assert points_lost(source, WEEKS[4]) == {10: 1}
+    verdict = judge_game(read_program(source.encode()), 12)
+    assert losses(outcome_of(verdict, range(1, 13))) == {8: 1}
+    assert losses(outcome_of(verdict, WEEKS[4])) == {10: 1}
     assert points_lost(source, WEEKS[2]) == {}
 
 

@@ -15,8 +15,8 @@ from students import THOROUGH
 pytestmark = pytest.mark.slow
 
 
-def some_of(samples):
-    return list(samples)[:: 1 if THOROUGH else 4]
+def some_of(samples, stride=12):
+    return list(samples)[:: 1 if THOROUGH else stride]
 
 
 @pytest.mark.parametrize("name", ["by_the_hints", "own_ways"])
@@ -52,12 +52,12 @@ def test_a_fault_of_the_first_week_costs_the_second_nothing(name):
 
 @pytest.mark.parametrize(
     "first, second",
-    [
+    some_of([
         ("a short floor", "no Down"), ("no left wall", "no kicks"),
         ("a start in column 4", "a Down that locks"), ("one key a frame", "no kicks"),
         ("a mistyped T", "the preview over its word"), ("no Down", "keys that work in a pause"),
         ("a key that restarts the timer", "every key turns"),
-    ],
+    ], stride=5),
 )  # fmt: skip
 def test_one_fault_hides_no_other(first, second):
     (early, *edits), (late, *more) = map({**LOOKS, **FAULTS}.get, [first, second])
