@@ -241,6 +241,8 @@ def test_ctrl_c_tells_where_a_rating_was(wall):  # noqa: F811
     Path("mine.py").write_text("def rate(it):\n    open('began', 'w')\n    while True: pass")
     words = [sys.executable, BOT, "--headless", "--rating", "mine.py", "--record", "game.txt"]
     options = {"env": os.environ | {"TMPDIR": os.getcwd()}, "start_new_session": True}
+    # Tests that a script has started in the background would hand on a Ctrl-C that is ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, **options) as process:
         for sign_of_play in "*/own/began", "game.txt":
             while not list(Path().glob(sign_of_play)) and process.poll() is None:
