@@ -44,7 +44,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, count, islice, takewhile, zip_longest
 from textwrap import wrap
 from time import localtime, perf_counter, sleep, strftime
@@ -4167,14 +4167,19 @@ class PlayOrder:
     """
 
     def __init__(self) -> None:
-        self.places: dict[str, Place] = {}
-        latest = ""
-        for line, name in enumerate(read_played()):
-            latest = max(latest, moment_in(name))  # It never runs backwards, as a clock may.
-            self.places[name] = latest, line
         self.changed = -math.inf
         with suppress(BadInput, OSError):
             self.changed = os.path.getmtime(stored_path(PLAYED))
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        """Read the place of each name. That waits until there is a file to place."""
+        places: dict[str, Place] = {}
+        latest = ""
+        for line, name in enumerate(read_played()):
+            latest = max(latest, moment_in(name))  # It never runs backwards, as a clock may.
+            places[name] = latest, line
+        return places
 
     def place(self, name: str) -> Place:
         """Give a key that sorts the earlier first. A name that was never added goes by its date."""

@@ -68,7 +68,7 @@ def shoot():
     film.press("u", beats=9)
     film.play(saving_for_a_tetris, until=24)
     film.press(beats=5)
-    for key in "m", "down", "down", "right":  # Rules goes from modern round to classic.
+    for key in "m", "down", "down", "left":  # Rules goes from modern back to classic.
         film.press(key, beats=6)
     film.press("enter", beats=4)
     film.play(bot.rate, until=9)

@@ -218,6 +218,7 @@ def fill_home(home, count):
         kept = tetris.open_replay(replay.encode(), tetris.new_name())
         kept.close(tetris.UNFINISHED)
         kept.save()
+        tetris.note_played(kept.path)
     return str(home)
 
 
