@@ -4,6 +4,7 @@ With no word it measures all three. The exit status is 1 if a target is missed. 
 explains each figure.
 """
 
+import gc
 import os
 import sys
 import tempfile
@@ -33,6 +34,7 @@ PAGES = {  # The rows that lead to each.
 
 def time_page(rows, most_work):
     """Open a page and let it work. Give the longest wait for the keys, and the time in all."""
+    gc.collect()  # What the page before left behind is no part of this one's wait.
     coached = Coached()
     for label in rows[:-1]:
         coached.choose(label).think()
