@@ -150,21 +150,25 @@ def speed():
         tracemalloc.stop()
 
 
+def run_jobs(jobs, names):
+    """Do the named jobs, or all. Print each figure as it is measured, and give the exit status."""
+    status = 0
+    for name in names or jobs:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["TETRIS_HOME"] = folder
+            for label, figure, is_met in jobs[name]():
+                print(f"{label:55} {figure}", "" if is_met else "MISSED", flush=True)
+                if not is_met:
+                    status = 1
+    return status
+
+
 def main(names):
-    """Print each figure as it is measured, and return the exit status."""
     jobs = {job.__name__: job for job in (blunders, losses, alarms, speed)}
     jobs |= {name: partial(openers, name) for name in names if Path(name).is_file()}
     if not set(names) <= set(jobs):
         sys.exit(__doc__)
-    status = 0
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["TETRIS_HOME"] = folder
-        for name in names or jobs:
-            for label, figure, is_met in jobs[name]():
-                print(f"{label:50} {figure}", "" if is_met else "MISSED", flush=True)
-                if not is_met:
-                    status = 1
-    return status
+    return run_jobs(jobs, names)
 
 
 if __name__ == "__main__":

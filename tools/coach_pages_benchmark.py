@@ -5,9 +5,7 @@ explains each figure.
 """
 
 import gc
-import os
 import sys
-import tempfile
 import tracemalloc
 from pathlib import Path
 from time import process_time
@@ -17,6 +15,7 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests" / "shared"), str(ROOT / "tests" / 
 
 # ruff: noqa: E402
 import tetris
+from coach_benchmark import run_jobs
 from coached import Coached
 from made_up_games import keep_games, sloppy_sprint, tidy_game, typed
 from tetris_coach.judging.review import review_of
@@ -82,19 +81,10 @@ def memory():
 
 
 def main(names):
-    """Print each figure as it is measured, and return the exit status."""
     jobs = {job.__name__: job for job in (pages, progress, memory)}
     if not set(names) <= set(jobs):
         sys.exit(__doc__)
-    status = 0
-    for name in names or jobs:
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["TETRIS_HOME"] = folder
-            for label, figure, is_met in jobs[name]():
-                print(f"{label:55} {figure}", "" if is_met else "MISSED", flush=True)
-                if not is_met:
-                    status = 1
-    return status
+    return run_jobs(jobs, names)
 
 
 if __name__ == "__main__":
